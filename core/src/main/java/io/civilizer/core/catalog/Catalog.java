@@ -1,0 +1,166 @@
+package io.civilizer.core.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.TableSchema;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** One statement's view of the sources. It asks a source at most once, and only if it must. */
+public final class Catalog {
+  private final Sources sources;
+  private final Map<String, List<TableName>> listed = new HashMap<>();
+  private final Map<String, CivilizerException> unreachable = new HashMap<>();
+  private final Map<TableName, TableSchema> described = new HashMap<>();
+
+  public Catalog(Sources sources) {
+    this.sources = sources;
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  public List<TableName> tablesOf(String source) {
+    CivilizerException known = unreachable.get(source);
+    if (known != null) {
+      throw known;
+    }
+    try {
+      return listed.computeIfAbsent(source, name -> sources.get(name).tables());
+    } catch (CivilizerException failure) {
+      unreachable.put(source, failure);
+      throw failure;
+    }
+  }
+
+  /** The tables of every source that answers. */
+  public List<TableName> reachableTables() {
+    return reachableTables(sources.names(), new ArrayList<>());
+  }
+
+  /** The name of the source that holds the table. */
+  public String sourceOf(TableName table) {
+    for (String source : owners(table.schema())) {
+      if (tablesOf(source).contains(table)) {
+        return source;
+      }
+    }
+    throw new CivilizerException(
+        SqlState.UNKNOWN_TABLE,
+        "Table " + table + " no longer exists in its source. Run `civilizer index` to catch up.");
+  }
+
+  public TableSchema describe(TableName table) {
+    return described.computeIfAbsent(table, name -> sources.get(sourceOf(name)).describe(name));
+  }
+
+  /** The table that {@code table} or {@code schema.table} names in SQL. */
+  public TableName resolve(List<String> parts) {
+    return resolve(parts, false);
+  }
+
+  /** The table that a function's argument names, where underscores do not matter either. */
+  public TableName resolveLoosely(List<String> parts) {
+    return resolve(parts, true);
+  }
+
+  private TableName resolve(List<String> parts, boolean loosely) {
+    String typed = parts.stream().map(Identifiers::display).collect(joining("."));
+    if (parts.size() > 2) {
+      throw new CivilizerException(
+          SqlState.UNKNOWN_TABLE,
+          "Unknown table " + typed + ": a name has at most two parts. Write source.table.");
+    }
+    List<CivilizerException> failures = new ArrayList<>();
+    List<TableName> tables;
+    if (parts.size() == 1) {
+      tables = reachableTables(sources.names(), failures);
+    } else {
+      String schema = parts.get(0);
+      tables =
+          NameLookup.matching(schema, reachableTables(owners(schema), failures), TableName::schema);
+      if (tables.isEmpty()
+          && failures.isEmpty()
+          && NameLookup.matching(schema, sources.names(), name -> name).isEmpty()) {
+        throw new CivilizerException(
+            SqlState.UNKNOWN_SCHEMA,
+            "Unknown table "
+                + typed
+                + ": there is no schema "
+                + Identifiers.display(schema)
+                + ". "
+                + NameLookup.suggestion(schema, sources.names()));
+      }
+    }
+    String table = parts.get(parts.size() - 1);
+    List<TableName> found =
+        loosely
+            ? NameLookup.matchingLoosely(table, tables, TableName::table)
+            : NameLookup.matching(table, tables, TableName::table);
+    if (found.size() == 1) {
+      return found.get(0);
+    }
+    if (found.size() > 1) {
+      throw new CivilizerException(
+          SqlState.AMBIGUOUS,
+          "Table name "
+              + typed
+              + " is ambiguous. Write one of: "
+              + found.stream().map(TableName::toString).collect(joining(", "))
+              + ".");
+    }
+    String remedy = NameLookup.suggestion(table, tables, TableName::table, "");
+    if (remedy.isEmpty() && failures.isEmpty()) {
+      String otherwise =
+          sources.names().isEmpty()
+              ? "Add a source with `civilizer add NAME LOCATION`."
+              : "List the tables with !tables in the console, or from linkage.tables after"
+                  + " `civilizer index`.";
+      remedy = NameLookup.suggestion(table, reachableTables(), TableName::table, otherwise);
+    }
+    if (!failures.isEmpty()) {
+      CivilizerException failure = failures.get(0);
+      throw parts.size() > 1
+          ? failure
+          : new CivilizerException(
+              failure.state(),
+              "Table "
+                  + typed
+                  + " is in no source that answers. "
+                  + (remedy + " " + failure.getMessage()).strip(),
+              failure);
+    }
+    throw new CivilizerException(SqlState.UNKNOWN_TABLE, "Unknown table " + typed + ". " + remedy);
+  }
+
+  /** The sources that may hold a schema, which is named NAME or NAME_schema; longest name first. */
+  private List<String> owners(String schema) {
+    String lower = schema.toLowerCase(Locale.ROOT) + "_";
+    return sources.names().stream()
+        .filter(name -> lower.startsWith(name.toLowerCase(Locale.ROOT) + "_"))
+        .sorted(Comparator.comparingInt(String::length).reversed())
+        .toList();
+  }
+
+  private List<TableName> reachableTables(List<String> among, List<CivilizerException> failures) {
+    List<TableName> tables = new ArrayList<>();
+    for (String source : among) {
+      try {
+        tables.addAll(tablesOf(source));
+      } catch (CivilizerException failure) {
+        failures.add(failure);
+      }
+    }
+    return tables;
+  }
+}

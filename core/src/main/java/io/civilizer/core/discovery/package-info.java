@@ -1,0 +1,5 @@
+/** Finding data by what it holds and what it is called. Uses store. */
+@NullMarked
+package io.civilizer.core.discovery;
+
+import org.jspecify.annotations.NullMarked;

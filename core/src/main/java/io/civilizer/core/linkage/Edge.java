@@ -1,0 +1,62 @@
+package io.civilizer.core.linkage;
+
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.Origin;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A link between the columns of two tables.
+ *
+ * @param coverage the share of the distinct values of {@code from} that {@code to} holds
+ * @param evidence a sentence that tells a person why
+ */
+public record Edge(
+    Relation relation,
+    End from,
+    End to,
+    double weight,
+    double coverage,
+    Origin origin,
+    String evidence) {
+  /** What an edge says. */
+  public enum Relation {
+    /** The values of {@code from} lie in {@code to}, which is unique or nearly so. */
+    INCLUSION,
+    /** An inclusion that is a reference. */
+    FOREIGN_KEY,
+    /** One table is a copy of the other, or of part of it; the ends pair up their columns. */
+    SUBSUMPTION;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Some columns of a table. */
+  public record End(TableName table, List<String> columns) {
+    static End of(ColumnName column) {
+      return new End(column.table(), List.of(column.column()));
+    }
+
+    @Override
+    public String toString() {
+      return columns.size() == 1
+          ? table.column(columns.get(0)).toString()
+          : table + "(" + Identifiers.list(columns) + ")";
+    }
+  }
+
+  /** The end at the given table. */
+  public End at(TableName table) {
+    return from.table().equals(table) ? from : to;
+  }
+
+  /** The table at the other end. */
+  public TableName across(TableName table) {
+    return from.table().equals(table) ? to.table() : from.table();
+  }
+}

@@ -1,0 +1,45 @@
+package io.civilizer.core.profile;
+
+import io.civilizer.core.type.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the index knows of a column. Counts are for the whole table, and are estimates unless {@code
+ * exact}.
+ *
+ * @param uniqueness distinct values per value that is not NULL
+ * @param wholeNumbers the range of the values, if all are whole numbers, even as text
+ */
+public record ColumnProfile(
+    String name,
+    ColumnType type,
+    @Nullable String domain,
+    double nullFraction,
+    long distinctCount,
+    double uniqueness,
+    @Nullable String min,
+    @Nullable String max,
+    @Nullable Range wholeNumbers,
+    double meanLength,
+    boolean exact,
+    List<Bucket> histogram,
+    List<Frequency> frequentValues,
+    List<Share> patterns) {
+  /** The smallest and the greatest number. */
+  public record Range(double low, double high) {
+    /** How many whole numbers lie in it. */
+    public double size() {
+      return high - low + 1;
+    }
+  }
+
+  /** The rows with a value from {@code low} to {@code high}, both included. */
+  public record Bucket(String low, String high, long rows) {}
+
+  /** The rows that hold a value. */
+  public record Frequency(String value, long rows) {}
+
+  /** The share of the values that have a format. */
+  public record Share(String format, double fraction) {}
+}

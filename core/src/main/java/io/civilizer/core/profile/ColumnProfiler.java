@@ -1,0 +1,152 @@
+package io.civilizer.core.profile;
+
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Computes one column's profile from its sample, scaled to the whole table. */
+final class ColumnProfiler {
+  private static final int BUCKETS = 10;
+  private static final int FREQUENT_VALUES = 20;
+  private static final int PATTERNS = 10;
+
+  /** A value in a profile is a glimpse, and must not copy a document into the index. */
+  private static final int LONGEST_VALUE = 200;
+
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+
+  private final SampleColumn sample;
+  private final long rowCount;
+  private final ColumnType type;
+
+  /** Rows of the table for each row of the sample. */
+  private final double scale;
+
+  ColumnProfiler(SampleColumn sample, long rowCount) {
+    this.sample = sample;
+    this.rowCount = rowCount;
+    type = sample.column.type();
+    scale = sample.codes.length == 0 ? 1 : (double) rowCount / sample.codes.length;
+  }
+
+  ColumnProfile profile(@Nullable ValueSketch sketch) {
+    boolean exact = sample.codes.length == rowCount;
+    List<Integer> ordered =
+        codes()
+            .sorted((a, b) -> Values.compare(sample.values.get(a), sample.values.get(b)))
+            .toList();
+    long present = scaled(sample.present);
+    long distinct =
+        exact
+            ? ordered.size()
+            : Math.min(
+                present,
+                sketch != null && !isUniqueInSample()
+                    ? sketch.distinctCount()
+                    : estimateDistinct());
+    double uniqueness = present == 0 ? 0 : (double) distinct / present;
+    return new ColumnProfile(
+        sample.column.name(),
+        type,
+        Domains.of(sample),
+        sample.codes.length == 0 ? 0 : 1 - (double) sample.present / sample.codes.length,
+        distinct,
+        uniqueness,
+        ordered.isEmpty() ? null : text(ordered.get(0)),
+        ordered.isEmpty() ? null : text(ordered.get(ordered.size() - 1)),
+        wholeNumbers(),
+        sample.meanLength(),
+        exact,
+        type.isNumber() || type.isDateOrTimestamp() ? histogram(ordered) : List.of(),
+        frequentValues(),
+        type.isText() ? patterns() : List.of());
+  }
+
+  private boolean isUniqueInSample() {
+    return sample.values.size() == sample.present;
+  }
+
+  /** Haas and Stokes's estimator, which reads the unseen values off those seen only once. */
+  private long estimateDistinct() {
+    double once = Arrays.stream(sample.counts).filter(count -> count == 1).count();
+    double seen = sample.present;
+    return seen == 0 ? 0 : Math.round(seen * sample.values.size() / (seen - once + once / scale));
+  }
+
+  private ColumnProfile.@Nullable Range wholeNumbers() {
+    if (sample.values.isEmpty()
+        || !sample.values.stream()
+            .allMatch(value -> WHOLE_NUMBER.matcher(Values.text(value)).matches())) {
+      return null;
+    }
+    LongSummaryStatistics numbers =
+        sample.values.stream()
+            .mapToLong(value -> Long.parseLong(Values.text(value)))
+            .summaryStatistics();
+    return new ColumnProfile.Range((double) numbers.getMin(), (double) numbers.getMax());
+  }
+
+  /** Buckets of about equal numbers of rows; a value is never split between two. */
+  private List<ColumnProfile.Bucket> histogram(List<Integer> ordered) {
+    List<ColumnProfile.Bucket> buckets = new ArrayList<>();
+    int first = 0;
+    long rows = 0;
+    for (int position = 0; position < ordered.size(); position++) {
+      rows += sample.counts[ordered.get(position)];
+      if (rows * BUCKETS >= sample.present || position == ordered.size() - 1) {
+        buckets.add(
+            new ColumnProfile.Bucket(
+                text(ordered.get(first)), text(ordered.get(position)), scaled(rows)));
+        first = position + 1;
+        rows = 0;
+      }
+    }
+    return buckets;
+  }
+
+  private List<ColumnProfile.Frequency> frequentValues() {
+    return codes()
+        .filter(code -> sample.counts[code] > 1)
+        .sorted(
+            Comparator.comparingInt((Integer code) -> -sample.counts[code])
+                .thenComparing(this::text))
+        .limit(FREQUENT_VALUES)
+        .map(code -> new ColumnProfile.Frequency(text(code), scaled(sample.counts[code])))
+        .toList();
+  }
+
+  private List<ColumnProfile.Share> patterns() {
+    Map<String, Integer> rows = new TreeMap<>();
+    codes().forEach(code -> rows.merge(Formats.of(text(code)), sample.counts[code], Integer::sum));
+    return rows.entrySet().stream()
+        .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+        .limit(PATTERNS)
+        .map(
+            entry ->
+                new ColumnProfile.Share(entry.getKey(), (double) entry.getValue() / sample.present))
+        .toList();
+  }
+
+  private Stream<Integer> codes() {
+    return IntStream.range(0, sample.values.size()).boxed();
+  }
+
+  private String text(int code) {
+    String text = Values.text(sample.values.get(code));
+    return text.length() > LONGEST_VALUE ? text.substring(0, LONGEST_VALUE) + "..." : text;
+  }
+
+  private long scaled(long rows) {
+    return Math.round(rows * scale);
+  }
+}

@@ -1,0 +1,38 @@
+package io.civilizer.core.profile;
+
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Counts the cells of a sample that hold each word, and each short value of several words. */
+final class Keywords {
+  /** People search for a whole name or title, not for a whole paragraph. */
+  private static final int LONGEST_PHRASE = 5;
+
+  private Keywords() {}
+
+  static Map<String, Long> of(SampleColumn sample) {
+    Map<String, Long> counts = new HashMap<>();
+    ColumnType type = sample.column.type();
+    if (type.isText() || type.equals(ColumnType.arrayOf(ColumnType.TEXT))) {
+      for (int code = 0; code < sample.values.size(); code++) {
+        List<String> words = Text.words(Values.text(sample.values.get(code)));
+        Set<String> keywords = new HashSet<>(words);
+        if (words.size() > 1 && words.size() <= LONGEST_PHRASE) {
+          keywords.add(String.join(" ", words));
+        }
+        for (String keyword : keywords) {
+          if (keyword.length() <= Profiler.LONGEST_IDENTIFIER) {
+            counts.merge(keyword, (long) sample.counts[code], Long::sum);
+          }
+        }
+      }
+    }
+    return counts;
+  }
+}

@@ -1,0 +1,14 @@
+package io.civilizer.core.profile;
+
+import java.util.Locale;
+
+/** Where a key, a dependency or an edge comes from. */
+public enum Origin {
+  DECLARED,
+  DISCOVERED;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

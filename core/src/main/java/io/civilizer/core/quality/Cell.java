@@ -1,0 +1,49 @@
+package io.civilizer.core.quality;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.type.Values;
+import java.util.List;
+
+/**
+ * One cell of a source's table. Its id is three hashes: of the table, of the row and of the cell.
+ * So an id is the same in every process, and leads back to its cell even when the index is gone.
+ */
+public record Cell(ColumnName column, RowKey row) {
+  private static final int TABLE_TAG = 4;
+  private static final int ROW_TAG = 6;
+  private static final int CELL_TAG = 10;
+  private static final BaseEncoding DIGITS = BaseEncoding.base32Hex().lowerCase();
+
+  public String id() {
+    return idPrefix(column.table(), row)
+        + tag(
+            CELL_TAG,
+            List.of(column.table().schema(), column.table().table(), column.column(), row.texts()));
+  }
+
+  /** Whether the text has the form of an id. */
+  public static boolean isId(String text) {
+    return text.matches("[0-9a-v]{" + (TABLE_TAG + ROW_TAG + CELL_TAG) + "}");
+  }
+
+  /** What the ids of the table's cells start with. */
+  public static String idPrefix(TableName table) {
+    return tag(TABLE_TAG, List.of(table.schema(), table.table()));
+  }
+
+  /** What the ids of the row's cells start with. */
+  public static String idPrefix(TableName table, RowKey row) {
+    return idPrefix(table) + tag(ROW_TAG, row.texts());
+  }
+
+  private static String tag(int length, Object content) {
+    return DIGITS
+        .encode(Hashing.sha256().hashString(Values.json(content), UTF_8).asBytes())
+        .substring(0, length);
+  }
+}

@@ -1,0 +1,38 @@
+package io.civilizer.core.source;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The part of a query that one store answers: a stream of rows, or files for the engine to scan.
+ */
+public sealed interface Fragment {
+  /** The store and its native query, for {@code EXPLAIN}. */
+  String description();
+
+  /** Rows that the source reads itself. Each call of {@code reader} starts from the first. */
+  record Rows(String description, double estimatedRows, Function<Cancellation, RowCursor> reader)
+      implements Fragment {
+    /** Rows that are in memory already. */
+    public static Rows of(String description, List<Object[]> rows) {
+      return new Rows(description, rows.size(), cancellation -> RowCursor.of(rows));
+    }
+  }
+
+  /**
+   * Columns of Parquet files. The engine casts each to the type that the plan gives it.
+   *
+   * @param columns the name of each in the files, or empty for the row's number from 1
+   * @param fraction the share of rows to sample, or 1
+   */
+  record Parquet(
+      String description, List<Path> files, List<Optional<String>> columns, double fraction)
+      implements Fragment {
+    /** The glob that matches this file alone, for engines that read every path as a glob. */
+    public static String literalGlob(Path file) {
+      return file.toString().replaceAll("[*?\\[]", "[$0]");
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.civilizer.core.source;
+
+import io.civilizer.core.name.TableName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+
+/** A registered database or folder. Thread-safe; it connects only when it is first asked. */
+public interface Source extends AutoCloseable {
+  /** The source's tables as they are now. Fails with a clear message if it is unreachable. */
+  List<TableName> tables();
+
+  /** The columns and declared constraints of one of {@link #tables}. */
+  TableSchema describe(TableName table);
+
+  /**
+   * Translates a plan over this source's {@link SourceScan}s, or declines if the store would not
+   * evaluate it exactly as the engine does. A scan, and a choice of its columns, are never
+   * declined. Reads nothing.
+   */
+  Optional<Fragment> translate(RelNode plan);
+
+  /** The folders that the engine must be allowed to read for this source's file fragments. */
+  default List<Path> folders() {
+    return List.of();
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,12 @@
+package io.civilizer.core.source;
+
+/** Opens the sources of one kind of store. Found by {@link java.util.ServiceLoader}. */
+public interface SourceFactory {
+  /** The name of the kind, as {@code linkage.sources} shows it. */
+  String kind();
+
+  boolean accepts(String location);
+
+  /** Checks the location's form and the options, without connecting. */
+  Source open(SourceDefinition definition);
+}

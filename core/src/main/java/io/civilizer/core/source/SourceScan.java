@@ -1,0 +1,71 @@
+package io.civilizer.core.source;
+
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** The leaf of a plan: the rows of a source's table, as the source has them. */
+public final class SourceScan extends AbstractRelNode {
+  private final TableSchema schema;
+  private final double fraction;
+  private final boolean numbered;
+
+  public SourceScan(RelOptCluster cluster, TableSchema schema) {
+    this(cluster, schema, 1, false);
+  }
+
+  private SourceScan(RelOptCluster cluster, TableSchema schema, double fraction, boolean numbered) {
+    super(cluster, cluster.traitSetOf(Convention.NONE));
+    this.schema = schema;
+    this.fraction = fraction;
+    this.numbered = numbered;
+  }
+
+  /** A random sample, in which each row is with about that probability. */
+  public SourceScan sampled(double share) {
+    return new SourceScan(getCluster(), schema, share, numbered);
+  }
+
+  /** Adds a last column that counts a file's data rows from 1. For files only. */
+  public SourceScan numbered() {
+    return new SourceScan(getCluster(), schema, fraction, true);
+  }
+
+  public TableSchema schema() {
+    return schema;
+  }
+
+  public double fraction() {
+    return fraction;
+  }
+
+  public boolean isNumbered() {
+    return numbered;
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    List<Column> columns = new ArrayList<>(schema.columns());
+    if (numbered) {
+      columns.add(
+          Column.whole(Identifiers.claim("file_row", new HashSet<>(Column.names(columns)))));
+    }
+    return CalciteTypes.rowType(columns);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return writer
+        .item("table", schema.name())
+        .itemIf("fraction", fraction, fraction < 1)
+        .itemIf("numbered", true, numbered);
+  }
+}

@@ -1,0 +1,51 @@
+package io.civilizer.core.source;
+
+import com.google.common.collect.Iterables;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import java.util.List;
+
+/**
+ * What a source knows of a table without profiling it.
+ *
+ * @param primaryKey the declared key, or empty
+ * @param uniqueKeys the other declared keys
+ * @param estimatedRows the store's own estimate, which may be far off
+ * @param isFile whether its rows have a position in a file
+ */
+public record TableSchema(
+    TableName name,
+    List<Column> columns,
+    List<String> primaryKey,
+    List<List<String>> uniqueKeys,
+    List<Reference> references,
+    double estimatedRows,
+    boolean isFile) {
+  /** A declared foreign key. */
+  public record Reference(List<String> columns, TableName target, List<String> targetColumns) {}
+
+  /** The column's position, or -1. */
+  public int indexOf(String column) {
+    return Iterables.indexOf(columns, candidate -> candidate.name().equals(column));
+  }
+
+  /** The position of a column that the index or a repair remembers, which may since have gone. */
+  public int require(String column) {
+    int index = indexOf(column);
+    if (index < 0) {
+      throw new CivilizerException(
+          SqlState.UNKNOWN_COLUMN,
+          "Column "
+              + name.column(column)
+              + " no longer exists in its source. Run `civilizer index` to catch up.");
+    }
+    return index;
+  }
+
+  public ColumnType typeOf(String column) {
+    return columns.get(require(column)).type();
+  }
+}

@@ -1,0 +1,226 @@
+package io.civilizer.core.sql;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Literals;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowExclusion;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Writes the expressions of a plan: columns, subqueries and windows itself, the rest by the
+ * dialect.
+ */
+final class ExpressionWriter {
+  private final Dialect dialect;
+  private final Function<RelNode, String> subquery;
+  private final Map<CorrelationId, OuterRow> outerRows = new HashMap<>();
+
+  private record OuterRow(List<RelDataType> types, List<String> columns) {}
+
+  ExpressionWriter(Dialect dialect, Function<RelNode, String> subquery) {
+    this.dialect = dialect;
+    this.subquery = subquery;
+  }
+
+  /** Writes an expression of {@code owner}, over the columns of its inputs. */
+  String write(RelNode owner, RexNode expression, List<String> columns) {
+    for (CorrelationId variable : owner.getVariablesSet()) {
+      outerRows.put(
+          variable,
+          new OuterRow(
+              owner.getInputs().stream()
+                  .flatMap(input -> RelOptUtil.getFieldTypeList(input.getRowType()).stream())
+                  .toList(),
+              columns));
+    }
+    return write(
+        RexUtil.expandSearch(owner.getCluster().getRexBuilder(), null, expression), columns);
+  }
+
+  /** Says which row a correlation variable stands for. */
+  void bind(CorrelationId variable, RelDataType rowType, List<String> columns) {
+    outerRows.put(variable, new OuterRow(RelOptUtil.getFieldTypeList(rowType), columns));
+  }
+
+  String aggregate(AggregateCall call, List<String> columns) {
+    return dialect.aggregate(
+        new Dialect.Aggregation(
+            call.getAggregation(),
+            call.getArgList().stream().map(columns::get).toList(),
+            call.isDistinct(),
+            orderBy(call.getCollation(), columns),
+            call.getType()),
+        call.hasFilter() ? " FILTER (WHERE " + columns.get(call.filterArg) + ")" : "");
+  }
+
+  static String orderBy(RelCollation collation, List<String> columns) {
+    return orderBy(
+        collation.getFieldCollations().stream()
+            .map(
+                key ->
+                    sortKey(
+                        columns.get(key.getFieldIndex()), key.getDirection(), key.nullDirection))
+            .toList());
+  }
+
+  private static String orderBy(List<String> keys) {
+    return keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys);
+  }
+
+  private static String sortKey(
+      String key, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
+    boolean first =
+        nulls == RelFieldCollation.NullDirection.UNSPECIFIED
+            ? direction.isDescending()
+            : nulls == RelFieldCollation.NullDirection.FIRST;
+    return key
+        + (direction.isDescending() ? " DESC" : "")
+        + (first ? " NULLS FIRST" : " NULLS LAST");
+  }
+
+  private String write(RexNode node, List<String> columns) {
+    if (node instanceof RexInputRef column) {
+      return columns.get(column.getIndex());
+    } else if (node instanceof RexLiteral literal) {
+      return literal(literal);
+    } else if (node instanceof RexSubQuery query) {
+      return subquery(query, writeAll(query.getOperands(), columns));
+    } else if (node instanceof RexOver over) {
+      return window(over, columns);
+    } else if (node instanceof RexCall call) {
+      return dialect.call(call, writeAll(call.getOperands(), columns));
+    } else if (node instanceof RexFieldAccess access
+        && access.getReferenceExpr() instanceof RexCorrelVariable variable) {
+      return outerColumn(variable, access.getField());
+    }
+    throw CivilizerException.unsupported("the expression " + node);
+  }
+
+  private List<String> writeAll(List<RexNode> nodes, List<String> columns) {
+    return nodes.stream().map(node -> write(node, columns)).toList();
+  }
+
+  private String literal(RexLiteral literal) {
+    if (literal.getTypeName() == SqlTypeName.SYMBOL) {
+      return String.valueOf(literal.getValue());
+    }
+    if (SqlTypeUtil.isInterval(literal.getType())) {
+      return dialect.interval(literal);
+    }
+    if (literal.getType().getSqlTypeName() == SqlTypeName.NULL) {
+      return "NULL";
+    }
+    return dialect.constant(Literals.value(literal), CalciteTypes.fromCalcite(literal.getType()));
+  }
+
+  /**
+   * Refuses a variable whose row is not the one that was bound, rather than read a wrong column.
+   */
+  private String outerColumn(RexCorrelVariable variable, RelDataTypeField field) {
+    OuterRow row = outerRows.get(variable.id);
+    int length = field.getIndex() + 1;
+    if (row == null
+        || !typeNames(row.types(), length)
+            .equals(typeNames(RelOptUtil.getFieldTypeList(variable.getType()), length))) {
+      throw CivilizerException.unsupported(
+          "a subquery that refers to " + field.getName() + " from this position");
+    }
+    return row.columns().get(field.getIndex());
+  }
+
+  private static List<SqlTypeName> typeNames(List<RelDataType> types, int length) {
+    return types.stream().limit(length).map(RelDataType::getSqlTypeName).toList();
+  }
+
+  private String subquery(RexSubQuery query, List<String> operands) {
+    String sql = "(" + subquery.apply(query.rel) + ")";
+    String left = "(" + String.join(", ", operands) + ")";
+    return switch (query.getKind()) {
+      case SCALAR_QUERY -> sql;
+      case EXISTS -> "(EXISTS " + sql + ")";
+      case IN -> "(" + left + " IN " + sql + ")";
+      case SOME, ALL ->
+          "("
+              + left
+              + " "
+              + ((SqlQuantifyOperator) query.getOperator()).comparisonKind.sql
+              + " "
+              + query.getKind()
+              + " "
+              + sql
+              + ")";
+      default -> throw CivilizerException.unsupported("a subquery of kind " + query.getOperator());
+    };
+  }
+
+  private String window(RexOver over, List<String> columns) {
+    RexWindow window = over.getWindow();
+    StringBuilder clause = new StringBuilder();
+    if (!window.partitionKeys.isEmpty()) {
+      clause
+          .append("PARTITION BY ")
+          .append(String.join(", ", writeAll(window.partitionKeys, columns)));
+    }
+    clause.append(
+        orderBy(
+            window.orderKeys.stream()
+                .map(
+                    key ->
+                        sortKey(
+                            write(key.left, columns), key.getDirection(), key.getNullDirection()))
+                .toList()));
+    if (over.getAggOperator().allowsFraming()) {
+      clause
+          .append(window.isRows() ? " ROWS" : " RANGE")
+          .append(" BETWEEN ")
+          .append(bound(window.getLowerBound(), columns))
+          .append(" AND ")
+          .append(bound(window.getUpperBound(), columns));
+      if (window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
+        clause.append(' ').append(window.getExclude());
+      }
+    }
+    return dialect.aggregate(
+        new Dialect.Aggregation(
+            over.getAggOperator(),
+            writeAll(over.getOperands(), columns),
+            over.isDistinct(),
+            over.ignoreNulls() ? " IGNORE NULLS" : "",
+            over.getType()),
+        " OVER (" + clause.toString().strip() + ")");
+  }
+
+  private String bound(RexWindowBound bound, List<String> columns) {
+    if (bound.isCurrentRow()) {
+      return "CURRENT ROW";
+    }
+    RexNode offset = bound.getOffset();
+    return (offset == null ? "UNBOUNDED" : write(offset, columns))
+        + (bound.isPreceding() ? " PRECEDING" : " FOLLOWING");
+  }
+}

@@ -1,0 +1,283 @@
+package io.civilizer.core.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Writes the relational operators of a plan as one query. Calcite's own converter prints any
+ * function whether or not the target computes it as we do, so this one asks a {@link Dialect} for
+ * each.
+ */
+public final class SqlWriter {
+  private final Dialect dialect;
+  private final ExpressionWriter expressions;
+  private int aliases;
+
+  private SqlWriter(Dialect dialect) {
+    this.dialect = dialect;
+    expressions = new ExpressionWriter(dialect, plan -> visit(plan).sql());
+  }
+
+  /** The query, whose columns have the types of the plan's. */
+  public static String write(RelNode plan, Dialect dialect) {
+    Select select = new SqlWriter(dialect).visit(plan);
+    List<Column> result = CalciteTypes.columns(plan.getRowType());
+    List<String> columns = select.columns;
+    select.columns =
+        IntStream.range(0, result.size())
+            .mapToObj(index -> dialect.coerce(columns.get(index), result.get(index).type()))
+            .toList();
+    return select.sql();
+  }
+
+  private Select visit(RelNode node) {
+    if (node instanceof Project project) {
+      return project(project);
+    } else if (node instanceof Filter filter) {
+      Select select = open(visit(filter.getInput()));
+      select.where.add(expressions.write(filter, filter.getCondition(), select.columns));
+      select.joinable = !RexUtil.SubQueryFinder.containsSubQuery(filter);
+      return select;
+    } else if (node instanceof Join join) {
+      return join(join);
+    } else if (node instanceof Correlate correlate) {
+      return lateral(correlate);
+    } else if (node instanceof Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (node instanceof Sort sort) {
+      return sort(sort);
+    } else if (node instanceof SetOp set) {
+      String operator = " " + set.kind.name() + (set.all ? " ALL " : " ");
+      return derived(
+          set.getInputs().stream()
+              .map(input -> "(" + visit(input).sql() + ")")
+              .collect(joining(operator)),
+          set.getRowType().getFieldCount());
+    } else if (node instanceof org.apache.calcite.rel.core.Values values) {
+      return values(values);
+    } else if (node instanceof Uncollect unnest && unnest.getRowType().getFieldCount() == 1) {
+      Select select = open(visit(unnest.getInput()));
+      select.columns = List.of("unnest(" + select.columns.get(0) + ")");
+      return wrap(select);
+    } else if (node.getInputs().isEmpty()) {
+      Dialect.Relation leaf = dialect.leaf(node, nextAlias());
+      return new Select(leaf.sql(), leaf.columns());
+    }
+    throw CivilizerException.unsupported(
+        node instanceof RepeatUnion
+            ? "WITH RECURSIVE"
+            : "the operator " + node.getRelTypeName().replace("Logical", ""));
+  }
+
+  private Select project(Project project) {
+    Select input = visit(project.getInput());
+    // A typed NULL is the same wherever it is written out, even beyond an outer join.
+    boolean picks =
+        project.getProjects().stream()
+            .allMatch(
+                column ->
+                    column instanceof RexInputRef
+                        || (RexUtil.isNullLiteral(column, true)
+                            && column.getType().getSqlTypeName() != SqlTypeName.NULL));
+    Select select = picks && !input.aggregated ? input : open(input);
+    List<String> columns = select.columns;
+    select.columns =
+        project.getProjects().stream()
+            .map(expression -> expressions.write(project, expression, columns))
+            .toList();
+    return picks ? select : select.close();
+  }
+
+  /** Keeps a tree of inner joins in one FROM clause, where the target is free to reorder it. */
+  private Select join(Join join) {
+    JoinRelType type = join.getJoinType();
+    Select left = side(visit(join.getLeft()), type.generatesNullsOnLeft());
+    Select right =
+        side(visit(join.getRight()), type.generatesNullsOnRight() || !type.projectsRight());
+    List<String> both = concat(left.columns, right.columns);
+    String condition = expressions.write(join, join.getCondition(), both);
+    String rightItem = right.joined ? "(" + right.from + ")" : right.from;
+    Select select;
+    switch (type) {
+      case INNER, LEFT, RIGHT, FULL -> {
+        select =
+            new Select(
+                left.from
+                    + (type == JoinRelType.INNER ? "" : " " + type.name())
+                    + " JOIN "
+                    + rightItem
+                    + " ON "
+                    + condition,
+                both);
+        select.where.addAll(concat(left.where, right.where));
+        select.joined = true;
+      }
+      case SEMI, ANTI -> {
+        select = left;
+        select.where.add(
+            (type == JoinRelType.ANTI ? "NOT " : "")
+                + "EXISTS (SELECT 1 FROM "
+                + right.from
+                + " WHERE "
+                + condition
+                + ")");
+        select.joinable = false;
+      }
+      default -> throw CivilizerException.unsupported("a join of type " + type);
+    }
+    return select;
+  }
+
+  private Select side(Select select, boolean filtersFirst) {
+    return select.joinable && !(filtersFirst && !select.where.isEmpty()) ? select : wrap(select);
+  }
+
+  private Select lateral(Correlate correlate) {
+    if (!correlate.getJoinType().projectsRight()) {
+      throw CivilizerException.unsupported("a lateral join of type " + correlate.getJoinType());
+    }
+    Select left = wrap(visit(correlate.getLeft()));
+    expressions.bind(correlate.getCorrelationId(), correlate.getLeft().getRowType(), left.columns);
+    Select right = wrap(visit(correlate.getRight()));
+    return wrap(
+        new Select(
+            left.from
+                + " "
+                + correlate.getJoinType().name()
+                + " JOIN LATERAL "
+                + right.from
+                + " ON TRUE",
+            concat(left.columns, right.columns)));
+  }
+
+  private Select aggregate(Aggregate aggregate) {
+    Select input = open(visit(aggregate.getInput()));
+    // Two keys of a grouping set must differ in name even where they are one column.
+    Select select = Aggregate.isSimple(aggregate) ? input : wrap(input);
+    List<String> columns = select.columns;
+    List<String> keys = pick(columns, aggregate.getGroupSet());
+    // Some functions insist on a constant, such as a separator, which Calcite has made a column.
+    List<String> arguments = new ArrayList<>(columns);
+    if (aggregate.getInput() instanceof Project project) {
+      for (int index = 0; index < arguments.size(); index++) {
+        if (project.getProjects().get(index) instanceof RexLiteral literal
+            && SqlTypeUtil.isCharacter(literal.getType())
+            && aggregate.getAggCallList().stream()
+                .noneMatch(call -> call.getAggregation().getKind() == SqlKind.GROUPING)) {
+          arguments.set(
+              index,
+              dialect.coerce(expressions.write(project, literal, List.of()), ColumnType.TEXT));
+        }
+      }
+    }
+    select.columns =
+        concat(
+            keys,
+            aggregate.getAggCallList().stream()
+                .map(call -> expressions.aggregate(call, arguments))
+                .toList());
+    if (!Aggregate.isSimple(aggregate)) {
+      select.tail =
+          aggregate.getGroupSets().stream()
+              .map(set -> "(" + String.join(", ", pick(columns, set)) + ")")
+              .collect(joining(", ", " GROUP BY GROUPING SETS (", ")"));
+    } else if (!keys.isEmpty()) {
+      select.tail = " GROUP BY " + String.join(", ", keys);
+    }
+    select.aggregated = true;
+    return select.close();
+  }
+
+  private Select sort(Sort sort) {
+    Select select = open(visit(sort.getInput()));
+    select.tail =
+        ExpressionWriter.orderBy(sort.getCollation(), select.columns)
+            + (sort.fetch == null ? "" : " LIMIT " + expressions.write(sort, sort.fetch, List.of()))
+            + (sort.offset == null
+                ? ""
+                : " OFFSET " + expressions.write(sort, sort.offset, List.of()));
+    return select.close();
+  }
+
+  private Select values(org.apache.calcite.rel.core.Values values) {
+    List<Column> columns = CalciteTypes.columns(values.getRowType());
+    String alias = nextAlias();
+    List<List<String>> rows = new ArrayList<>();
+    values
+        .getTuples()
+        .forEach(
+            tuple ->
+                rows.add(
+                    Lists.transform(
+                        tuple, literal -> expressions.write(values, literal, List.of()))));
+    if (rows.isEmpty()) {
+      rows.add(Lists.transform(columns, column -> dialect.constant(null, column.type())));
+    }
+    Select select =
+        new Select(
+            rows.stream()
+                    .map(row -> "(" + (row.isEmpty() ? "1" : String.join(", ", row)) + ")")
+                    .collect(joining(", ", "(VALUES ", ") AS "))
+                + alias
+                + "("
+                + String.join(", ", Select.names("", Math.max(1, columns.size())))
+                + ")",
+            Select.names(alias + ".", columns.size()));
+    if (values.getTuples().isEmpty()) {
+      select.where.add("FALSE");
+    }
+    return select;
+  }
+
+  private Select open(Select select) {
+    return select.open ? select : wrap(select);
+  }
+
+  private Select wrap(Select select) {
+    return derived(select.sql(), select.columns.size());
+  }
+
+  private Select derived(String query, int width) {
+    String alias = nextAlias();
+    return new Select("(" + query + ") AS " + alias, Select.names(alias + ".", width));
+  }
+
+  private String nextAlias() {
+    return "t" + ++aliases;
+  }
+
+  private static List<String> pick(List<String> columns, ImmutableBitSet positions) {
+    return positions.asList().stream().map(columns::get).toList();
+  }
+
+  private static List<String> concat(List<String> a, List<String> b) {
+    return Stream.concat(a.stream(), b.stream()).toList();
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Writes a plan as SQL for a store or an engine, refusing what the dialect does not vouch for. Uses
+ * type.
+ */
+@NullMarked
+package io.civilizer.core.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,158 @@
+package io.civilizer.core.store;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** One connection to a SQLite file in WAL mode, with its failures put into words. */
+final class Database implements AutoCloseable {
+  private static final int BUSY_MILLIS = 30_000;
+
+  private final Path file;
+  private final String remedy;
+  private final Connection connection;
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  /** Reads the current row of a result. */
+  interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Opens or creates the file; {@code remedy} is what to do if it is damaged. */
+  Database(Path file, String remedy) {
+    this.file = file;
+    this.remedy = remedy;
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(BUSY_MILLIS);
+    config.setGetGeneratedKeys(false);
+    try {
+      connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+    } catch (SQLException failure) {
+      throw explain(failure);
+    }
+  }
+
+  /** The format version; 0 for a new file. */
+  int version() {
+    return query("PRAGMA user_version", row -> row.getInt(1)).get(0);
+  }
+
+  /** Creates the tables of a new file, unless another process has just done so. */
+  void initialize(int version, String tables) {
+    script("PRAGMA journal_mode = WAL");
+    transaction(
+        () -> {
+          if (version() == 0) {
+            script(tables + "PRAGMA user_version = " + version);
+          }
+        });
+  }
+
+  /** Does all of the work or none of it, while no other writer does any. */
+  void transaction(Runnable work) {
+    script("BEGIN IMMEDIATE");
+    try {
+      work.run();
+      script("COMMIT");
+    } catch (RuntimeException failure) {
+      try {
+        script("ROLLBACK");
+      } catch (CivilizerException rolledBackAlready) {
+        failure.addSuppressed(rolledBackAlready);
+      }
+      throw failure;
+    }
+  }
+
+  void script(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      statement.executeUpdate(sql);
+    } catch (SQLException failure) {
+      throw explain(failure);
+    }
+  }
+
+  void update(String sql, @Nullable Object... parameters) {
+    try {
+      bind(sql, parameters).executeUpdate();
+    } catch (SQLException failure) {
+      throw explain(failure);
+    }
+  }
+
+  <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    try (ResultSet rows = bind(sql, parameters).executeQuery()) {
+      List<T> result = new ArrayList<>();
+      while (rows.next()) {
+        result.add(reader.read(rows));
+      }
+      return result;
+    } catch (SQLException failure) {
+      throw explain(failure);
+    }
+  }
+
+  static TableName table(ResultSet row) throws SQLException {
+    return new TableName(row.getString("schema_name"), row.getString("table_name"));
+  }
+
+  static ColumnName column(ResultSet row) throws SQLException {
+    return table(row).column(row.getString("column_name"));
+  }
+
+  /** Closes the connection, which rolls back what is not committed. */
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException failure) {
+      throw explain(failure);
+    }
+  }
+
+  private PreparedStatement bind(String sql, @Nullable Object... parameters) throws SQLException {
+    PreparedStatement statement = prepared.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      prepared.put(sql, statement);
+    }
+    for (int index = 0; index < parameters.length; index++) {
+      statement.setObject(index + 1, parameters[index]);
+    }
+    return statement;
+  }
+
+  private CivilizerException explain(SQLException failure) {
+    String cannot = "Cannot use " + file + ": ";
+    return switch (SQLiteErrorCode.getErrorCode(failure.getErrorCode() & 0xff)) {
+      case SQLITE_BUSY, SQLITE_LOCKED ->
+          new CivilizerException(
+              SqlState.NOT_READY,
+              cannot + "another process is writing to it. Try again when that has finished.",
+              failure);
+      case SQLITE_CORRUPT, SQLITE_NOTADB ->
+          new CivilizerException(SqlState.BAD_DATA, cannot + "it is damaged. " + remedy, failure);
+      default ->
+          new CivilizerException(
+              SqlState.IO,
+              cannot
+                  + CivilizerException.firstLine(failure)
+                  + ". Check the folder's permissions and the free disk space.",
+              failure);
+    };
+  }
+}

@@ -1,0 +1,247 @@
+package io.civilizer.core.store;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Action;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.workspace.Workspace;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What people decided: precious, so one transaction an action, and nothing is ever deleted. */
+public final class DecisionStore implements AutoCloseable {
+  private static final int VERSION = 1;
+  private static final String TABLES =
+      """
+      CREATE TABLE actions (
+        action_id INTEGER PRIMARY KEY, kind TEXT NOT NULL, detail TEXT NOT NULL,
+        made_by TEXT NOT NULL, made_at TEXT NOT NULL, is_undone INTEGER NOT NULL DEFAULT 0);
+      CREATE TABLE verdicts (
+        action_id INTEGER NOT NULL REFERENCES actions, cell_id TEXT NOT NULL,
+        schema_name TEXT NOT NULL, table_name TEXT NOT NULL, column_name TEXT NOT NULL,
+        row_key TEXT NOT NULL, is_repair INTEGER NOT NULL, old_value TEXT, new_value TEXT,
+        status TEXT NOT NULL DEFAULT 'applied', PRIMARY KEY (action_id, cell_id));
+      CREATE INDEX verdicts_by_table ON verdicts (schema_name, table_name);
+      CREATE TABLE row_keys (
+        schema_name TEXT NOT NULL, table_name TEXT NOT NULL, key_columns TEXT NOT NULL,
+        PRIMARY KEY (schema_name, table_name));
+      """;
+  private static final String VERDICTS = "SELECT * FROM verdicts JOIN actions USING (action_id)";
+
+  private final Database database;
+
+  /** A {@link Verdict} that is yet to be stored. */
+  public record Ruling(
+      Cell cell, boolean isRepair, @Nullable String oldValue, @Nullable String newValue) {}
+
+  private DecisionStore(Database database) {
+    this.database = database;
+  }
+
+  /** Opens the store for actions. */
+  public static DecisionStore open(Workspace workspace) {
+    Database database =
+        new Database(workspace.decisionsFile(), "Restore it from a backup: it holds the repairs.");
+    try {
+      int version = database.version();
+      if (version > VERSION) {
+        throw new CivilizerException(
+            SqlState.CONFIGURATION,
+            "Cannot open workspace "
+                + workspace.folder()
+                + ": its format "
+                + version
+                + " is newer than this Civilizer's, "
+                + VERSION
+                + ". Upgrade Civilizer.");
+      }
+      if (version == 0) {
+        database.initialize(VERSION, TABLES);
+      }
+      return new DecisionStore(database);
+    } catch (RuntimeException failure) {
+      database.close();
+      throw failure;
+    }
+  }
+
+  /** Opens the store for reading: every read sees it as the first one did. */
+  public static DecisionStore snapshot(Workspace workspace) {
+    DecisionStore store = open(workspace);
+    store.database.script("BEGIN");
+    return store;
+  }
+
+  public List<Action> history() {
+    return database.query("SELECT * FROM actions ORDER BY action_id", DecisionStore::action);
+  }
+
+  /** Every verdict ever given, oldest first. */
+  public List<Verdict> verdicts() {
+    return database.query(VERDICTS + " ORDER BY action_id", DecisionStore::verdict);
+  }
+
+  /** The table's verdicts that are not undone, oldest first. */
+  public List<Verdict> verdicts(TableName table) {
+    return database.query(
+        VERDICTS + " WHERE schema_name = ? AND table_name = ? AND NOT is_undone ORDER BY action_id",
+        DecisionStore::verdict,
+        table.schema(),
+        table.table());
+  }
+
+  /** The latest repair of each of the table's cells. */
+  public List<Verdict> repairs(TableName table) {
+    Map<String, Verdict> latest = new LinkedHashMap<>();
+    verdicts(table).stream()
+        .filter(Verdict::isRepair)
+        .forEach(repair -> latest.put(repair.cell().id(), repair));
+    return List.copyOf(latest.values());
+  }
+
+  /** The columns by which the table's verdicts name their rows, once it has had any. */
+  public Optional<List<String>> pinnedKey(TableName table) {
+    return database
+        .query(
+            "SELECT key_columns FROM row_keys WHERE schema_name = ? AND table_name = ?",
+            row -> List.of(Json.read(row.getString(1), String[].class)),
+            table.schema(),
+            table.table())
+        .stream()
+        .findFirst();
+  }
+
+  /**
+   * Stores a ruling as one action, and pins the key that names its row. A pin holds while its
+   * columns exist.
+   */
+  public void record(String detail, String user, TableSchema schema, Ruling ruling) {
+    Cell cell = ruling.cell();
+    TableName table = schema.name();
+    List<String> key = cell.row().columns();
+    database.transaction(
+        () -> {
+          if (pinnedKey(table)
+              .filter(
+                  pinned ->
+                      !pinned.equals(key) && Column.names(schema.columns()).containsAll(pinned))
+              .isPresent()) {
+            throw new CivilizerException(
+                SqlState.NOT_READY,
+                "Cannot change "
+                    + cell.column()
+                    + ": another process has just pinned another key for the table. Try again.");
+          }
+          database.update(
+              "INSERT OR REPLACE INTO row_keys VALUES (?, ?, ?)",
+              table.schema(),
+              table.table(),
+              Json.write(key));
+          long action =
+              database
+                  .query(
+                      "INSERT INTO actions (kind, detail, made_by, made_at) VALUES (?, ?, ?, ?)"
+                          + " RETURNING action_id",
+                      row -> row.getLong(1),
+                      ruling.isRepair() ? "repair" : "approve",
+                      detail,
+                      user,
+                      Instant.now().truncatedTo(ChronoUnit.MILLIS).toString())
+                  .get(0);
+          database.update(
+              "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'applied')",
+              action,
+              cell.id(),
+              table.schema(),
+              table.table(),
+              cell.column().column(),
+              cell.row().json(),
+              ruling.isRepair(),
+              ruling.oldValue(),
+              ruling.newValue());
+        });
+  }
+
+  /** Undoes the action, or with null the last one that stands. */
+  public void undo(@Nullable Long id) {
+    database.transaction(
+        () -> {
+          List<Action> found =
+              id == null
+                  ? database.query(
+                      "SELECT * FROM actions WHERE NOT is_undone ORDER BY action_id DESC LIMIT 1",
+                      DecisionStore::action)
+                  : database.query(
+                      "SELECT * FROM actions WHERE action_id = ?", DecisionStore::action, id);
+          if (found.isEmpty() || found.get(0).isUndone()) {
+            String cause =
+                id == null
+                    ? "Cannot undo: no action is left to undo."
+                    : "Cannot undo action "
+                        + id
+                        + (found.isEmpty()
+                            ? ": there is no such action."
+                            : ": it is undone already.");
+            throw new CivilizerException(
+                SqlState.INVALID_ARGUMENT, cause + " See linkage.history for the actions.");
+          }
+          database.update(
+              "UPDATE actions SET is_undone = 1 WHERE action_id = ?", found.get(0).id());
+        });
+  }
+
+  /** Records what {@code index} found of each repair's cell in the source. */
+  public void mark(Map<Verdict, Verdict.Status> statuses) {
+    database.transaction(
+        () -> {
+          statuses.forEach(
+              (verdict, status) ->
+                  database.update(
+                      "UPDATE verdicts SET status = ? WHERE action_id = ? AND cell_id = ?",
+                      status.toString(),
+                      verdict.action().id(),
+                      verdict.cell().id()));
+        });
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private static Action action(ResultSet row) throws SQLException {
+    return new Action(
+        row.getLong("action_id"),
+        row.getString("kind"),
+        row.getString("detail"),
+        row.getString("made_by"),
+        Instant.parse(row.getString("made_at")),
+        row.getBoolean("is_undone"));
+  }
+
+  private static Verdict verdict(ResultSet row) throws SQLException {
+    Action action = action(row);
+    return new Verdict(
+        action,
+        new Cell(Database.column(row), new RowKey(row.getString("row_key"))),
+        row.getBoolean("is_repair"),
+        row.getString("old_value"),
+        row.getString("new_value"),
+        action.isUndone()
+            ? Verdict.Status.UNDONE
+            : Verdict.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)));
+  }
+}

@@ -1,0 +1,70 @@
+package io.civilizer.core.text;
+
+import com.google.common.base.Splitter;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The one place that normalises text and splits it into words. */
+public final class Text {
+  private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f]+");
+  private static final Pattern SPACES = Pattern.compile("[\\s\\p{Z}]+");
+  private static final Splitter WORDS =
+      Splitter.on(Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+")).omitEmptyStrings();
+  private static final Pattern CAMEL_HUMP =
+      Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
+  private static final Set<String> NULL_MARKERS =
+      Set.of("", "-", "?", "na", "n/a", "#n/a", "null", "none", "\\n");
+
+  private Text() {}
+
+  /** Drops case, accents and padding, so that spellings of one value become equal. */
+  public static String normalize(String text) {
+    String plain = text;
+    if (!text.chars().allMatch(c -> c < 0x80)) {
+      plain = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
+      plain = Normalizer.normalize(plain, Normalizer.Form.NFC);
+    }
+    return SPACES.matcher(plain).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
+  }
+
+  /** The normalised words of a value. */
+  public static List<String> words(String text) {
+    return WORDS.splitToList(normalize(text));
+  }
+
+  /** The words of a table's or column's name, in camelCase or snake_case. */
+  public static List<String> nameWords(String name) {
+    return words(CAMEL_HUMP.matcher(name).replaceAll(" "));
+  }
+
+  /** An English plural without its ending; good enough to compare names, not to show. */
+  public static String singular(String word) {
+    if (word.length() > 4 && word.endsWith("ies")) {
+      return word.substring(0, word.length() - 3) + "y";
+    }
+    if (word.endsWith("sses") || word.endsWith("xes") || word.endsWith("ches")) {
+      return word.substring(0, word.length() - 2);
+    }
+    boolean plural = word.length() > 3 && word.endsWith("s") && !word.endsWith("ss");
+    return plural ? word.substring(0, word.length() - 1) : word;
+  }
+
+  /** Whether this is how people write "no value" in a column of numbers or dates. */
+  public static boolean isNullMarker(String text) {
+    String stripped = text.strip();
+    return stripped.length() <= 4 && NULL_MARKERS.contains(stripped.toLowerCase(Locale.ROOT));
+  }
+
+  /** A share as a whole percentage that says 100% only when it is all. */
+  public static String percent(double share) {
+    return (share < 1 ? Math.min(99, Math.round(share * 100)) : 100) + "%";
+  }
+
+  /** "1 row", "1,200 rows". */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+}

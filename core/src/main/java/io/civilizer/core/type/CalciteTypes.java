@@ -1,0 +1,79 @@
+package io.civilizer.core.type;
+
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.error.CivilizerException;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** The one place that maps our types to Calcite's and back. */
+public final class CalciteTypes {
+  public static final RelDataTypeFactory FACTORY = new TypeFactory();
+
+  /**
+   * The type of an average or a quotient of exact numbers. It is computed as a double, but rounds
+   * half away from zero, as PostgreSQL's exact result would.
+   */
+  public static final SqlTypeName QUOTIENT = SqlTypeName.FLOAT;
+
+  private CalciteTypes() {}
+
+  public static boolean isQuotient(RelDataType type) {
+    return type.getSqlTypeName() == QUOTIENT;
+  }
+
+  /** Always nullable: a repair may put NULL where the store would not. */
+  public static RelDataType toCalcite(ColumnType type) {
+    RelDataType plain =
+        switch (type.kind()) {
+          case DECIMAL ->
+              FACTORY.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
+          case ARRAY -> FACTORY.createArrayType(toCalcite(type.elementType()), -1);
+          default -> FACTORY.createSqlType(SqlTypeName.valueOf(type.kind().name()));
+        };
+    return FACTORY.createTypeWithNullability(plain, true);
+  }
+
+  public static RelDataType rowType(List<Column> columns) {
+    return FACTORY.createStructType(
+        columns.stream().map(column -> toCalcite(column.type())).toList(), Column.names(columns));
+  }
+
+  /** The type that a result column of this Calcite type has. Intervals come as text. */
+  public static ColumnType fromCalcite(RelDataType type) {
+    if (SqlTypeUtil.isInterval(type)) {
+      return ColumnType.TEXT;
+    }
+    return switch (type.getSqlTypeName()) {
+      case BOOLEAN,
+          SMALLINT,
+          INTEGER,
+          BIGINT,
+          REAL,
+          DOUBLE,
+          VARCHAR,
+          VARBINARY,
+          DATE,
+          TIME,
+          TIMESTAMP ->
+          ColumnType.of(ColumnType.Kind.valueOf(type.getSqlTypeName().name()));
+      case TINYINT -> ColumnType.SMALLINT;
+      case FLOAT -> ColumnType.DOUBLE;
+      case CHAR, NULL -> ColumnType.TEXT;
+      case BINARY -> ColumnType.BINARY;
+      case DECIMAL ->
+          ColumnType.decimal(Math.max(type.getPrecision(), type.getScale()), type.getScale());
+      case ARRAY -> ColumnType.arrayOf(fromCalcite(requireNonNull(type.getComponentType())));
+      default -> throw CivilizerException.unsupported("a query with a value of type " + type);
+    };
+  }
+
+  public static List<Column> columns(RelDataType rowType) {
+    return rowType.getFieldList().stream()
+        .map(field -> new Column(field.getName(), fromCalcite(field.getType())))
+        .toList();
+  }
+}

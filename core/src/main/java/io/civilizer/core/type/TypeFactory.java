@@ -1,0 +1,58 @@
+package io.civilizer.core.type;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Unicode text types, and common types that round no value. */
+final class TypeFactory extends SqlTypeFactoryImpl {
+  TypeFactory() {
+    super(new TypeSystem());
+  }
+
+  @Override
+  public Charset getDefaultCharset() {
+    return UTF_8;
+  }
+
+  @Override
+  public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+    RelDataType common = super.leastRestrictive(types, rule);
+    if (common != null && SqlTypeUtil.isDecimal(common)) {
+      // Short of digits, Calcite would drop decimals. An overflow is at least an error.
+      int scale =
+          types.stream()
+              .filter(SqlTypeUtil::isDecimal)
+              .mapToInt(RelDataType::getScale)
+              .reduce(common.getScale(), Math::max);
+      return createTypeWithNullability(
+          createSqlType(
+              SqlTypeName.DECIMAL,
+              Math.min(ColumnType.MAX_PRECISION, common.getPrecision() + scale - common.getScale()),
+              scale),
+          common.isNullable());
+    }
+    if (common != null && SqlTypeUtil.isApproximateNumeric(common)) {
+      boolean quotient =
+          types.stream()
+              .filter(SqlTypeUtil::isApproximateNumeric)
+              .allMatch(CalciteTypes::isQuotient);
+      boolean real =
+          types.stream()
+              .filter(SqlTypeUtil::isNumeric)
+              .allMatch(type -> type.getSqlTypeName() == SqlTypeName.REAL);
+      return createTypeWithNullability(
+          createSqlType(
+              quotient ? CalciteTypes.QUOTIENT : real ? SqlTypeName.REAL : SqlTypeName.DOUBLE),
+          common.isNullable());
+    }
+    return common;
+  }
+}

@@ -1,0 +1,103 @@
+package io.civilizer.core.type;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's result types, within the 38 digits and the microseconds that every engine has. */
+final class TypeSystem extends RelDataTypeSystemImpl {
+  private static final int MICROSECONDS = 6;
+
+  @Override
+  public int getMaxPrecision(SqlTypeName name) {
+    return switch (name) {
+      case DECIMAL -> ColumnType.MAX_PRECISION;
+      case TIME, TIMESTAMP -> MICROSECONDS;
+      case CHAR, VARCHAR, BINARY, VARBINARY -> Integer.MAX_VALUE / 2;
+      default -> super.getMaxPrecision(name);
+    };
+  }
+
+  @Override
+  public int getDefaultPrecision(SqlTypeName name) {
+    return switch (name) {
+      case DECIMAL, TIME, TIMESTAMP -> getMaxPrecision(name);
+      default -> super.getDefaultPrecision(name);
+    };
+  }
+
+  @Override
+  public int getMaxScale(SqlTypeName name) {
+    return name == SqlTypeName.DECIMAL ? ColumnType.MAX_PRECISION : super.getMaxScale(name);
+  }
+
+  @Override
+  public boolean shouldConvertRaggedUnionTypesToVarying() {
+    return true;
+  }
+
+  @Override
+  public RelDataType deriveSumType(RelDataTypeFactory types, RelDataType argument) {
+    RelDataType sum =
+        switch (argument.getSqlTypeName()) {
+          case TINYINT, SMALLINT, INTEGER -> types.createSqlType(SqlTypeName.BIGINT);
+          case BIGINT, DECIMAL ->
+              types.createSqlType(
+                  SqlTypeName.DECIMAL, ColumnType.MAX_PRECISION, argument.getScale());
+          default -> argument;
+        };
+    return types.createTypeWithNullability(sum, argument.isNullable());
+  }
+
+  @Override
+  public RelDataType deriveAvgAggType(RelDataTypeFactory types, RelDataType argument) {
+    boolean exact = SqlTypeUtil.isExactNumeric(argument) || CalciteTypes.isQuotient(argument);
+    return types.createTypeWithNullability(
+        types.createSqlType(exact ? CalciteTypes.QUOTIENT : SqlTypeName.DOUBLE),
+        argument.isNullable());
+  }
+
+  @Override
+  public RelDataType deriveCovarType(
+      RelDataTypeFactory types, RelDataType left, RelDataType right) {
+    return deriveAvgAggType(types, left);
+  }
+
+  @Override
+  public @Nullable RelDataType deriveDecimalDivideType(
+      RelDataTypeFactory types, RelDataType left, RelDataType right) {
+    return isDecimalArithmetic(left, right) ? types.createSqlType(CalciteTypes.QUOTIENT) : null;
+  }
+
+  @Override
+  public @Nullable RelDataType deriveDecimalMultiplyType(
+      RelDataTypeFactory types, RelDataType left, RelDataType right) {
+    if (!isDecimalArithmetic(left, right)) {
+      return null;
+    }
+    int scale = left.getScale() + right.getScale();
+    if (scale >= ColumnType.MAX_PRECISION) {
+      throw new CivilizerException(
+          SqlState.OUT_OF_RANGE,
+          "Cannot multiply "
+              + left
+              + " by "
+              + right
+              + ": the product needs more than 38 digits. Round a factor first, or cast one to"
+              + " DOUBLE.");
+    }
+    int precision = Math.min(left.getPrecision() + right.getPrecision(), ColumnType.MAX_PRECISION);
+    return types.createSqlType(SqlTypeName.DECIMAL, precision, scale);
+  }
+
+  private static boolean isDecimalArithmetic(RelDataType left, RelDataType right) {
+    return SqlTypeUtil.isExactNumeric(left)
+        && SqlTypeUtil.isExactNumeric(right)
+        && (SqlTypeUtil.isDecimal(left) || SqlTypeUtil.isDecimal(right));
+  }
+}

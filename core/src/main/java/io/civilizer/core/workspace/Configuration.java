@@ -1,0 +1,26 @@
+package io.civilizer.core.workspace;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.NameLookup;
+import java.util.Map;
+
+/**
+ * The content of {@code civilizer.yaml}: the sources by name, in the file's order, and the
+ * settings.
+ */
+public record Configuration(Map<String, SourceEntry> sources, Settings settings) {
+  /** The source that a user named, in any letter case. */
+  public SourceEntry source(String name) {
+    return NameLookup.matching(name, sources.values(), SourceEntry::name).stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CivilizerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Unknown source "
+                        + Passwords.mask(name)
+                        + ". "
+                        + NameLookup.suggestion(name, sources.keySet())));
+  }
+}

@@ -1,0 +1,70 @@
+package io.civilizer.core.workspace;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What can be set under {@code settings} in {@code civilizer.yaml}, with the reason for each
+ * default.
+ */
+public enum Setting {
+  /** The engine that runs the cross-store part of a query. */
+  ENGINE("embedded", Form.WORD),
+  /** Past it the engine spills to disk; {@code auto} leaves half of the machine to others. */
+  MEMORY_LIMIT("auto", Form.SIZE),
+  /** More queries at once than this can starve each other of memory, so the rest wait. */
+  CONCURRENT_QUERIES("4", Form.COUNT),
+  /** Enough for shares to be right within a percent, and small enough for the heap. */
+  SAMPLE_ROWS("100000", Form.COUNT),
+  /** The share of a column's values that a key must hold: dirty references miss a few. */
+  INCLUSION_THRESHOLD("0.8", Form.SHARE),
+  /** The weight from which an inclusion is more likely a reference than an accident. */
+  FOREIGN_KEY_THRESHOLD("0.6", Form.SHARE),
+  /** The share of rows that must obey a dependency for the rest to count as errors. */
+  DEPENDENCY_THRESHOLD("0.95", Form.SHARE),
+  /** Paths multiply with each join, and longer ones rarely mean anything. */
+  MAX_JOINS("6", Form.COUNT),
+  /** Characters in a statement. */
+  MAX_SQL_LENGTH("1048576", Form.COUNT),
+  /** Parentheses within each other; the parser recurses for each. */
+  MAX_SQL_NESTING("200", Form.COUNT);
+
+  private final String otherwise;
+  private final Form form;
+
+  Setting(String otherwise, Form form) {
+    this.otherwise = otherwise;
+    this.form = form;
+  }
+
+  private enum Form {
+    WORD("\\S+", "a name"),
+    SIZE("(?i)auto|[1-9]\\d{0,5} ?[MGT]i?B", "a size such as 2GB"),
+    COUNT("[1-9]\\d{0,8}", "a whole number above 0"),
+    SHARE("0?\\.\\d+|[01](\\.0+)?", "a number from 0 to 1");
+
+    private final String pattern;
+    private final String description;
+
+    Form(String pattern, String description) {
+      this.pattern = pattern;
+      this.description = description;
+    }
+  }
+
+  /** The name in the file. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** What is wrong with the value, with the remedy; empty if nothing is. */
+  public Optional<String> objection(String value) {
+    return value.matches(form.pattern)
+        ? Optional.empty()
+        : Optional.of(key() + " is '" + value + "'. Give " + form.description + ".");
+  }
+
+  String otherwise() {
+    return otherwise;
+  }
+}

@@ -1,0 +1,168 @@
+package io.civilizer.core.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.SourceDefinition;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A workspace folder. {@code docs/workspace.md} specifies what it holds. */
+public record Workspace(Path folder) {
+  private static final String STATE = ".civilizer";
+  private static final String DECISIONS = "decisions.db";
+  private static final Object EDITING = new Object();
+
+  public Workspace {
+    folder = folder.toAbsolutePath().normalize();
+  }
+
+  public boolean exists() {
+    return Files.exists(configurationFile());
+  }
+
+  /** The configuration as the file has it now. */
+  public Configuration configuration() {
+    if (!exists()) {
+      throw new CivilizerException(
+          SqlState.UNREACHABLE,
+          "There is no workspace in "
+              + folder
+              + ": it has no civilizer.yaml. Make one with `civilizer add NAME LOCATION`, or name"
+              + " another folder.");
+    }
+    return readFile().read();
+  }
+
+  /** The file of people's decisions, which nothing can rebuild. */
+  public Path decisionsFile() {
+    return stateFolder().resolve(DECISIONS);
+  }
+
+  /** False until something has opened the file of decisions, which a plain query does not. */
+  public boolean hasDecisions() {
+    return Files.exists(folder.resolve(STATE).resolve(DECISIONS));
+  }
+
+  /** The folder of what can be computed again, and so is safe to delete. */
+  public Path cacheFolder() {
+    return createFolder(stateFolder().resolve("cache"));
+  }
+
+  /** The source with its references replaced by their values. */
+  public SourceDefinition resolve(SourceEntry source) {
+    return resolve(source, secrets());
+  }
+
+  /** Registers a source if {@code check} accepts it; until then nothing is written. */
+  public void add(SourceEntry given, Consumer<SourceDefinition> check) {
+    requireFree(given.name(), readFile());
+    check.accept(resolve(given));
+    edit(
+        () -> {
+          ConfigurationFile file = readFile();
+          requireFree(given.name(), file);
+          Secrets secrets = secrets();
+          String text =
+              file.with(
+                  new SourceEntry(
+                      given.name(),
+                      secrets.extract(given.location(), given.name()),
+                      given.options()));
+          secrets.save();
+          AtomicFiles.write(configurationFile(), text);
+        });
+  }
+
+  /** Unregisters a source and forgets its password. Its repairs and decisions stay. */
+  public void remove(String name) {
+    SourceEntry source = configuration().source(name);
+    edit(
+        () -> {
+          String text = readFile().without(source.name());
+          AtomicFiles.write(configurationFile(), text);
+          Secrets secrets = secrets();
+          secrets.forget(source.location(), text);
+          secrets.save();
+        });
+  }
+
+  private SourceDefinition resolve(SourceEntry source, Secrets secrets) {
+    Map<String, String> options = new LinkedHashMap<>();
+    source
+        .options()
+        .forEach((key, value) -> options.put(key, secrets.resolve(value, source.name())));
+    return new SourceDefinition(
+        source.name(), secrets.resolve(source.location(), source.name()), options, folder);
+  }
+
+  private static void requireFree(String name, ConfigurationFile file) {
+    SourceEntry.objection(name, file.read().sources().keySet())
+        .ifPresent(
+            objection -> {
+              throw new CivilizerException(
+                  SqlState.INVALID_ARGUMENT,
+                  "Cannot add source " + Passwords.mask(name) + ": " + objection);
+            });
+  }
+
+  /** Runs an edit while no other thread or process does, so that neither's change is lost. */
+  private void edit(Runnable change) {
+    Path lock = stateFolder().resolve("edit.lock");
+    synchronized (EDITING) {
+      try (FileChannel channel =
+          FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        channel.lock();
+        change.run();
+      } catch (IOException failure) {
+        throw CivilizerException.io("lock " + lock, failure);
+      }
+    }
+  }
+
+  private ConfigurationFile readFile() {
+    try {
+      return new ConfigurationFile(
+          configurationFile(),
+          exists() ? new String(Files.readAllBytes(configurationFile()), UTF_8) : "");
+    } catch (IOException failure) {
+      throw CivilizerException.io("read " + configurationFile(), failure);
+    }
+  }
+
+  private Path configurationFile() {
+    return folder.resolve("civilizer.yaml");
+  }
+
+  private Secrets secrets() {
+    return new Secrets(folder.resolve(STATE).resolve("secrets.env"));
+  }
+
+  private Path stateFolder() {
+    Path state = createFolder(folder.resolve(STATE));
+    Path ignore = state.resolve(".gitignore");
+    try {
+      if (!Files.exists(ignore)) {
+        Files.writeString(ignore, "*\n");
+      }
+    } catch (IOException failure) {
+      throw CivilizerException.io("write " + ignore, failure);
+    }
+    return state;
+  }
+
+  private static Path createFolder(Path path) {
+    try {
+      return Files.isDirectory(path) ? path : Files.createDirectories(path);
+    } catch (IOException failure) {
+      throw CivilizerException.io("create " + path, failure);
+    }
+  }
+}
