@@ -1,0 +1,143 @@
+package io.civilizer.adapters.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.sql.Dialect;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.jspecify.annotations.Nullable;
+
+/** DuckDB's spelling of leaves, types and constants. */
+final class DuckDbDialect implements Dialect {
+  private final ToLongFunction<FragmentScan> fragmentIds;
+
+  /** {@code fragmentIds} is told of each leaf, and gives the id that stands for it. */
+  DuckDbDialect(ToLongFunction<FragmentScan> fragmentIds) {
+    this.fragmentIds = fragmentIds;
+  }
+
+  static String string(String text) {
+    String literal = "'" + text.replace("'", "''") + "'";
+    return text.indexOf(0) < 0 ? literal : "(" + literal.replace("\0", "' || chr(0) || '") + ")";
+  }
+
+  static String cast(String expression, ColumnType type) {
+    return "CAST(" + expression + " AS " + name(type) + ")";
+  }
+
+  @Override
+  public Relation leaf(RelNode leaf, String alias) {
+    if (!(leaf instanceof FragmentScan scan)) {
+      throw CivilizerException.unsupported("the operator " + leaf.getRelTypeName());
+    }
+    long id = fragmentIds.applyAsLong(scan);
+    List<Column> columns = CalciteTypes.columns(scan.getRowType());
+    List<String> read = new ArrayList<>();
+    String from;
+    if (scan.fragment() instanceof Fragment.Parquet parquet) {
+      for (int index = 0; index < columns.size(); index++) {
+        read.add(
+            cast(
+                parquet.columns().get(index).map(Identifiers::quote).orElse("row_number() OVER ()"),
+                columns.get(index).type()));
+      }
+      from =
+          parquet.files().stream()
+                  .map(file -> string(Fragment.Parquet.literalGlob(file)))
+                  .collect(joining(", ", "read_parquet([", "], hive_partitioning = false)"))
+              + (parquet.fraction() < 1
+                  ? " USING SAMPLE "
+                      + Values.text(BigDecimal.valueOf(100 * parquet.fraction()))
+                      + " PERCENT (bernoulli, 1)"
+                  : "");
+    } else {
+      for (int index = 0; index < columns.size(); index++) {
+        read.add(Transport.restore("c" + index, columns.get(index).type()));
+      }
+      from = "fragment(" + id + ")";
+    }
+    List<String> names = IntStream.range(0, columns.size()).mapToObj(index -> "c" + index).toList();
+    String item =
+        read.equals(names) && scan.fragment() instanceof Fragment.Rows
+            ? from + " AS " + alias
+            : "(SELECT "
+                + (read.isEmpty() ? "1" : String.join(", ", read))
+                + " FROM "
+                + from
+                + ") AS "
+                + alias
+                + (names.isEmpty() ? "" : "(" + String.join(", ", names) + ")");
+    return new Relation(item, names.stream().map(name -> alias + "." + name).toList());
+  }
+
+  @Override
+  public String constant(@Nullable Object value, ColumnType type) {
+    if (value == null) {
+      return cast("NULL", type);
+    }
+    String text = Values.text(value);
+    return switch (type.kind()) {
+      case VARCHAR -> string(text);
+      case BOOLEAN -> text;
+      case INTEGER -> text.startsWith("-") ? cast(text, type) : text;
+      case VARBINARY, ARRAY -> Transport.restore(string(text), type);
+      default -> cast(string(text), type);
+    };
+  }
+
+  @Override
+  public String interval(RexLiteral interval) {
+    BigDecimal amount = interval.getValueAs(BigDecimal.class);
+    if (amount == null) {
+      return "CAST(NULL AS INTERVAL)";
+    }
+    if (interval.getTypeName().isYearMonth()) {
+      return "to_months(" + amount.toPlainString() + ")";
+    }
+    BigDecimal[] days =
+        amount.divideAndRemainder(BigDecimal.valueOf(Duration.ofDays(1).toMillis()));
+    return "(to_days("
+        + days[0].longValue()
+        + ") + to_microseconds("
+        + days[1].movePointRight(3).longValue()
+        + "))";
+  }
+
+  @Override
+  public String call(RexCall call, List<String> operands) {
+    return DuckDbFunctions.call(call, operands);
+  }
+
+  @Override
+  public String aggregate(Aggregation call, String suffix) {
+    return DuckDbAggregates.call(call, suffix);
+  }
+
+  @Override
+  public String coerce(String expression, ColumnType type) {
+    return cast(expression, type);
+  }
+
+  private static String name(ColumnType type) {
+    return switch (type.kind()) {
+      case ARRAY -> name(type.elementType()) + "[]";
+      case VARBINARY -> "BLOB";
+      default -> type.toString();
+    };
+  }
+}

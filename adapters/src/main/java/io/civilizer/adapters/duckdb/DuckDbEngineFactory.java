@@ -1,0 +1,20 @@
+package io.civilizer.adapters.duckdb;
+
+import io.civilizer.core.engine.Engine;
+import io.civilizer.core.engine.EngineFactory;
+import io.civilizer.core.workspace.Settings;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Starts the embedded engine. */
+public final class DuckDbEngineFactory implements EngineFactory {
+  @Override
+  public boolean accepts(String engine) {
+    return engine.equals("embedded") || engine.equals("duckdb");
+  }
+
+  @Override
+  public Engine start(List<Path> readableFolders, Settings settings) {
+    return new DuckDbEngine(readableFolders, settings);
+  }
+}

@@ -1,0 +1,24 @@
+package io.civilizer.adapters.mongodb;
+
+import io.civilizer.core.source.Source;
+import io.civilizer.core.source.SourceDefinition;
+import io.civilizer.core.source.SourceFactory;
+
+/** Opens {@code mongodb://user:password@host:port/database}. */
+public final class MongoSourceFactory implements SourceFactory {
+  @Override
+  public String kind() {
+    return "mongodb";
+  }
+
+  @Override
+  public boolean accepts(String location) {
+    return location.startsWith("mongodb://") || location.startsWith("mongodb+srv://");
+  }
+
+  @Override
+  public Source open(SourceDefinition definition) {
+    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE);
+    return new MongoSource(definition);
+  }
+}

@@ -1,0 +1,196 @@
+package io.civilizer.adapters.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Reads tables, columns and constraints from the server's catalog. */
+final class PostgresCatalog {
+  private static final String TABLES =
+      """
+      SELECT c.oid, n.nspname, c.relname, n.nspname = coalesce(current_schema(), 'public'),
+        c.relkind IN ('r', 'p', 'm'), c.reltuples, current_setting('server_encoding') = 'UTF8'
+      FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
+        AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+        AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')
+      ORDER BY n.nspname, c.relname
+      """;
+  private static final String COLUMNS =
+      """
+      SELECT a.attname, CASE WHEN b.typnamespace = 'pg_catalog'::regnamespace AND a.attndims < 2
+          THEN b.typname::text ELSE '' END,
+        CASE WHEN t.typtype = 'd' THEN t.typtypmod ELSE a.atttypmod END,
+        coalesce(l.collisdeterministic, true)
+      FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
+        JOIN pg_type b ON b.oid = CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.oid END
+        LEFT JOIN pg_collation l ON l.oid = a.attcollation
+      WHERE a.attrelid = ?::oid AND a.attnum > 0 AND NOT a.attisdropped
+        AND has_column_privilege(a.attrelid, a.attnum, 'SELECT')
+      ORDER BY a.attnum
+      """;
+  private static final String CONSTRAINTS =
+      """
+      SELECT contype, confrelid,
+        ARRAY(SELECT attname::text FROM unnest(conkey) WITH ORDINALITY k(n, i)
+          JOIN pg_attribute ON attrelid = conrelid AND attnum = n ORDER BY i),
+        ARRAY(SELECT attname::text FROM unnest(confkey) WITH ORDINALITY k(n, i)
+          JOIN pg_attribute ON attrelid = confrelid AND attnum = n ORDER BY i)
+      FROM pg_constraint WHERE conrelid = ?::oid AND contype IN ('p', 'u', 'f') ORDER BY conname
+      """;
+
+  /** A guess for a table that has never been analysed. */
+  private static final double UNKNOWN_ROWS = 1000;
+
+  private final String source;
+  private final PostgresServer server;
+  private final OptionalLong schemaSample;
+  private final Map<TableName, PostgresTable> described = new ConcurrentHashMap<>();
+  private volatile Map<TableName, Relation> relations = Map.of();
+
+  private record Relation(
+      long oid, TableName name, String sqlName, boolean isStored, double rows, boolean isUnicode) {}
+
+  PostgresCatalog(String source, PostgresServer server, OptionalLong schemaSample) {
+    this.source = source;
+    this.server = server;
+    this.schemaSample = schemaSample;
+  }
+
+  List<TableName> tables() {
+    try (Connection connection = server.connect();
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(TABLES)) {
+      Map<TableName, Relation> found = new LinkedHashMap<>();
+      while (rows.next()) {
+        TableName name =
+            new TableName(
+                rows.getBoolean(4) ? source : source + "_" + rows.getString(2), rows.getString(3));
+        found.put(
+            name,
+            new Relation(
+                rows.getLong(1),
+                name,
+                Identifiers.quote(rows.getString(2)) + "." + Identifiers.quote(rows.getString(3)),
+                rows.getBoolean(5),
+                rows.getDouble(6) > 0 ? rows.getDouble(6) : UNKNOWN_ROWS,
+                rows.getBoolean(7)));
+      }
+      relations = found;
+      return List.copyOf(found.keySet());
+    } catch (SQLException failure) {
+      throw server.explain("the list of tables", failure);
+    }
+  }
+
+  /** The table as it was last described. */
+  PostgresTable described(TableName table) {
+    return requireNonNull(described.get(table));
+  }
+
+  PostgresTable describe(TableName table) {
+    Relation relation = relations.get(table);
+    if (relation == null) {
+      throw new CivilizerException(
+          SqlState.UNKNOWN_TABLE, "Table " + table + " has just been dropped from its source.");
+    }
+    try (Connection connection = server.connect();
+        PreparedStatement statement = connection.prepareStatement(COLUMNS)) {
+      statement.setLong(1, relation.oid());
+      List<Column> columns = new ArrayList<>();
+      List<String> reads = new ArrayList<>();
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          String column = Identifiers.quote(rows.getString(1));
+          String typeName = rows.getString(2);
+          ColumnType type =
+              typeName.equals("numeric") && rows.getInt(3) < 0
+                  ? measureNumeric(connection, relation, column)
+                  : PostgresTypes.of(typeName, rows.getInt(3));
+          columns.add(new Column(rows.getString(1), type));
+          reads.add(PostgresTypes.read(column, typeName, type, rows.getBoolean(4)));
+        }
+      }
+      PostgresTable result =
+          new PostgresTable(
+              withConstraints(connection, relation, columns),
+              relation.sqlName(),
+              reads,
+              relation.isStored(),
+              relation.isUnicode());
+      described.put(table, result);
+      return result;
+    } catch (SQLException failure) {
+      throw server.explain("the columns of " + table, failure);
+    }
+  }
+
+  /** A bare NUMERIC has no scale of its own, so the values must tell one that loses no digit. */
+  private ColumnType measureNumeric(Connection connection, Relation relation, String column)
+      throws SQLException {
+    String sql =
+        "SELECT max(scale(v)), max(length(trunc(abs(v))::text)), bool_or(scale(v) IS NULL AND v IS"
+            + " NOT NULL) FROM (SELECT "
+            + column
+            + " AS v FROM "
+            + relation.sqlName()
+            + (schemaSample.isPresent() ? " LIMIT " + schemaSample.getAsLong() : "")
+            + ") AS sample";
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(sql)) {
+      row.next();
+      boolean fits =
+          !row.getBoolean(3) && row.getInt(1) + row.getInt(2) <= ColumnType.MAX_PRECISION;
+      return fits ? ColumnType.decimal(ColumnType.MAX_PRECISION, row.getInt(1)) : ColumnType.TEXT;
+    }
+  }
+
+  private TableSchema withConstraints(
+      Connection connection, Relation relation, List<Column> columns) throws SQLException {
+    List<String> primaryKey = new ArrayList<>();
+    List<List<String>> uniqueKeys = new ArrayList<>();
+    List<TableSchema.Reference> references = new ArrayList<>();
+    try (PreparedStatement statement = connection.prepareStatement(CONSTRAINTS)) {
+      statement.setLong(1, relation.oid());
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          List<String> own = List.of((String[]) rows.getArray(3).getArray());
+          List<String> foreign = List.of((String[]) rows.getArray(4).getArray());
+          long target = rows.getLong(2);
+          if (Column.names(columns).containsAll(own)) {
+            switch (rows.getString(1)) {
+              case "p" -> primaryKey.addAll(own);
+              case "u" -> uniqueKeys.add(own);
+              default ->
+                  relations.values().stream()
+                      .filter(other -> other.oid() == target)
+                      .forEach(
+                          other ->
+                              references.add(
+                                  new TableSchema.Reference(own, other.name(), foreign)));
+            }
+          }
+        }
+      }
+    }
+    return new TableSchema(
+        relation.name(), columns, primaryKey, uniqueKeys, references, relation.rows(), false);
+  }
+}

@@ -1,0 +1,144 @@
+package io.civilizer.adapters.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.SourceDefinition;
+import io.civilizer.core.workspace.Passwords;
+import java.net.UnknownHostException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The pooled, read-only connections to one database, and the meaning of their failures. */
+final class PostgresServer implements AutoCloseable {
+  private static final Pattern LOCATION =
+      Pattern.compile(
+          "(?is)(?:jdbc:)?postgres(?:ql)?://(?:([^:/?]*)(?::([^@]*))?@)?([-\\w.:,\\[\\]]*)(?:/([^?@]*))?(?:\\?(.*))?");
+
+  /** A query holds one connection for each fragment that it is reading. */
+  private static final int POOL_SIZE = 20;
+
+  private static final int CONNECT_SECONDS = 10;
+
+  private final String source;
+  private final String address;
+  private final HikariConfig config = new HikariConfig();
+  private @Nullable HikariDataSource pool;
+
+  PostgresServer(SourceDefinition definition) {
+    source = definition.name();
+    Matcher url = LOCATION.matcher(definition.location());
+    if (!url.matches()) {
+      throw definition.invalid(
+          "its location is not a valid URL. Write postgresql://user:password@host:port/database.");
+    }
+    address =
+        (url.group(3).isEmpty() ? "localhost" : url.group(3))
+            + "/"
+            + requireNonNullElse(url.group(4), "");
+    Properties properties = new Properties();
+    properties.setProperty("ApplicationName", "civilizer");
+    properties.setProperty("connectTimeout", String.valueOf(CONNECT_SECONDS));
+    properties.setProperty("loginTimeout", String.valueOf(CONNECT_SECONDS));
+    properties.setProperty("tcpKeepAlive", "true");
+    Optional.ofNullable(url.group(1))
+        .ifPresent(user -> properties.setProperty("user", Passwords.decode(user)));
+    Optional.ofNullable(url.group(2))
+        .ifPresent(password -> properties.setProperty("password", Passwords.decode(password)));
+    for (String parameter :
+        Splitter.on('&').omitEmptyStrings().split(requireNonNullElse(url.group(5), ""))) {
+      List<String> pair = Splitter.on('=').limit(2).splitToList(parameter);
+      properties.setProperty(pair.get(0), pair.size() > 1 ? Passwords.decode(pair.get(1)) : "true");
+    }
+    config.setDriverClassName(org.postgresql.Driver.class.getName());
+    config.setJdbcUrl("jdbc:postgresql://" + address);
+    if (org.postgresql.Driver.parseURL(config.getJdbcUrl(), null) == null) {
+      throw definition.invalid(
+          "its host, port or database is malformed. Write"
+              + " postgresql://user:password@host:port/database.");
+    }
+    config.setDataSourceProperties(properties);
+    config.setPoolName("civilizer-" + source);
+    config.setMaximumPoolSize(POOL_SIZE);
+    config.setMinimumIdle(0);
+    config.setConnectionTimeout(Duration.ofSeconds(CONNECT_SECONDS).toMillis());
+    config.setReadOnly(true);
+    // Without a transaction the driver reads a whole result into memory.
+    config.setAutoCommit(false);
+    // The driver would use the JVM's zone, and values cast to text would depend on the client.
+    config.setConnectionInitSql("SET TIME ZONE 'UTC'");
+    config.setIsolateInternalQueries(true);
+  }
+
+  Connection connect() throws SQLException {
+    return pool().getConnection();
+  }
+
+  /** {@code what} is what was being read. */
+  CivilizerException explain(String what, Exception failure) {
+    Throwable cause =
+        Lists.reverse(Throwables.getCausalChain(failure)).stream()
+            .filter(SQLException.class::isInstance)
+            .findFirst()
+            .orElse(failure);
+    String state =
+        cause instanceof SQLException sql ? requireNonNullElse(sql.getSQLState(), "08") : "08";
+    String reason =
+        CivilizerException.firstLine(cause)
+            .replaceFirst("^(FATAL|ERROR): ", "")
+            .replaceFirst("\\. Check that .*", "");
+    String at = "source " + source + " (PostgreSQL at " + address + "): ";
+    if (state.startsWith("28") || state.equals("08004")) {
+      return new CivilizerException(
+          SqlState.LOGIN_REFUSED,
+          "Cannot log in to " + at + reason + ". Check the user name and the password.",
+          failure);
+    }
+    if (state.startsWith("08") || state.startsWith("57P") || state.startsWith("3D")) {
+      String why =
+          Throwables.getRootCause(failure) instanceof UnknownHostException
+              ? "the host is unknown"
+              : reason;
+      return new CivilizerException(
+          SqlState.UNREACHABLE,
+          "Cannot reach "
+              + at
+              + why
+              + ". Check the host, the port and the database, and that the server is running.",
+          failure);
+    }
+    return new CivilizerException(
+        SqlState.BAD_DATA, "Cannot read " + what + " from " + at + reason + ".", failure);
+  }
+
+  @Override
+  public synchronized void close() {
+    if (pool != null) {
+      pool.close();
+    }
+  }
+
+  private synchronized HikariDataSource pool() {
+    if (pool == null) {
+      try {
+        pool = new HikariDataSource(config);
+      } catch (RuntimeException failure) {
+        throw explain("anything", failure);
+      }
+    }
+    return pool;
+  }
+}

@@ -1,0 +1,24 @@
+package io.civilizer.adapters.postgres;
+
+import io.civilizer.core.source.Source;
+import io.civilizer.core.source.SourceDefinition;
+import io.civilizer.core.source.SourceFactory;
+
+/** Opens {@code postgresql://user:password@host:port/database}. */
+public final class PostgresSourceFactory implements SourceFactory {
+  @Override
+  public String kind() {
+    return "postgresql";
+  }
+
+  @Override
+  public boolean accepts(String location) {
+    return location.matches("(?is)(jdbc:)?postgres(ql)?://.*");
+  }
+
+  @Override
+  public Source open(SourceDefinition definition) {
+    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE);
+    return new PostgresSource(definition);
+  }
+}
