@@ -1,0 +1,261 @@
+package io.civilizer.planner.discovery;
+
+import static io.civilizer.planner.extension.Columns.row;
+
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Origin;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.workspace.SourceEntry;
+import io.civilizer.planner.extension.Columns;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.RowFunction;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the {@code linkage} schema. */
+public final class LinkageSchema {
+  private static final String TABLE = "schema_name, table_name, ";
+  private static final String COLUMN = TABLE + "column_name, ";
+  private static final String EDGE =
+      "from_schema, from_table, from_columns, to_schema, to_table, to_columns, weight DOUBLE,"
+          + " origin, evidence";
+
+  public static final List<RowFunction> TABLES =
+      List.of(
+          table(
+              "sources",
+              "source_name, kind, location, status, indexed_at TIMESTAMP",
+              context ->
+                  context.configuration().sources().values().stream()
+                      .map(source -> source(source, context))),
+          table(
+              "tables",
+              TABLE
+                  + "row_count BIGINT, sampled_rows BIGINT, cleanliness DOUBLE, changed_fraction"
+                  + " DOUBLE, indexed_at TIMESTAMP",
+              context ->
+                  profiles(context)
+                      .map(
+                          table ->
+                              row(
+                                  table.name(),
+                                  table.rowCount(),
+                                  table.sampledRows(),
+                                  context.cleanliness().of(table),
+                                  null,
+                                  Instant.ofEpochMilli(table.indexedAtMillis())))),
+          table(
+              "columns",
+              COLUMN
+                  + "data_type, domain_name, null_fraction DOUBLE, distinct_count BIGINT,"
+                  + " uniqueness DOUBLE, min_value, max_value, cleanliness DOUBLE, is_exact"
+                  + " BOOLEAN",
+              context ->
+                  perColumn(
+                      context,
+                      (name, column) ->
+                          Stream.<Object[]>of(
+                              row(
+                                  name,
+                                  column.type().toString(),
+                                  column.domain(),
+                                  column.nullFraction(),
+                                  column.distinctCount(),
+                                  column.uniqueness(),
+                                  column.min(),
+                                  column.max(),
+                                  context.cleanliness().of(name),
+                                  column.exact())))),
+          table(
+              "histograms",
+              COLUMN + "low_value, high_value, row_count BIGINT",
+              context ->
+                  perColumn(
+                      context,
+                      (name, column) ->
+                          column.histogram().stream()
+                              .map(
+                                  bucket ->
+                                      row(name, bucket.low(), bucket.high(), bucket.rows())))),
+          table(
+              "frequent_values",
+              COLUMN + "cell_value, row_count BIGINT",
+              context ->
+                  perColumn(
+                      context,
+                      (name, column) ->
+                          column.frequentValues().stream()
+                              .map(value -> row(name, value.value(), value.rows())))),
+          table(
+              "patterns",
+              COLUMN + "format, fraction DOUBLE",
+              context ->
+                  perColumn(
+                      context,
+                      (name, column) ->
+                          column.patterns().stream()
+                              .map(pattern -> row(name, pattern.format(), pattern.fraction())))),
+          table(
+              "keywords",
+              COLUMN + "keyword, ref_count BIGINT",
+              context ->
+                  context.index().keywords().stream()
+                      .map(keyword -> row(keyword.column(), keyword.keyword(), keyword.count()))),
+          table(
+              "keys",
+              TABLE + "key_columns, is_primary BOOLEAN, origin, confidence DOUBLE",
+              context ->
+                  profiles(context)
+                      .flatMap(
+                          table ->
+                              table.keys().stream()
+                                  .map(
+                                      key ->
+                                          row(
+                                              table.name(),
+                                              Identifiers.list(key.columns()),
+                                              key.primary(),
+                                              key.origin(),
+                                              Columns.rounded(key.confidence()))))),
+          table(
+              "dependencies",
+              TABLE + "determinant_columns, dependent_column, confidence DOUBLE, origin",
+              context ->
+                  profiles(context)
+                      .flatMap(
+                          table ->
+                              table.dependencies().stream()
+                                  .map(
+                                      dependency ->
+                                          row(
+                                              table.name(),
+                                              Identifiers.list(List.of(dependency.determinant())),
+                                              dependency.dependent(),
+                                              Columns.rounded(dependency.confidence()),
+                                              Origin.DISCOVERED)))),
+          table(
+              "edges",
+              "relation, " + EDGE,
+              context ->
+                  edges(context)
+                      .map(
+                          edge ->
+                              row(
+                                  edge.relation(),
+                                  edge.from().table(),
+                                  columns(edge, edge.from()),
+                                  edge.to().table(),
+                                  columns(edge, edge.to()),
+                                  Columns.rounded(edge.weight()),
+                                  edge.origin(),
+                                  edge.evidence()))),
+          table(
+              "foreign_keys",
+              EDGE + ", coverage DOUBLE, exact_coverage DOUBLE",
+              context ->
+                  edges(context)
+                      .filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY)
+                      .map(
+                          edge ->
+                              row(
+                                  edge.from().table(),
+                                  columns(edge, edge.from()),
+                                  edge.to().table(),
+                                  columns(edge, edge.to()),
+                                  Columns.rounded(edge.weight()),
+                                  edge.origin(),
+                                  edge.evidence(),
+                                  Columns.rounded(edge.coverage()),
+                                  Columns.rounded(edge.coverage())))),
+          table(
+              "repairs",
+              "action_id BIGINT, cell_id, "
+                  + COLUMN
+                  + "row_key, old_value, new_value, status, made_by, made_at TIMESTAMP",
+              context ->
+                  context.decisions().verdicts().stream()
+                      .filter(Verdict::isRepair)
+                      .map(
+                          repair ->
+                              row(
+                                  repair.action().id(),
+                                  repair.cell().id(),
+                                  repair.cell().column(),
+                                  repair.cell().row().json(),
+                                  repair.oldValue(),
+                                  repair.newValue(),
+                                  repair.status(),
+                                  repair.action().madeBy(),
+                                  repair.action().madeAt()))),
+          table(
+              "history",
+              "action_id BIGINT, kind, detail, made_by, made_at TIMESTAMP, is_undone BOOLEAN",
+              context ->
+                  context.decisions().history().stream()
+                      .map(
+                          action ->
+                              row(
+                                  action.id(),
+                                  action.kind(),
+                                  action.detail(),
+                                  action.madeBy(),
+                                  action.madeAt(),
+                                  action.isUndone()))));
+
+  private LinkageSchema() {}
+
+  private static RowFunction table(
+      String name, String columns, Function<Context, Stream<Object[]>> rows) {
+    return new RowFunction(
+        name, List.of(), Columns.of(columns), (arguments, context) -> rows.apply(context).toList());
+  }
+
+  private static Object[] source(SourceEntry source, Context context) {
+    Optional<IndexStore.SourceStatus> status = context.index().status(source.name());
+    String words =
+        status
+            .map(known -> known.failure() == null ? "indexed" : "failed: " + known.failure())
+            .orElse("not indexed");
+    return row(
+        source.name(),
+        context.catalog().sources().kind(source.name()).orElse(null),
+        source.publicLocation(),
+        words,
+        status.map(IndexStore.SourceStatus::indexedAt).orElse(null));
+  }
+
+  private static Stream<TableProfile> profiles(Context context) {
+    return context.index().profiles().values().stream();
+  }
+
+  private static Stream<Object[]> perColumn(
+      Context context, BiFunction<ColumnName, ColumnProfile, Stream<Object[]>> rows) {
+    return profiles(context)
+        .flatMap(
+            table ->
+                table.columns().stream()
+                    .flatMap(column -> rows.apply(table.name().column(column.name()), column)));
+  }
+
+  private static Stream<Edge> edges(Context context) {
+    return context.index().edges().stream()
+        .sorted(
+            Comparator.comparing((Edge edge) -> edge.from().table())
+                .thenComparing(edge -> edge.from().columns().toString()));
+  }
+
+  private static @Nullable String columns(Edge edge, Edge.End end) {
+    return edge.relation() == Edge.Relation.SUBSUMPTION ? null : Identifiers.list(end.columns());
+  }
+}

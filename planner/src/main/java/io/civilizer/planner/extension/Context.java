@@ -1,0 +1,39 @@
+package io.civilizer.planner.extension;
+
+import io.civilizer.core.engine.Queries;
+import io.civilizer.core.index.IndexReport;
+import io.civilizer.core.store.Cleanliness;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.workspace.Configuration;
+import io.civilizer.core.workspace.Workspace;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.calcite.plan.RelOptCluster;
+
+/** What one statement works with. The index and the decisions are each read as of one moment. */
+public interface Context extends Queries {
+  Workspace workspace();
+
+  Configuration configuration();
+
+  RelOptCluster cluster();
+
+  IndexStore index();
+
+  DecisionStore decisions();
+
+  Cleanliness cleanliness();
+
+  /** Who runs the statement. */
+  String user();
+
+  /** Tells the user something that may make the result differ from what they meant. */
+  void warn(String warning);
+
+  /** Adds a line to what {@code EXPLAIN} shows. */
+  void note(String note);
+
+  /** Indexes the named sources, or all if none is named. */
+  IndexReport refreshIndex(List<String> sources, Consumer<String> progress);
+}

@@ -1,0 +1,22 @@
+package io.civilizer.planner.extension;
+
+import io.civilizer.core.index.Examiner;
+import io.civilizer.core.source.TableSchema;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelNode;
+
+/** A part of the product that adds to the SQL language, to planning or to {@code index}. */
+public interface Extension {
+  List<TableFunction> functions();
+
+  List<Procedure> procedures();
+
+  /** What a query sees in place of {@code rows}, which start with the table's columns. */
+  RelNode overlay(RelNode rows, TableSchema table, Context context);
+
+  /** Rules that run together with those that move filters. */
+  List<RelOptRule> rules();
+
+  List<Examiner> examiners(Context context);
+}

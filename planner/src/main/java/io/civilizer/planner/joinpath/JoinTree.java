@@ -1,0 +1,58 @@
+package io.civilizer.planner.joinpath;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.hash.Hashing;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.TableName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tables joined along links, without a cycle. It is walked from {@code root}. */
+record JoinTree(TableName root, Set<Edge> links) {
+  private static final int ID_LENGTH = 8;
+
+  /** One join of a walk: {@code table} is reached over {@code link}. */
+  record Step(Edge link, TableName table) {}
+
+  /** The tables, in the order of the walk. */
+  List<TableName> tables() {
+    return Stream.concat(Stream.of(root), walk(root, null).stream().map(Step::table)).toList();
+  }
+
+  /** The links at a table, but for the one over which it was reached. */
+  List<Edge> onward(TableName table, @Nullable Edge arrival) {
+    return links.stream()
+        .filter(
+            link ->
+                !link.equals(arrival)
+                    && (link.from().table().equals(table) || link.to().table().equals(table)))
+        .sorted(Comparator.comparing(link -> link.across(table)))
+        .toList();
+  }
+
+  /** The joins that lie beyond a table, depth first. */
+  List<Step> walk(TableName table, @Nullable Edge arrival) {
+    List<Step> steps = new ArrayList<>();
+    for (Edge link : onward(table, arrival)) {
+      steps.add(new Step(link, link.across(table)));
+      steps.addAll(walk(link.across(table), link));
+    }
+    return steps;
+  }
+
+  /** Depends on the joined columns alone, so it lasts as long as the path does. */
+  String id() {
+    String joins =
+        links.stream().map(link -> link.from() + "=" + link.to()).sorted().collect(joining(";"));
+    return Hashing.sha256()
+        .hashString(links.isEmpty() ? root.toString() : joins, UTF_8)
+        .toString()
+        .substring(0, ID_LENGTH);
+  }
+}

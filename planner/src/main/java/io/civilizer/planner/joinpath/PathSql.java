@@ -1,0 +1,96 @@
+package io.civilizer.planner.joinpath;
+
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.linkage.Joins;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.parse.Parser;
+import java.util.stream.IntStream;
+
+/** Writes a path as the SQL that a person would write for it. */
+final class PathSql {
+  private final JoinTree tree;
+  private final Context context;
+
+  private PathSql(JoinTree tree, Context context) {
+    this.tree = tree;
+    this.context = context;
+  }
+
+  static String of(JoinRequest request, JoinTree tree, Context context) {
+    PathSql sql = new PathSql(tree, context);
+    String select =
+        request.attributes().stream()
+            .map(
+                attribute ->
+                    sql.column(attribute.column())
+                        + (attribute.label().equals(attribute.column().column())
+                            ? ""
+                            : " AS " + Parser.identifier(attribute.label())))
+            .collect(joining(", "));
+    StringBuilder text = new StringBuilder("SELECT " + select + " FROM " + sql.table(tree.root()));
+    for (Edge link : tree.onward(tree.root(), null)) {
+      TableName next = link.across(tree.root());
+      String beyond =
+          tree.walk(next, link).stream()
+              .map(step -> " JOIN " + sql.table(step.table()) + " ON " + sql.condition(step.link()))
+              .collect(joining());
+      if (request.keep().isEmpty()) {
+        text.append(" JOIN " + sql.table(next) + " ON " + sql.condition(link) + beyond);
+      } else {
+        text.append(
+            " LEFT JOIN "
+                + (beyond.isEmpty() ? sql.table(next) : "(" + sql.table(next) + beyond + ")")
+                + " ON "
+                + sql.condition(link));
+      }
+    }
+    return text.toString();
+  }
+
+  private String condition(Edge link) {
+    return IntStream.range(0, link.from().columns().size())
+        .mapToObj(
+            index -> {
+              ColumnName from = link.from().table().column(link.from().columns().get(index));
+              ColumnName to = link.to().table().column(link.to().columns().get(index));
+              return operand(from, to) + " = " + operand(to, from);
+            })
+        .collect(joining(" AND "));
+  }
+
+  private String operand(ColumnName column, ColumnName other) {
+    return Joins.needsCast(type(column), type(other))
+        ? "CAST(" + column(column) + " AS VARCHAR)"
+        : column(column);
+  }
+
+  private ColumnType type(ColumnName column) {
+    return context.index().profile(column.table(), "write the join").column(column.column()).type();
+  }
+
+  private String table(TableName table) {
+    String name = Parser.identifier(table.table());
+    return Parser.identifier(table.schema())
+        + "."
+        + name
+        + (alias(table).equals(name) ? "" : " AS " + alias(table));
+  }
+
+  private String column(ColumnName column) {
+    return alias(column.table()) + "." + Parser.identifier(column.column());
+  }
+
+  private String alias(TableName table) {
+    boolean clashes =
+        tree.tables().stream()
+                .filter(other -> other.table().equalsIgnoreCase(table.table()))
+                .count()
+            > 1;
+    return Parser.identifier((clashes ? table.schema() + "_" : "") + table.table());
+  }
+}

@@ -1,0 +1,127 @@
+package io.civilizer.planner.joinpath;
+
+import io.civilizer.core.linkage.Copies;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.TableName;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
+import org.jgrapht.Graph;
+import org.jgrapht.traverse.BreadthFirstIterator;
+
+/** Lists the trees of links that connect the tables of a request, the smaller ones first. */
+final class TreeSearch {
+  /** A dense graph has millions of long detours. No larger size is tried after this many trees. */
+  private static final int ENOUGH_TREES = 500;
+
+  private static final int MOST_TREES = 20 * ENOUGH_TREES;
+
+  private final Graph<TableName, Edge> graph;
+  private final Copies copies;
+  private final JoinRequest request;
+  private final List<TableName> required;
+  private final Set<JoinTree> found = new LinkedHashSet<>();
+
+  private TreeSearch(Graph<TableName, Edge> graph, Copies copies, JoinRequest request) {
+    this.graph = graph;
+    this.copies = copies;
+    this.request = request;
+    required = List.copyOf(request.requiredTables());
+  }
+
+  static List<JoinTree> find(
+      Graph<TableName, Edge> graph, Copies copies, JoinRequest request, int mostJoins) {
+    TreeSearch search = new TreeSearch(graph, copies, request);
+    for (int joins = 0; joins <= mostJoins && search.found.size() < ENOUGH_TREES; joins++) {
+      search.grow(Set.of(search.required.get(0)), Set.of(), joins);
+    }
+    return List.copyOf(search.found);
+  }
+
+  /** Connects the next required table to the tree, in every way that the joins left allow. */
+  private void grow(Set<TableName> tables, Set<Edge> links, int joinsLeft) {
+    Optional<TableName> next =
+        required.stream().filter(table -> !tables.contains(table)).findFirst();
+    if (next.isPresent()) {
+      extend(tables, links, distances(tables), List.of(next.get()), List.of(), joinsLeft);
+    } else {
+      JoinTree tree = new JoinTree(request.keep().orElse(required.get(0)), links);
+      if (joinsLeft == 0 && isWanted(tree)) {
+        found.add(tree);
+      }
+    }
+  }
+
+  private void extend(
+      Set<TableName> tables,
+      Set<Edge> links,
+      Map<TableName, Integer> distances,
+      List<TableName> trail,
+      List<Edge> trailLinks,
+      int joinsLeft) {
+    TableName last = Util.last(trail);
+    if (found.size() >= MOST_TREES || distances.getOrDefault(last, Integer.MAX_VALUE) > joinsLeft) {
+      return;
+    }
+    if (tables.contains(last)) {
+      grow(union(tables, trail), union(links, trailLinks), joinsLeft);
+      return;
+    }
+    for (Edge link : graph.edgesOf(last)) {
+      if (!trail.contains(link.across(last))) {
+        extend(
+            tables,
+            links,
+            distances,
+            with(trail, link.across(last)),
+            with(trailLinks, link),
+            joinsLeft - 1);
+      }
+    }
+  }
+
+  private Map<TableName, Integer> distances(Set<TableName> from) {
+    Map<TableName, Integer> distances = new HashMap<>();
+    for (TableName start : from) {
+      BreadthFirstIterator<TableName, Edge> walk = new BreadthFirstIterator<>(graph, start);
+      walk.forEachRemaining(table -> distances.merge(table, walk.getDepth(table), Math::min));
+    }
+    return distances;
+  }
+
+  private boolean isWanted(JoinTree tree) {
+    Set<TableName> asked = request.askedTables();
+    List<TableName> tables = tree.tables();
+    boolean looseEnd =
+        tables.stream()
+            .anyMatch(table -> !asked.contains(table) && tree.onward(table, null).size() < 2);
+    boolean needlessCopy =
+        tables.stream()
+            .anyMatch(
+                table ->
+                    !required.contains(table)
+                        && tables.stream().anyMatch(other -> copies.areCopies(table, other)));
+    return !looseEnd
+        && !needlessCopy
+        && request.viaColumns().stream()
+            .allMatch(
+                column ->
+                    tree.onward(column.table(), null).stream()
+                        .anyMatch(
+                            link -> link.at(column.table()).columns().contains(column.column())));
+  }
+
+  private static <T> Set<T> union(Set<T> set, List<T> more) {
+    return Stream.concat(set.stream(), more.stream()).collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static <T> List<T> with(List<T> list, T last) {
+    return Stream.concat(list.stream(), Stream.of(last)).toList();
+  }
+}

@@ -1,0 +1,259 @@
+package io.civilizer.planner.language;
+
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Routine;
+import io.civilizer.planner.extension.RowFunction;
+import io.civilizer.planner.extension.TableFunction;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelProtoDataType;
+import org.apache.calcite.schema.TranslatableTable;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.SqlWithItem;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves what a statement's FROM clauses name, and builds a schema of just that for Calcite. So a
+ * statement touches only the sources it needs, and a table function is one more table.
+ */
+final class Binder extends SqlShuttle {
+  private static final String FUNCTIONS = "$functions";
+  private static final Map<String, ColumnType> TYPE_NAMES =
+      Map.of(
+          "text",
+          ColumnType.TEXT,
+          "int2",
+          ColumnType.SMALLINT,
+          "int4",
+          ColumnType.INTEGER,
+          "int8",
+          ColumnType.BIGINT,
+          "float4",
+          ColumnType.REAL,
+          "float8",
+          ColumnType.DOUBLE,
+          "bool",
+          ColumnType.BOOLEAN,
+          "bytea",
+          ColumnType.BINARY,
+          "timestamptz",
+          ColumnType.TIMESTAMP);
+
+  final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+
+  /** The columns of everything that was bound, from which to suggest one. */
+  final Set<String> columnNames = new LinkedHashSet<>();
+
+  private final Context context;
+  private final Vocabulary vocabulary;
+  private final Function<SqlNode, @Nullable Object> evaluate;
+  private final Deque<String> withNames = new ArrayDeque<>();
+  private int calls;
+
+  Binder(Context context, Vocabulary vocabulary, Function<SqlNode, @Nullable Object> evaluate) {
+    this.context = context;
+    this.vocabulary = vocabulary;
+    this.evaluate = evaluate;
+    TYPE_NAMES.forEach(
+        (name, type) ->
+            schema.add(
+                name,
+                (RelProtoDataType)
+                    types -> types.createTypeWithNullability(CalciteTypes.toCalcite(type), false)));
+  }
+
+  SqlNode bind(SqlNode node) {
+    return requireNonNull(node.accept(this));
+  }
+
+  @Override
+  public @Nullable SqlNode visit(SqlCall call) {
+    if (call instanceof SqlWith with) {
+      return bindWith(with);
+    }
+    if (call instanceof SqlOrderBy ordered && ordered.query instanceof SqlWith with) {
+      // The ORDER BY of a WITH is parsed outside it, and sees its names all the same.
+      SqlNode body =
+          new SqlOrderBy(
+              ordered.getParserPosition(),
+              with.body,
+              ordered.orderList,
+              ordered.offset,
+              ordered.fetch);
+      return bindWith(new SqlWith(with.getParserPosition(), with.withList, body));
+    }
+    SqlCall bound = (SqlCall) requireNonNull(super.visit(call));
+    if (bound instanceof SqlSelect select && select.getFrom() != null) {
+      select.setFrom(bindFrom(select.getFrom(), false));
+    } else if (bound.getKind() == SqlKind.EXPLICIT_TABLE) {
+      bound.setOperand(0, bindFrom(bound.operand(0), false));
+    }
+    return ImpliedCasts.apply(bound);
+  }
+
+  private SqlNode bindWith(SqlWith with) {
+    for (SqlNode node : with.withList) {
+      SqlWithItem item = (SqlWithItem) node;
+      if (item.recursive.booleanValue()) {
+        throw CivilizerException.unsupported("WITH RECURSIVE");
+      }
+      item.query = bind(item.query);
+      withNames.push(item.name.getSimple());
+    }
+    with.body = bind(with.body);
+    with.withList.forEach(item -> withNames.pop());
+    return with;
+  }
+
+  private SqlNode bindFrom(SqlNode from, boolean hasAlias) {
+    if (from instanceof SqlIdentifier name) {
+      return bindTable(name);
+    } else if (from instanceof SqlJoin join) {
+      join.setLeft(bindFrom(join.getLeft(), false));
+      join.setRight(bindFrom(join.getRight(), false));
+    } else if (from instanceof SqlCall call) {
+      switch (call.getKind()) {
+        case COLLECTION_TABLE -> {
+          return bindFunction(call.operand(0), hasAlias);
+        }
+        case AS, LATERAL ->
+            call.setOperand(0, bindFrom(call.operand(0), hasAlias || call.getKind() == SqlKind.AS));
+        case TABLESAMPLE, PIVOT, UNPIVOT, SNAPSHOT, MATCH_RECOGNIZE, EXTEND, TABLE_REF ->
+            throw CivilizerException.unsupported(call.getKind() + " in FROM");
+        default -> {}
+      }
+    }
+    return from;
+  }
+
+  private SqlNode bindTable(SqlIdentifier name) {
+    SqlParserPos position = name.getParserPosition();
+    if (name.isSimple()) {
+      List<String> common = NameLookup.matching(name.getSimple(), withNames, withName -> withName);
+      if (!common.isEmpty()) {
+        return new SqlIdentifier(common.get(0), position);
+      }
+    }
+    List<RowFunction> builtIn =
+        NameLookup.matching(Util.last(name.names), vocabulary.linkageTables(), Routine::name);
+    if (name.names.size() == 2 && name.names.get(0).equalsIgnoreCase(Vocabulary.LINKAGE)) {
+      if (builtIn.isEmpty()) {
+        throw new CivilizerException(
+            SqlState.UNKNOWN_TABLE,
+            "Unknown table "
+                + name
+                + ". "
+                + NameLookup.suggestion(
+                    name.names.get(1),
+                    vocabulary.linkageTables().stream()
+                        .map(table -> Vocabulary.LINKAGE + "." + table.name())
+                        .toList(),
+                    table -> table.substring(Vocabulary.LINKAGE.length()),
+                    "See docs/discovery.md for the tables of linkage."));
+      }
+      return bindBuiltIn(builtIn.get(0), position);
+    }
+    // A user's table called "keys" or "tables" wins over the built-in one.
+    if (name.isSimple()
+        && !builtIn.isEmpty()
+        && NameLookup.matching(
+                name.getSimple(), context.catalog().reachableTables(), TableName::table)
+            .isEmpty()) {
+      return bindBuiltIn(builtIn.get(0), position);
+    }
+    TableName table = context.catalog().resolve(name.names);
+    return register(
+        table,
+        context.catalog().describe(table).columns(),
+        () -> context.repaired(context.scan(table)),
+        position);
+  }
+
+  private SqlNode bindBuiltIn(RowFunction table, SqlParserPos position) {
+    return register(
+        new TableName(Vocabulary.LINKAGE, table.name()),
+        table.result(),
+        () -> table.plan(new Arguments(table, Map.of()), context),
+        position);
+  }
+
+  private SqlNode bindFunction(SqlCall call, boolean hasAlias) {
+    TableFunction function = Calls.routine(call, vocabulary.functions(), "table function");
+    Arguments arguments = Calls.arguments(call, function, evaluate);
+    SqlParserPos position = call.getParserPosition();
+    SqlNode table =
+        register(
+            new TableName(FUNCTIONS, function.name() + "$" + ++calls),
+            function.columns(arguments, context),
+            () -> function.plan(arguments, context),
+            position);
+    return hasAlias
+        ? table
+        : SqlStdOperatorTable.AS.createCall(
+            position, table, new SqlIdentifier(function.name(), position));
+  }
+
+  private SqlNode register(
+      TableName name, List<Column> columns, Supplier<RelNode> plan, SqlParserPos position) {
+    CalciteSchema parent = schema.getSubSchema(name.schema(), true);
+    (parent == null ? schema.add(name.schema(), new AbstractSchema()) : parent)
+        .add(name.table(), new PlannedTable(columns, plan));
+    columnNames.addAll(Column.names(columns));
+    return new SqlIdentifier(List.of(name.schema(), name.table()), position);
+  }
+
+  /** A table whose plan is made only when the statement runs: validation needs just its columns. */
+  private static final class PlannedTable extends AbstractTable implements TranslatableTable {
+    private final List<Column> columns;
+    private final Supplier<RelNode> plan;
+
+    PlannedTable(List<Column> columns, Supplier<RelNode> plan) {
+      this.columns = columns;
+      this.plan = plan;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      return CalciteTypes.rowType(columns);
+    }
+
+    @Override
+    public RelNode toRel(RelOptTable.ToRelContext conversion, RelOptTable table) {
+      return plan.get();
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.civilizer.planner.language;
+
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Literals;
+import io.civilizer.core.type.Values;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.DateString;
+import org.apache.calcite.util.TimestampString;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Folds the cast of a literal only where the value fits its new type exactly. Calcite's own folding
+ * would make {@code CAST(2.5 AS INTEGER)} 2, and pad text.
+ */
+final class ExactRexBuilder extends RexBuilder {
+  ExactRexBuilder() {
+    super(CalciteTypes.FACTORY);
+  }
+
+  @Override
+  public RexNode makeCast(
+      SqlParserPos position,
+      RelDataType type,
+      RexNode operand,
+      boolean matchNullability,
+      boolean safe,
+      RexLiteral format) {
+    if (!format.isNull()) {
+      throw CivilizerException.unsupported("CAST with FORMAT");
+    }
+    if (operand instanceof RexLiteral literal) {
+      if (literal.isNull()
+          || (SqlTypeUtil.isInterval(type) && SqlTypeUtil.isInterval(literal.getType()))) {
+        return super.makeCast(position, type, operand, matchNullability, safe, format);
+      }
+      RexNode folded = fold(literal, type);
+      if (folded != null) {
+        return folded;
+      }
+    }
+    return makeAbstractCast(position, type, operand, safe, format);
+  }
+
+  private @Nullable RexNode fold(RexLiteral literal, RelDataType type) {
+    RelDataType from = literal.getType();
+    boolean fromText = SqlTypeUtil.isCharacter(from);
+    boolean convertible =
+        SqlTypeUtil.isNumeric(type)
+            ? fromText || SqlTypeUtil.isExactNumeric(from)
+            : fromText || (SqlTypeUtil.isDate(from) && SqlTypeUtil.isTimestamp(type));
+    if (!convertible
+        || SqlTypeUtil.isInterval(type)
+        || type.getSqlTypeName() == SqlTypeName.TINYINT) {
+      return null;
+    }
+    String text = Values.text(requireNonNull(Literals.value(literal)));
+    RelDataType plain = typeFactory.createTypeWithNullability(type, false);
+    Object value = Values.parse(text, CalciteTypes.fromCalcite(type));
+    if (value instanceof String) {
+      return type.getPrecision() < 0 ? makeLiteral(text, plain, false) : null;
+    } else if (value instanceof Double real) {
+      return Double.isFinite(real) ? makeApproxLiteral(real, plain) : null;
+    } else if (value instanceof Number && !(value instanceof Float)) {
+      return fromText && SqlTypeUtil.isIntType(type) && !text.matches("-?\\d+")
+          ? null
+          : makeExactLiteral(new BigDecimal(Values.text(value)), plain);
+    } else if (value instanceof LocalDate date && text.matches("[1-9]\\d{3}-.*")) {
+      return makeDateLiteral(new DateString(date.toString()));
+    } else if (value instanceof LocalDateTime time
+        && text.matches("[1-9]\\d{3}-.*")
+        && time.equals(time.truncatedTo(ChronoUnit.MICROS))) {
+      return makeTimestampLiteral(new TimestampString(Values.text(time)), type.getPrecision());
+    }
+    return value instanceof Boolean truth ? makeLiteral(truth.booleanValue()) : null;
+  }
+}

@@ -1,0 +1,105 @@
+package io.civilizer.planner.language;
+
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Casts whose target depends on the operand's type, which PostgreSQL's rules need and Calcite
+ * lacks.
+ */
+final class ImpliedCasts {
+  /** The decimals that a bare {@code NUMERIC} keeps of a value that has no scale of its own. */
+  private static final int BARE_NUMERIC_SCALE = 12;
+
+  /** A cast to {@code NUMERIC} without a scale must not round to whole numbers. */
+  private static final SqlFunction TO_NUMERIC =
+      conversion(
+          "$numeric",
+          operand ->
+              CalciteTypes.isQuotient(operand)
+                  ? operand
+                  : CalciteTypes.toCalcite(
+                      ColumnType.decimal(
+                          ColumnType.MAX_PRECISION,
+                          SqlTypeUtil.isExactNumeric(operand)
+                              ? operand.getScale()
+                              : BARE_NUMERIC_SCALE)));
+
+  /** A date plus an interval is a timestamp. */
+  private static final SqlFunction DATE_TO_TIMESTAMP =
+      conversion(
+          "$timestamp",
+          operand ->
+              SqlTypeUtil.isDate(operand) ? CalciteTypes.toCalcite(ColumnType.TIMESTAMP) : operand);
+
+  static final List<SqlOperator> ALL = List.of(TO_NUMERIC, DATE_TO_TIMESTAMP);
+
+  private ImpliedCasts() {}
+
+  /** The call, with the conversions that it implies written out. */
+  static SqlCall apply(SqlCall call) {
+    SqlParserPos position = call.getParserPosition();
+    if (call.getKind() == SqlKind.CAST
+        && call.operand(1) instanceof SqlDataTypeSpec type
+        && type.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic) {
+      String name = basic.getTypeName().getSimple();
+      if (name.equals(SqlTypeName.DECIMAL.name()) && basic.getPrecision() < 0) {
+        return TO_NUMERIC.createCall(position, call.<SqlNode>operand(0));
+      } else if (name.equals(CalciteTypes.QUOTIENT.name())) {
+        call.setOperand(
+            1,
+            new SqlDataTypeSpec(new SqlBasicTypeNameSpec(SqlTypeName.DOUBLE, position), position));
+      }
+    } else if (call.getOperator().getName().equals(Operators.DATE_TRUNC.getName())) {
+      // The grammar gives BigQuery's, whose arguments are the other way round.
+      return Operators.DATE_TRUNC.createCall(position, call.getOperandList());
+    } else if (call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))
+        && call.operandCount() == 2
+        && isInterval(call.operand(0)) != isInterval(call.operand(1))) {
+      int other = isInterval(call.operand(0)) ? 1 : 0;
+      if (!(call.operand(other) instanceof SqlDynamicParam)
+          && !SqlUtil.isNullLiteral(call.operand(other), false)) {
+        call.setOperand(
+            other, DATE_TO_TIMESTAMP.createCall(position, call.<SqlNode>operand(other)));
+      }
+    }
+    return call;
+  }
+
+  private static boolean isInterval(SqlNode node) {
+    return node instanceof SqlIntervalLiteral
+        || node.getKind() == SqlKind.INTERVAL
+        || (node instanceof SqlCall call
+            && call.isA(Set.of(SqlKind.TIMES, SqlKind.DIVIDE, SqlKind.MINUS_PREFIX))
+            && call.getOperandList().stream().anyMatch(ImpliedCasts::isInterval));
+  }
+
+  private static SqlFunction conversion(String name, UnaryOperator<RelDataType> target) {
+    return SqlBasicFunction.create(
+        name,
+        call ->
+            call.getTypeFactory()
+                .createTypeWithNullability(
+                    target.apply(call.getOperandType(0)), call.getOperandType(0).isNullable()),
+        OperandTypes.ANY);
+  }
+}

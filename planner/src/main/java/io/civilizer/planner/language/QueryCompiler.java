@@ -1,0 +1,173 @@
+package io.civilizer.planner.language;
+
+import com.google.common.base.Throwables;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.extension.RuleConfig;
+import io.civilizer.planner.parse.Parser;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.jspecify.annotations.Nullable;
+
+/** Validates one statement's queries and turns them into logical plans. */
+public final class QueryCompiler {
+  private static final Operators OPERATORS = new Operators();
+  private static final SqlValidator.Config VALIDATION =
+      SqlValidator.Config.DEFAULT
+          .withConformance(Parser.CONFORMANCE)
+          .withIdentifierExpansion(true)
+          .withDefaultNullCollation(NullCollation.HIGH);
+
+  /** Subqueries stay subqueries: the engine unnests them better than Calcite would. */
+  private static final SqlToRelConverter.Config CONVERSION =
+      SqlToRelConverter.config()
+          .withExpand(false)
+          .withTrimUnusedFields(false)
+          .withInSubQueryThreshold(Integer.MAX_VALUE)
+          .withRelBuilderFactory(RuleConfig.BUILDERS)
+          .withRelBuilderConfigTransform(config -> config);
+
+  private final Context context;
+  private final Vocabulary vocabulary;
+  private final Binder binder;
+  private final CalciteCatalogReader catalog;
+
+  /** A valid query, its result's columns, and what makes its plan. */
+  public record Query(
+      List<Column> columns,
+      Function<SqlDynamicParam, Optional<ColumnType>> placeholderTypes,
+      Supplier<RelNode> plan) {}
+
+  public QueryCompiler(Context context, Vocabulary vocabulary) {
+    this.context = context;
+    this.vocabulary = vocabulary;
+    binder = new Binder(context, vocabulary, this::evaluate);
+    catalog =
+        new CalciteCatalogReader(
+            binder.schema,
+            new NameMatcher(),
+            List.of(List.of()),
+            CalciteTypes.FACTORY,
+            CalciteConnectionConfig.DEFAULT) {};
+  }
+
+  /** The factories that one statement's plans share. */
+  public static RelOptCluster newCluster() {
+    RelOptCluster cluster =
+        RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new ExactRexBuilder());
+    // The default provider compiles code at its first use, which a short command would notice.
+    cluster.setMetadataQuerySupplier(
+        () ->
+            new RelMetadataQuery(
+                new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE)));
+    return cluster;
+  }
+
+  public Query query(SqlNode query) {
+    return validate(binder.bind(query));
+  }
+
+  /** Checks a {@code CALL}, and returns what performs it. */
+  public LongSupplier call(SqlCall statement) {
+    SqlCall call = (SqlCall) binder.bind(statement.operand(0));
+    Procedure procedure = Calls.routine(call, vocabulary.procedures(), "procedure");
+    Arguments arguments = Calls.arguments(call, procedure, this::evaluate);
+    return () -> procedure.action().applyAsLong(arguments, context);
+  }
+
+  private Query validate(SqlNode bound) {
+    SqlValidator validator =
+        SqlValidatorUtil.newValidator(OPERATORS, catalog, CalciteTypes.FACTORY, VALIDATION);
+    List<String> labels = ResultNames.of(bound);
+    SqlNode valid = explained(() -> validator.validate(bound));
+    List<Column> columns =
+        ResultNames.apply(labels, CalciteTypes.columns(validator.getValidatedNodeType(valid)));
+    return new Query(
+        columns,
+        placeholder ->
+            Optional.ofNullable(validator.getValidatedNodeTypeIfKnown(placeholder))
+                .filter(type -> !type.equals(validator.getUnknownType()))
+                .map(CalciteTypes::fromCalcite),
+        () ->
+            explained(
+                () -> {
+                  SqlToRelConverter converter =
+                      new SqlToRelConverter(
+                          (type, sql, path, view) -> {
+                            throw CivilizerException.unsupported("a view");
+                          },
+                          validator,
+                          catalog,
+                          context.cluster(),
+                          OPERATORS,
+                          CONVERSION);
+                  return converter.convertQuery(valid, false, true).project();
+                }));
+  }
+
+  /** The value of a routine's argument; anything but a literal is a nested query. */
+  private @Nullable Object evaluate(SqlNode argument) {
+    if (argument instanceof SqlCharStringLiteral text) {
+      return text.getValueAs(String.class);
+    } else if (argument instanceof SqlNumericLiteral number) {
+      return number.getValueAs(BigDecimal.class);
+    } else if (SqlUtil.isNullLiteral(argument, false)) {
+      return null;
+    } else if (!Placeholders.in(argument).isEmpty()) {
+      throw new CivilizerException(
+          SqlState.INVALID_ARGUMENT,
+          "Cannot prepare the statement: the columns of its result depend on an argument that is a"
+              + " ?. Write that argument into the SQL.");
+    }
+    SqlParserPos position = argument.getParserPosition();
+    SqlNode select =
+        SqlStdOperatorTable.VALUES.createCall(
+            position, SqlStdOperatorTable.ROW.createCall(position, argument));
+    return context.run(validate(select).plan().get()).toList().get(0)[0];
+  }
+
+  private <T> T explained(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException failure) {
+      List<Throwable> chain = Throwables.getCausalChain(failure);
+      if (chain.stream().noneMatch(CivilizerException.class::isInstance)
+          && chain.stream().anyMatch(CalciteException.class::isInstance)) {
+        throw ValidationErrors.explain(failure, binder.columnNames);
+      }
+      throw CivilizerException.of(failure);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package io.civilizer.planner.language;
+
+import com.google.common.base.Throwables;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.NameLookup;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+
+/** Gives the validator's messages a SQLSTATE, a place and a remedy. */
+final class ValidationErrors {
+  private static final Pattern UNKNOWN_COLUMN =
+      Pattern.compile("(?:Column|Unknown identifier|Unknown field) '(.+?)'(?: not found.*)?");
+  private static final Pattern AMBIGUOUS_COLUMN = Pattern.compile("Column '(.+)' is ambiguous");
+  private static final Pattern UNKNOWN_ALIAS = Pattern.compile("Table '(.+)' not found.*");
+  private static final Pattern UNKNOWN_FUNCTION =
+      Pattern.compile("No match found for function signature (.+)");
+
+  private ValidationErrors() {}
+
+  static CivilizerException explain(RuntimeException failure, Set<String> columns) {
+    String place =
+        Throwables.getCausalChain(failure).stream()
+            .filter(CalciteContextException.class::isInstance)
+            .map(CalciteContextException.class::cast)
+            .filter(context -> context.getPosLine() > 0)
+            .findFirst()
+            .map(
+                context ->
+                    " at line " + context.getPosLine() + ", column " + context.getPosColumn())
+            .orElse("");
+    String message = CivilizerException.firstLine(Throwables.getRootCause(failure));
+    Matcher match = UNKNOWN_COLUMN.matcher(message);
+    if (match.matches() && !columns.isEmpty()) {
+      String name = match.group(1);
+      Set<String> others =
+          com.google.common.collect.Sets.filter(columns, column -> !name.equalsIgnoreCase(column));
+      return new CivilizerException(
+          SqlState.UNKNOWN_COLUMN,
+          "Unknown column "
+              + name
+              + place
+              + ". "
+              + (others.size() < columns.size()
+                  ? "The query has such a column, but not in that table or at that place."
+                  : NameLookup.suggestion(name, others)),
+          failure);
+    } else if (match.matches()) {
+      return new CivilizerException(
+          SqlState.UNKNOWN_COLUMN,
+          "Unknown column " + match.group(1) + place + ". Text goes in single quotes.",
+          failure);
+    } else if (match.usePattern(AMBIGUOUS_COLUMN).matches()) {
+      return new CivilizerException(
+          SqlState.AMBIGUOUS,
+          "Column " + match.group(1) + place + " is ambiguous. Put its table's name before it.",
+          failure);
+    } else if (match.usePattern(UNKNOWN_ALIAS).matches()) {
+      return new CivilizerException(
+          SqlState.UNKNOWN_TABLE,
+          "Unknown table "
+              + match.group(1)
+              + place
+              + ". Use a name from the FROM clause; a column with a dot in its name needs double"
+              + " quotes.",
+          failure);
+    } else if (match.usePattern(UNKNOWN_FUNCTION).matches()) {
+      return new CivilizerException(
+          SqlState.UNKNOWN_FUNCTION,
+          "Unknown function "
+              + match.group(1).replaceAll("[<>]", "")
+              + place
+              + ". See docs/sql.md for the functions; a table function belongs in FROM.",
+          failure);
+    }
+    return new CivilizerException(
+        SqlState.INVALID_QUERY, "Invalid query" + place + ": " + message + ".", failure);
+  }
+}

@@ -1,0 +1,12 @@
+package io.civilizer.planner.language;
+
+import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.extension.RowFunction;
+import io.civilizer.planner.extension.TableFunction;
+import java.util.List;
+
+/** What a statement can name beside the sources' tables. The built-in tables take no arguments. */
+public record Vocabulary(
+    List<TableFunction> functions, List<Procedure> procedures, List<RowFunction> linkageTables) {
+  public static final String LINKAGE = "linkage";
+}

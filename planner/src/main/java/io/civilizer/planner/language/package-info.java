@@ -1,0 +1,8 @@
+/**
+ * The meaning of SQL: names, functions and types, from a syntax tree to a logical plan. Uses parse
+ * and extension.
+ */
+@NullMarked
+package io.civilizer.planner.language;
+
+import org.jspecify.annotations.NullMarked;

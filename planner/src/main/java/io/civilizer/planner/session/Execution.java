@@ -1,0 +1,253 @@
+package io.civilizer.planner.session;
+
+import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.engine.Engine;
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.index.IndexReport;
+import io.civilizer.core.index.Indexer;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.store.Cleanliness;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.IndexWriter;
+import io.civilizer.core.workspace.Configuration;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Extension;
+import io.civilizer.planner.extension.RuleConfig;
+import io.civilizer.planner.joinpath.ExpandCompose;
+import io.civilizer.planner.language.QueryCompiler;
+import io.civilizer.planner.split.PlanSplitter;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one statement, which its nested queries share. */
+final class Execution implements Context, AutoCloseable {
+  private final Federation federation;
+  private final SessionOptions options;
+  private final List<Extension> extensions;
+  private final Cancellation cancellation;
+  private final Catalog catalog;
+  private final RelOptCluster cluster = QueryCompiler.newCluster();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private @Nullable IndexStore index;
+  private @Nullable DecisionStore decisions;
+  private @Nullable Cleanliness cleanliness;
+
+  /** Takes over one hold on the federation. */
+  Execution(
+      Federation federation,
+      SessionOptions options,
+      List<Extension> extensions,
+      Cancellation cancellation) {
+    this.federation = federation;
+    this.options = options;
+    this.extensions = extensions;
+    this.cancellation = cancellation;
+    catalog = new Catalog(federation.sources);
+  }
+
+  @Override
+  public Workspace workspace() {
+    return federation.workspace;
+  }
+
+  @Override
+  public Configuration configuration() {
+    return federation.configuration;
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public RelOptCluster cluster() {
+    return cluster;
+  }
+
+  @Override
+  public RelBuilder builder() {
+    return RuleConfig.BUILDERS.create(cluster, null);
+  }
+
+  @Override
+  public SourceScan scan(TableName table) {
+    return new SourceScan(cluster, catalog.describe(table));
+  }
+
+  @Override
+  public RelNode repaired(SourceScan scan) {
+    RelNode plan = scan;
+    if (options.repairs()) {
+      for (Extension extension : extensions) {
+        plan = extension.overlay(plan, scan.schema(), this);
+      }
+    }
+    return plan;
+  }
+
+  @Override
+  public IndexStore index() {
+    if (index == null) {
+      index = IndexStore.snapshot(workspace(), configuration());
+    }
+    return index;
+  }
+
+  @Override
+  public DecisionStore decisions() {
+    if (decisions == null) {
+      decisions = DecisionStore.snapshot(workspace());
+    }
+    return decisions;
+  }
+
+  @Override
+  public Cleanliness cleanliness() {
+    if (cleanliness == null) {
+      cleanliness = new Cleanliness(index(), decisions());
+    }
+    return cleanliness;
+  }
+
+  @Override
+  public String user() {
+    return options.user();
+  }
+
+  @Override
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  @Override
+  public void note(String note) {
+    notes.add(note);
+  }
+
+  @Override
+  public IndexReport refreshIndex(List<String> sources, Consumer<String> progress) {
+    List<String> names =
+        sources.isEmpty()
+            ? catalog.sources().names()
+            : sources.stream()
+                .map(source -> configuration().source(source).name())
+                .distinct()
+                .toList();
+    // A workspace of a newer format is refused here, before anything is written.
+    DecisionStore decided = decisions();
+    try (IndexWriter writer = IndexWriter.begin(workspace(), configuration())) {
+      return new Indexer(this, configuration().settings(), writer, progress)
+          .run(
+              names,
+              extensions.stream().flatMap(extension -> extension.examiners(this).stream()).toList(),
+              decided);
+    }
+  }
+
+  /** The cursor outlives this execution, and holds the federation until it is closed. */
+  @Override
+  public RowCursor run(RelNode logical) {
+    RelNode plan = split(logical);
+    cancellation.check();
+    RowCursor rows =
+        wholeFragment(plan)
+            .map(fragment -> fragment.reader().apply(cancellation))
+            .orElseGet(() -> federation.engine(options).run(plan, cancellation));
+    federation.retain();
+    return new RowCursor() {
+      private final AtomicBoolean open = new AtomicBoolean(true);
+
+      @Override
+      public Object @Nullable [] next() {
+        cancellation.check();
+        return rows.next();
+      }
+
+      @Override
+      public void close() {
+        if (open.getAndSet(false)) {
+          try {
+            rows.close();
+          } finally {
+            federation.release();
+          }
+        }
+      }
+    };
+  }
+
+  /** The lines of {@code EXPLAIN}. */
+  List<String> explain(RelNode logical) {
+    RelNode plan = split(logical);
+    List<String> lines = new ArrayList<>(notes);
+    warnings.forEach(warning -> lines.add("Warning: " + warning));
+    wholeFragment(plan)
+        .ifPresentOrElse(
+            fragment -> lines.add("Whole query in " + fragment.description()),
+            () -> {
+              Engine.Explanation explanation = federation.engine(options).explain(plan);
+              for (int number = 1; number <= explanation.fragments().size(); number++) {
+                lines.add(
+                    "Fragment "
+                        + number
+                        + " in "
+                        + explanation.fragments().get(number - 1).description());
+              }
+              lines.add("Engine: " + explanation.query());
+            });
+    return lines;
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (index != null) {
+        index.close();
+      }
+      if (decisions != null) {
+        decisions.close();
+      }
+    } finally {
+      federation.release();
+    }
+  }
+
+  private RelNode split(RelNode logical) {
+    return new PlanSplitter(
+            catalog,
+            List.of(new ExpandCompose(this)),
+            options.placement()
+                ? extensions.stream().flatMap(extension -> extension.rules().stream()).toList()
+                : List.of(),
+            options.pushdown())
+        .split(logical);
+  }
+
+  /** The fragment that is the whole plan, and so needs no engine. */
+  private static Optional<Fragment.Rows> wholeFragment(RelNode plan) {
+    return plan instanceof FragmentScan scan && scan.fragment() instanceof Fragment.Rows rows
+        ? Optional.of(rows)
+        : Optional.empty();
+  }
+}

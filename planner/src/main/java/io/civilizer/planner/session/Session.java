@@ -1,0 +1,232 @@
+package io.civilizer.planner.session;
+
+import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.index.IndexReport;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.planner.discovery.LinkageSchema;
+import io.civilizer.planner.discovery.SearchFunction;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Extension;
+import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.extension.TableFunction;
+import io.civilizer.planner.joinpath.JoinFunctions;
+import io.civilizer.planner.language.Placeholders;
+import io.civilizer.planner.language.QueryCompiler;
+import io.civilizer.planner.language.Vocabulary;
+import io.civilizer.planner.parse.Parser;
+import io.civilizer.planner.parse.Statements;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's use of a workspace. Every failure leaves it as a {@link CivilizerException}. */
+public final class Session implements AutoCloseable {
+  private static final List<Column> PLAN = List.of(Column.text("plan"));
+  private static final Procedure REFRESH_INDEX =
+      new Procedure("refresh_index", List.of(), Session::refreshIndex);
+
+  private final Workspace workspace;
+  private final SessionOptions options;
+  private final List<Extension> extensions;
+  private final Vocabulary vocabulary;
+
+  /** Held between statements, so that the engine and the pools stay warm. Null once closed. */
+  private @Nullable Federation held;
+
+  public Session(Workspace workspace, SessionOptions options, List<Extension> extensions) {
+    this.workspace = workspace;
+    this.options = options;
+    this.extensions = extensions;
+    List<TableFunction> functions = new ArrayList<>(List.of(SearchFunction.INSTANCE));
+    functions.addAll(JoinFunctions.ALL);
+    List<Procedure> procedures = new ArrayList<>(List.of(REFRESH_INDEX));
+    for (Extension extension : extensions) {
+      functions.addAll(extension.functions());
+      procedures.addAll(extension.procedures());
+    }
+    vocabulary = new Vocabulary(functions, procedures, LinkageSchema.TABLES);
+    options.engine().ifPresent(Federation::factory);
+    held = Federation.acquire(workspace);
+  }
+
+  /** Checks a statement and tells its shape. Reads no rows, and changes nothing. */
+  public Description describe(String sql) {
+    return with(
+        new Cancellation(),
+        execution -> {
+          SqlNode statement = parse(sql, execution);
+          List<SqlDynamicParam> placeholders = Placeholders.in(statement);
+          QueryCompiler compiler = new QueryCompiler(execution, vocabulary);
+          if (statement.getKind() == SqlKind.PROCEDURE_CALL) {
+            compiler.call((SqlCall) statement);
+            return new Description(
+                false, List.of(), Collections.nCopies(placeholders.size(), Optional.empty()));
+          }
+          QueryCompiler.Query query = compiler.query(queryOf(statement));
+          return new Description(
+              true,
+              isExplain(statement) ? PLAN : query.columns(),
+              placeholders.stream().map(query.placeholderTypes()).toList());
+        });
+  }
+
+  /**
+   * Runs a statement.
+   *
+   * @param onlyQueries refuses a {@code CALL} before it acts, for a caller that must have rows
+   */
+  public Outcome execute(
+      String sql,
+      List<@Nullable Object> parameters,
+      boolean onlyQueries,
+      Cancellation cancellation) {
+    return with(
+        cancellation,
+        execution -> {
+          SqlNode statement = Placeholders.fill(parse(sql, execution), parameters);
+          QueryCompiler compiler = new QueryCompiler(execution, vocabulary);
+          if (statement.getKind() == SqlKind.PROCEDURE_CALL) {
+            if (onlyQueries) {
+              throw new CivilizerException(
+                  SqlState.NOT_A_QUERY,
+                  "CALL returns no rows, so it was not run. Use execute or executeUpdate.");
+            }
+            requireWritable();
+            return new Outcome.Changed(
+                compiler.call((SqlCall) statement).getAsLong(), execution.warnings());
+          }
+          QueryCompiler.Query query = compiler.query(queryOf(statement));
+          RelNode plan = query.plan().get();
+          if (isExplain(statement)) {
+            return new Outcome.Rows(
+                PLAN,
+                RowCursor.of(
+                    execution.explain(plan).stream().map(line -> new Object[] {line}).toList()),
+                List.of());
+          }
+          List<Column> typed = CalciteTypes.columns(plan.getRowType());
+          List<Column> columns =
+              IntStream.range(0, typed.size())
+                  .mapToObj(
+                      index ->
+                          new Column(query.columns().get(index).name(), typed.get(index).type()))
+                  .toList();
+          return new Outcome.Rows(columns, execution.run(plan), execution.warnings());
+        });
+  }
+
+  /** Indexes the named sources, or all if none is named. */
+  public IndexReport index(List<String> sources, Consumer<String> progress) {
+    requireWritable();
+    return with(new Cancellation(), execution -> execution.refreshIndex(sources, progress));
+  }
+
+  /** Lets the caller look at the sources' tables as they are now. */
+  public <T> T browse(Function<Catalog, T> look) {
+    return with(new Cancellation(), execution -> look.apply(execution.catalog()));
+  }
+
+  public Vocabulary vocabulary() {
+    return vocabulary;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (held != null) {
+      held.release();
+      held = null;
+    }
+  }
+
+  private static long refreshIndex(Arguments arguments, Context context) {
+    IndexReport report = context.refreshIndex(List.of(), step -> {});
+    if (!report.failures().isEmpty()) {
+      throw new CivilizerException(
+          SqlState.BAD_DATA,
+          "Indexed "
+              + Text.count(report.tables(), "table")
+              + "; the rest keep their old index. "
+              + String.join(" ", report.failures()));
+    }
+    return report.tables();
+  }
+
+  private void requireWritable() {
+    if (options.readOnly()) {
+      throw new CivilizerException(
+          SqlState.READ_ONLY,
+          "Cannot change the workspace: the connection is read-only. Connect without"
+              + " read_only=true.");
+    }
+  }
+
+  private static SqlNode parse(String sql, Execution execution) {
+    return Parser.parse(sql, execution.configuration().settings());
+  }
+
+  private static boolean isExplain(SqlNode statement) {
+    return statement instanceof SqlCall call && call.getOperator().equals(Statements.EXPLAIN);
+  }
+
+  private static SqlNode queryOf(SqlNode statement) {
+    SqlNode query = isExplain(statement) ? ((SqlCall) statement).operand(0) : statement;
+    if (query.isA(SqlKind.DML)) {
+      throw new CivilizerException(
+          SqlState.READ_ONLY,
+          "Cannot run "
+              + query.getKind()
+              + ": sources are read-only. To change a cell, CALL repair(cell_id, value).");
+    }
+    if (!query.isA(SqlKind.QUERY)) {
+      throw new CivilizerException(
+          SqlState.UNSUPPORTED,
+          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, or CALL.");
+    }
+    return query;
+  }
+
+  private <T> T with(Cancellation cancellation, Function<Execution, T> work) {
+    try (Execution execution = new Execution(current(), options, extensions, cancellation)) {
+      return work.apply(execution);
+    } catch (RuntimeException | AssertionError failure) {
+      throw CivilizerException.of(failure);
+    } catch (StackOverflowError tooDeep) {
+      throw new CivilizerException(
+          SqlState.LIMIT_EXCEEDED,
+          "The statement nests too deeply to be planned. Split it, or write a long chain of OR as"
+              + " IN.",
+          tooDeep);
+    }
+  }
+
+  /** A new hold on the federation of the present configuration. */
+  private synchronized Federation current() {
+    Federation previous = held;
+    if (previous == null) {
+      throw new CivilizerException(
+          SqlState.CONNECTION_LOST, "The connection is closed. Open a new one.");
+    }
+    Federation federation = Federation.acquire(workspace);
+    held = federation;
+    previous.release();
+    return federation.retain();
+  }
+}

@@ -1,0 +1,19 @@
+package io.civilizer.planner.session;
+
+import java.util.Optional;
+
+/**
+ * How one connection runs its statements.
+ *
+ * @param pushdown whether sources filter and project; off, they give whole tables
+ * @param placement whether rules move the cleaning operator; off, it stays on the scans
+ * @param repairs whether queries see the stored repairs
+ */
+public record SessionOptions(
+    String user,
+    boolean pushdown,
+    boolean placement,
+    boolean repairs,
+    boolean readOnly,
+    Optional<String> engine,
+    Optional<String> memoryLimit) {}

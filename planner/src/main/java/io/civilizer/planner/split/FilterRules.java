@@ -1,0 +1,59 @@
+package io.civilizer.planner.split;
+
+import static org.apache.calcite.rex.RexUtil.SubQueryFinder.containsSubQuery;
+
+import io.civilizer.planner.extension.RuleConfig;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.rules.CoreRules;
+
+/**
+ * The rules that move filters towards the scans. None touches a node that has a subquery: it refers
+ * to the node's input by position, and Calcite would not renumber it.
+ */
+final class FilterRules {
+  static final List<RelOptRule> ALL =
+      List.of(
+          new SeparateSubQueriesFromFilter(),
+          past(CoreRules.FILTER_INTO_JOIN.config, Join.class, join -> !containsSubQuery(join)),
+          past(
+              CoreRules.FILTER_PROJECT_TRANSPOSE.config,
+              Project.class,
+              project -> !containsSubQuery(project)),
+          past(
+              CoreRules.FILTER_AGGREGATE_TRANSPOSE.config,
+              Aggregate.class,
+              aggregate -> aggregate.getGroupCount() > 0),
+          past(CoreRules.FILTER_SET_OP_TRANSPOSE.config, SetOp.class, set -> true),
+          past(CoreRules.FILTER_MERGE.config, Filter.class, filter -> !containsSubQuery(filter)),
+          CoreRules.JOIN_CONDITION_PUSH
+              .config
+              .withOperandSupplier(
+                  top ->
+                      top.operand(Join.class)
+                          .predicate(join -> !containsSubQuery(join))
+                          .anyInputs())
+              .withRelBuilderFactory(RuleConfig.BUILDERS)
+              .toRule());
+
+  private FilterRules() {}
+
+  private static <R extends RelNode> RelOptRule past(
+      RelRule.Config rule, Class<R> input, Predicate<R> allowed) {
+    return rule.withOperandSupplier(
+            top ->
+                top.operand(Filter.class)
+                    .predicate(filter -> !containsSubQuery(filter))
+                    .oneInput(below -> below.operand(input).predicate(allowed).anyInputs()))
+        .withRelBuilderFactory(RuleConfig.BUILDERS)
+        .toRule();
+  }
+}

@@ -1,0 +1,68 @@
+package io.civilizer.planner.split;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Reaches the subqueries in a plan's expressions, which rules and visitors pass by. */
+final class SubQueries {
+  private SubQueries() {}
+
+  /** Replaces the plan of each outermost subquery, at every node of the tree. */
+  static RelNode transform(RelNode plan, Function<RexSubQuery, RelNode> change) {
+    List<RelNode> inputs =
+        plan.getInputs().stream().map(input -> transform(input, change)).toList();
+    return transformOwn(
+        inputs.equals(plan.getInputs()) ? plan : plan.copy(plan.getTraitSet(), inputs), change);
+  }
+
+  /** Replaces the plan of each outermost subquery of this node alone. */
+  static RelNode transformOwn(RelNode node, Function<RexSubQuery, RelNode> change) {
+    return node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery query) {
+            return ((RexSubQuery) super.visitSubQuery(query)).clone(change.apply(query));
+          }
+        });
+  }
+
+  /** The columns that each correlation variable is asked for, anywhere in the plan. */
+  static Map<CorrelationId, ImmutableBitSet> correlatedColumns(RelNode plan) {
+    Map<CorrelationId, ImmutableBitSet> columns = new HashMap<>();
+    collect(plan, columns);
+    return columns;
+  }
+
+  private static void collect(RelNode node, Map<CorrelationId, ImmutableBitSet> columns) {
+    node.getInputs().forEach(input -> collect(input, columns));
+    node.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitFieldAccess(RexFieldAccess access) {
+            if (access.getReferenceExpr() instanceof RexCorrelVariable variable) {
+              columns.merge(
+                  variable.id,
+                  ImmutableBitSet.of(access.getField().getIndex()),
+                  ImmutableBitSet::union);
+            }
+            return super.visitFieldAccess(access);
+          }
+
+          @Override
+          public RexNode visitSubQuery(RexSubQuery query) {
+            collect(query.rel, columns);
+            return super.visitSubQuery(query);
+          }
+        });
+  }
+}

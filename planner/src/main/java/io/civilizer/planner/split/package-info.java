@@ -1,0 +1,8 @@
+/**
+ * Splits a logical plan into the fragments that stores run and the rest, for the engine. Uses
+ * extension.
+ */
+@NullMarked
+package io.civilizer.planner.split;
+
+import org.jspecify.annotations.NullMarked;
