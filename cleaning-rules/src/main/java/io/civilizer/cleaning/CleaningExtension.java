@@ -1,0 +1,45 @@
+package io.civilizer.cleaning;
+
+import io.civilizer.cleaning.detect.Detection;
+import io.civilizer.cleaning.detect.ErrorsFunction;
+import io.civilizer.cleaning.operator.PushFilterPastClean;
+import io.civilizer.cleaning.repair.RepairAudit;
+import io.civilizer.cleaning.repair.RepairProcedures;
+import io.civilizer.cleaning.repair.StoredRepairs;
+import io.civilizer.core.index.Examiner;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Extension;
+import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.extension.TableFunction;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelNode;
+
+/** All that this module adds to the planner. */
+public final class CleaningExtension implements Extension {
+  @Override
+  public List<TableFunction> functions() {
+    return List.of(ErrorsFunction.INSTANCE);
+  }
+
+  @Override
+  public List<Procedure> procedures() {
+    return RepairProcedures.ALL;
+  }
+
+  @Override
+  public RelNode overlay(RelNode rows, TableSchema table, Context context) {
+    return StoredRepairs.applyTo(rows, table, context);
+  }
+
+  @Override
+  public List<RelOptRule> rules() {
+    return List.of(new PushFilterPastClean());
+  }
+
+  @Override
+  public List<Examiner> examiners(Context context) {
+    return List.of(new RepairAudit(context), new Detection(context));
+  }
+}

@@ -1,0 +1,181 @@
+package io.civilizer.cleaning.repair;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.Key;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Literals;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the cell that an id names, and reads it from its source. */
+final class CellFinder {
+  private final Context context;
+
+  /** A cell, named by its table's present key, and the value that the source holds. */
+  record Found(TableSchema table, Cell cell, @Nullable Object value) {}
+
+  CellFinder(Context context) {
+    this.context = context;
+  }
+
+  Found find(String id) {
+    if (Cell.isId(id)) {
+      List<TableName> tables = withId(context.index().profiles().keySet(), id);
+      for (TableName name :
+          tables.isEmpty() ? withId(context.catalog().reachableTables(), id) : tables) {
+        TableSchema table = context.catalog().describe(name);
+        Optional<Cell> cell = remembered(name, id).or(() -> search(table, id));
+        if (cell.isPresent()) {
+          return read(table, cell.get());
+        }
+      }
+    }
+    throw new CivilizerException(
+        SqlState.UNKNOWN_OBJECT,
+        "Unknown cell "
+            + Values.display(id)
+            + ". Take a cell_id from errors('table') or from linkage.repairs.");
+  }
+
+  private static List<TableName> withId(Collection<TableName> tables, String id) {
+    return tables.stream().filter(table -> id.startsWith(Cell.idPrefix(table))).toList();
+  }
+
+  private Optional<Cell> remembered(TableName table, String id) {
+    return context
+        .index()
+        .suspect(table, id)
+        .map(Suspect::cell)
+        .or(
+            () ->
+                context.decisions().verdicts(table).stream()
+                    .map(Verdict::cell)
+                    .filter(cell -> cell.id().equals(id))
+                    .findFirst());
+  }
+
+  /** Hashes every row under each key that the table may have had when the id was given out. */
+  private Optional<Cell> search(TableSchema table, String id) {
+    List<String> columns = Column.names(table.columns());
+    Set<List<String>> keys = new LinkedHashSet<>(List.of(key(table), columns));
+    Optional<TableProfile> profile = profile(table);
+    profile.ifPresent(
+        known ->
+            known.keys().stream()
+                .map(Key::columns)
+                .filter(columns::containsAll)
+                .forEach(keys::add));
+    if (profile.isEmpty()) {
+      columns.forEach(column -> keys.add(List.of(column)));
+    }
+    try (RowCursor rows = context.run(context.scan(table.name()))) {
+      for (Object[] row = rows.next(); row != null; row = rows.next()) {
+        for (List<String> key : keys) {
+          RowKey rowKey = RowKeys.in(row, table, key);
+          Optional<Cell> match =
+              id.startsWith(Cell.idPrefix(table.name(), rowKey))
+                  ? columns.stream()
+                      .map(column -> new Cell(table.name().column(column), rowKey))
+                      .filter(cell -> cell.id().equals(id))
+                      .findFirst()
+                  : Optional.empty();
+          if (match.isPresent()) {
+            return match;
+          }
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Found read(TableSchema table, Cell cell) {
+    int column = table.require(cell.column().column());
+    List<String> presentKey = key(table);
+    List<Object[]> rows = rows(table, cell.row());
+    String cannot = "Cannot find " + cell.column() + " of row " + cell.row().json() + ": ";
+    if (rows.isEmpty()) {
+      throw new CivilizerException(
+          SqlState.UNKNOWN_OBJECT,
+          cannot
+              + "the source no longer has that row. Run `civilizer index`, and take a new"
+              + " cell_id.");
+    }
+    if (rows.stream()
+            .map(
+                row ->
+                    Arrays.asList(
+                        RowKeys.in(row, table, presentKey), Values.textOrNull(row[column])))
+            .distinct()
+            .count()
+        > 1) {
+      throw new CivilizerException(
+          SqlState.AMBIGUOUS,
+          cannot
+              + "several rows now have that key. Make it unique in the source, and run `civilizer"
+              + " index`.");
+    }
+    return new Found(
+        table,
+        new Cell(cell.column(), RowKeys.in(rows.get(0), table, presentKey)),
+        rows.get(0)[column]);
+  }
+
+  /**
+   * The source's rows with that key. The filter only narrows the search; the key's text decides.
+   */
+  private List<Object[]> rows(TableSchema table, RowKey key) {
+    Optional<List<@Nullable Object>> values = key.values(table);
+    if (values.isEmpty()) {
+      return List.of();
+    }
+    List<String> columns = key.columns();
+    RelBuilder plan = context.builder().push(context.scan(table.name()));
+    for (int index = 0; index < columns.size(); index++) {
+      ColumnType type = table.typeOf(columns.get(index));
+      Object value = values.get().get(index);
+      if (value != null && (type.isText() || type.isWholeNumber())) {
+        plan.filter(
+            plan.equals(
+                plan.field(columns.get(index)), Literals.of(plan.getRexBuilder(), value, type)));
+      }
+    }
+    RowKey wanted = RowKey.of(columns, values.get());
+    List<Object[]> rows = new ArrayList<>();
+    context
+        .run(plan.build())
+        .forEach(
+            row -> {
+              if (RowKeys.in(row, table, columns).equals(wanted)) {
+                rows.add(row);
+              }
+            });
+    return rows;
+  }
+
+  private List<String> key(TableSchema table) {
+    return RowKeys.of(table, profile(table), context.decisions());
+  }
+
+  private Optional<TableProfile> profile(TableSchema table) {
+    return Optional.ofNullable(context.index().profiles().get(table.name()));
+  }
+}

@@ -1,0 +1,100 @@
+package io.civilizer.cleaning.repair;
+
+import io.civilizer.cleaning.operator.Patch;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Parameter;
+import io.civilizer.planner.extension.Procedure;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@code repair}, {@code approve} and {@code undo}. */
+public final class RepairProcedures {
+  private static final Parameter CELL_ID = Parameter.required("cell_id", ColumnType.TEXT);
+  private static final Parameter NEW_VALUE = Parameter.required("new_value", ColumnType.TEXT);
+  private static final Parameter ACTION_ID = Parameter.optional("action_id", ColumnType.BIGINT);
+
+  public static final List<Procedure> ALL =
+      List.of(
+          new Procedure("repair", List.of(CELL_ID, NEW_VALUE), RepairProcedures::repair),
+          new Procedure("approve", List.of(CELL_ID), RepairProcedures::approve),
+          new Procedure("undo", List.of(ACTION_ID), RepairProcedures::undo));
+
+  private RepairProcedures() {}
+
+  private static long repair(Arguments arguments, Context context) {
+    CellFinder.Found found = new CellFinder(context).find(arguments.text(CELL_ID));
+    ColumnName column = found.cell().column();
+    ColumnType type = found.table().typeOf(column.column());
+    String text = arguments.optionalText(NEW_VALUE).orElse(null);
+    Object value = text == null ? null : Values.parse(text, type);
+    if (text != null && value == null) {
+      throw new CivilizerException(
+          SqlState.INVALID_TEXT,
+          "Cannot repair "
+              + column
+              + ": "
+              + Values.display(text)
+              + " does not fit its type, "
+              + type
+              + ". Give a value of that type, or NULL.");
+    }
+    return record(
+        context,
+        found,
+        true,
+        value,
+        Values.display(found.value()) + " becomes " + Values.display(value));
+  }
+
+  /** Approves the value that queries see, which may be a repair's. */
+  private static long approve(Arguments arguments, Context context) {
+    CellFinder.Found found = new CellFinder(context).find(arguments.text(CELL_ID));
+    Optional<Patch> patch =
+        context.decisions().repairs(found.table().name()).stream()
+            .filter(repair -> repair.cell().equals(found.cell()))
+            .flatMap(repair -> StoredRepairs.patch(repair, found.table()).stream())
+            .filter(candidate -> StoredRepairs.applies(candidate, found.value()))
+            .findFirst();
+    Object value = patch.isPresent() ? patch.get().newValue() : found.value();
+    return record(context, found, false, value, Values.display(value) + " is right");
+  }
+
+  private static long record(
+      Context context,
+      CellFinder.Found found,
+      boolean isRepair,
+      @Nullable Object value,
+      String what) {
+    Cell cell = found.cell();
+    try (DecisionStore store = DecisionStore.open(context.workspace())) {
+      store.record(
+          cell.column() + " of row " + cell.row().json() + ": " + what,
+          context.user(),
+          found.table(),
+          new DecisionStore.Ruling(
+              cell, isRepair, Values.textOrNull(found.value()), Values.textOrNull(value)));
+    }
+    return 1;
+  }
+
+  private static long undo(Arguments arguments, Context context) {
+    Long action = arguments.whole(ACTION_ID).orElse(null);
+    if (action == null && arguments.has(ACTION_ID)) {
+      // A subquery that found no action must not undo some other one.
+      throw arguments.invalid(ACTION_ID, "must not be NULL");
+    }
+    try (DecisionStore store = DecisionStore.open(context.workspace())) {
+      store.undo(action);
+    }
+    return 1;
+  }
+}
