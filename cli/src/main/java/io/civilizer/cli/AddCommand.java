@@ -1,0 +1,69 @@
+package io.civilizer.cli;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.workspace.SourceEntry;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.jdbc.Civilizer;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "add",
+    description = "Checks a source and registers it. Makes the workspace if there is none.")
+final class AddCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "NAME", description = "The source's schema in SQL.")
+  String name = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "LOCATION",
+      description =
+          "A file, a folder, postgresql://user:password@host/database or"
+              + " mongodb://user:password@host/database.")
+  String location = "";
+
+  @Option(
+      names = {"-o", "--option"},
+      paramLabel = "KEY=VALUE",
+      description = "An option of the source, such as delimiter=';' or types=text.")
+  Map<String, String> options = new LinkedHashMap<>();
+
+  @Override
+  int run(Main main) {
+    Workspace workspace = main.workspace();
+    int tables =
+        Civilizer.add(workspace, new SourceEntry(name, storedLocation(workspace), options)).size();
+    main.err.println(
+        "Added "
+            + name
+            + ", with "
+            + Text.count(tables, "table")
+            + ". "
+            + (tables == 0
+                ? "Check the location if you expected some."
+                : "Query it now, or run `civilizer index` to find its links and errors."));
+    return 0;
+  }
+
+  /** A path inside the workspace is kept relative to it, so that the two can move together. */
+  private String storedLocation(Workspace workspace) {
+    if (location.isBlank()) {
+      throw new CivilizerException(
+          SqlState.INVALID_ARGUMENT,
+          "Cannot add source " + name + ": its location is empty. Give a file, a folder or a URL.");
+    }
+    if (location.contains("://") || location.startsWith("jdbc:") || location.startsWith("${")) {
+      return location;
+    }
+    Path path = Path.of(location).toAbsolutePath().normalize();
+    return path.startsWith(workspace.folder())
+        ? "./" + workspace.folder().relativize(path)
+        : path.toString();
+  }
+}

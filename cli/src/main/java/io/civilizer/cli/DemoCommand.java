@@ -1,0 +1,120 @@
+package io.civilizer.cli;
+
+import io.civilizer.cli.console.Format;
+import io.civilizer.cli.console.ScriptRunner;
+import io.civilizer.cli.demo.SampleFiles;
+import io.civilizer.core.workspace.SourceEntry;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.jdbc.Civilizer;
+import io.civilizer.planner.session.Session;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "demo",
+    description =
+        "Makes a sample workspace in ./civilizer-demo, and shows the whole job on it. Needs no"
+            + " server.")
+final class DemoCommand extends Subcommand {
+  private static final String FOLDER = "civilizer-demo";
+  private static final String SALES = "'customers.city, order_items.amount'";
+
+  @Override
+  int run(Main main) throws SQLException {
+    Workspace workspace = main.namedWorkspace().orElseGet(() -> new Workspace(Path.of(FOLDER)));
+    Map<String, Path> folders = SampleFiles.write(workspace.folder());
+    Path here = Path.of("").toAbsolutePath();
+    String shown =
+        workspace.folder().startsWith(here) && !workspace.folder().equals(here)
+            ? here.relativize(workspace.folder()).toString()
+            : workspace.folder().toString();
+
+    main.out.println(
+        "A small coffee company keeps its data in three places, with no keys declared anywhere.\n");
+    folders.forEach(
+        (source, folder) -> {
+          if (!workspace.exists() || !workspace.configuration().sources().containsKey(source)) {
+            Civilizer.add(
+                workspace,
+                new SourceEntry(source, "./" + workspace.folder().relativize(folder), Map.of()));
+          }
+          main.out.println("$ civilizer add " + source + " " + Path.of(shown, source));
+        });
+    main.out.println("$ civilizer index");
+    main.out.flush();
+    try (Session session = Civilizer.open(workspace);
+        Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
+      main.out.println(
+          IndexCommand.summary(session.index(List.copyOf(folders.keySet()), step -> {})));
+      new Tour(connection, main.out).show();
+    }
+    main.out.println("\nYour turn (the repair is undone, so you can make it yourself):\n");
+    main.out.println(
+        "  ./civilizer -w " + (shown.matches("[\\w./-]+") ? shown : "'" + shown + "'") + " sql");
+    main.out.println("  SELECT * FROM compose('suppliers.country, returns.reason');\n");
+    main.out.println(
+        "Then your own data:  ./civilizer add NAME FOLDER-OR-URL && ./civilizer index");
+    return 0;
+  }
+
+  /** The steps, each a real statement with its real result. */
+  private record Tour(Connection connection, PrintWriter out) {
+    void show() throws SQLException {
+      step(
+          "1. Find data by what it holds.",
+          "SELECT table_name, column_name, evidence FROM search('espresso', top => 3)");
+      step(
+          "2. The keys were found from the data, across the sources.",
+          "SELECT from_table, from_columns, to_table, to_columns FROM linkage.foreign_keys\n"
+              + "     WHERE from_schema <> to_schema");
+      step(
+          "3. Name the columns you want. Two copies of the orders connect them; size and"
+              + " cleanliness decide.",
+          "SELECT table_names, row_count, cleanliness, score\n     FROM join_paths("
+              + SALES
+              + ") WHERE meaning = 1");
+      String sales =
+          "SELECT city, sum(amount) FROM compose("
+              + SALES
+              + ")\n     WHERE city LIKE 'New Y%' GROUP BY 1 ORDER BY 2 DESC";
+      step("4. compose writes the join. One city is spelled two ways.", sales);
+      step(
+          "5. The index has noticed, among other errors.",
+          "SELECT cell_id, current_value, suggestion, reason FROM errors('crm.customers') LIMIT 2");
+      String cell;
+      try (Statement statement = connection.createStatement();
+          ResultSet row =
+              statement.executeQuery(
+                  "SELECT cell_id FROM errors('crm.customers') WHERE suggestion = 'New York'")) {
+        if (!row.next()) {
+          out.println("\nYou have dealt with that cell already.");
+          return;
+        }
+        cell = row.getString(1);
+      }
+      step(
+          "6. Repair the cell. The file stays as it is, and every later query sees the repair.",
+          "CALL repair('" + cell + "', 'New York')",
+          sales,
+          "CALL undo()");
+    }
+
+    private void step(String title, String... statements) throws SQLException {
+      out.println("\n" + title);
+      for (String sql : statements) {
+        out.println("\nsql> " + sql + ";");
+        new ScriptRunner(connection, Format.TABLE, out, new PrintWriter(Writer.nullWriter()))
+            .run(sql);
+      }
+    }
+  }
+}

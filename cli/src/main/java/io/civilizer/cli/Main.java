@@ -1,0 +1,164 @@
+package io.civilizer.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.workspace.Passwords;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.jdbc.Civilizer;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code civilizer} command. Exit codes: 0 done, 1 failed, 2 wrong usage. */
+@Command(
+    name = "civilizer",
+    description = "Finds, joins and cleans data across databases and files, in SQL.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      DemoCommand.class,
+      AddCommand.class,
+      RemoveCommand.class,
+      IndexCommand.class,
+      SqlCommand.class
+    })
+public final class Main {
+  final InputStream in;
+  final PrintWriter out;
+  final PrintWriter err;
+
+  /** Whether a person is at a terminal. */
+  final boolean interactive;
+
+  @Option(
+      names = {"-w", "--workspace"},
+      paramLabel = "DIR",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "The workspace. Default: $CIVILIZER_WORKSPACE, or else the current folder.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Shows the version.")
+  boolean version;
+
+  private Main(InputStream in, PrintWriter out, PrintWriter err, boolean interactive) {
+    this.in = in;
+    this.out = out;
+    this.err = err;
+    this.interactive = interactive;
+  }
+
+  public static void main(String[] arguments) {
+    // Libraries log through this, and a user should see only our messages.
+    java.util.logging.LogManager.getLogManager().reset();
+    Main main =
+        new Main(
+            System.in,
+            new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            isTerminal());
+    System.exit(main.execute(arguments));
+  }
+
+  /** Runs one command in this process, and returns its exit code. */
+  public static int run(InputStream in, Writer out, Writer err, String... arguments) {
+    return new Main(in, new PrintWriter(out), new PrintWriter(err), false).execute(arguments);
+  }
+
+  /** The workspace that the user named, if any. */
+  Optional<Workspace> namedWorkspace() {
+    return Optional.ofNullable(folder)
+        .or(
+            () ->
+                Optional.ofNullable(System.getenv("CIVILIZER_WORKSPACE"))
+                    .filter(path -> !path.isEmpty())
+                    .map(Path::of))
+        .map(Workspace::new);
+  }
+
+  Workspace workspace() {
+    return namedWorkspace().orElseGet(() -> new Workspace(Path.of("")));
+  }
+
+  private int execute(String... arguments) {
+    CommandLine commands =
+        new CommandLine(this)
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler(this::wrongUsage)
+            .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
+    commands.getCommandSpec().version("Civilizer " + Civilizer.version());
+    try {
+      return commands.execute(arguments);
+    } catch (OutOfMemoryError exhausted) {
+      return failed(
+          new CivilizerException(
+              SqlState.OUT_OF_MEMORY,
+              "Java has run out of memory. Give it more with JAVA_OPTS=-Xmx4g, or lower the setting"
+                  + " sample_rows."));
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private int wrongUsage(CommandLine.ParameterException failure, String[] arguments) {
+    CommandLine command = failure.getCommandLine();
+    if (arguments.length == 0) {
+      command.usage(err);
+    } else {
+      // The message may quote an argument, and that may be a URL.
+      err.println("Error: " + Passwords.mask(String.valueOf(failure.getMessage())));
+      CommandLine.UnmatchedArgumentException.printSuggestions(failure, err);
+      err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    }
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private int failed(Exception failure) {
+    out.flush();
+    boolean explained = failure instanceof SQLException && failure.getCause() == null;
+    err.println(
+        "Error: "
+            + (explained ? failure.getMessage() : CivilizerException.of(failure).getMessage()));
+    if (System.getenv("CIVILIZER_DEBUG") != null) {
+      failure.printStackTrace(err);
+    }
+    return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  /**
+   * Java 22 to 24 have a console even where the streams are redirected, and a method that tells.
+   */
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean isTerminal() {
+    java.io.Console console = System.console();
+    try {
+      return console != null
+          && (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException olderJava) {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package io.civilizer.cli.console;
+
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.type.Values;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
+
+/** How a script prints a result. Each streams, and stops when nobody reads any more. */
+public enum Format {
+  /** Aligned columns, as wide as the first thousand rows need. */
+  TABLE,
+  /** RFC 4180, with a header. NULL is an empty field, and an empty text is {@code ""}. */
+  CSV,
+  /** One object a line. */
+  JSON;
+
+  void print(ResultRows rows, PrintWriter out) throws SQLException {
+    List<List<@Nullable Object>> batch = rows.nextBatch();
+    Function<List<? extends @Nullable Object>, String> line;
+    switch (this) {
+      case TABLE -> {
+        List<Integer> widths = widths(rows.labels, batch);
+        line = row -> aligned(row, widths);
+        out.print(line.apply(rows.labels));
+        out.print(widths.stream().map("-"::repeat).collect(joining("  ", "", "\n")));
+      }
+      case CSV -> {
+        line = row -> row.stream().map(Format::csvField).collect(joining(",", "", "\r\n"));
+        out.print(line.apply(rows.labels));
+      }
+      default -> {
+        Set<String> taken = new HashSet<>();
+        List<String> keys =
+            rows.labels.stream()
+                .map(label -> Values.json(Identifiers.claim(label, taken)) + ":")
+                .toList();
+        line =
+            row ->
+                IntStream.range(0, keys.size())
+                    .mapToObj(index -> keys.get(index) + Values.json(row.get(index)))
+                    .collect(joining(",", "{", "}\n"));
+      }
+    }
+    for (; !batch.isEmpty() && !out.checkError(); batch = rows.nextBatch()) {
+      batch.forEach(row -> out.print(line.apply(row)));
+    }
+  }
+
+  private static String csvField(@Nullable Object value) {
+    String text = value == null ? "" : Values.text(value);
+    boolean quoted =
+        value != null
+            && (text.isEmpty()
+                || text.chars().anyMatch(character -> ",\"\r\n".indexOf(character) >= 0));
+    return quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
+  }
+
+  private static List<Integer> widths(List<String> labels, List<List<@Nullable Object>> rows) {
+    return IntStream.range(0, labels.size())
+        .mapToObj(
+            index ->
+                Math.max(
+                    width(cell(labels.get(index))),
+                    rows.stream().mapToInt(row -> width(cell(row.get(index)))).max().orElse(0)))
+        .toList();
+  }
+
+  private static String aligned(List<? extends @Nullable Object> row, List<Integer> widths) {
+    StringJoiner line = new StringJoiner("  ");
+    for (int index = 0; index < widths.size(); index++) {
+      String text = cell(row.get(index));
+      String padding = " ".repeat(Math.max(0, widths.get(index) - width(text)));
+      line.add(row.get(index) instanceof Number ? padding + text : text + padding);
+    }
+    return line.toString().stripTrailing() + "\n";
+  }
+
+  /** Data must not break the table's lines, or send the terminal commands. */
+  private static String cell(@Nullable Object value) {
+    return value == null
+        ? "NULL"
+        : Values.text(value).replace("\n", "\\n").replaceAll("\\p{Cc}", " ");
+  }
+
+  private static int width(String text) {
+    return text.codePoints().map(character -> Math.max(0, WCWidth.wcwidth(character))).sum();
+  }
+}

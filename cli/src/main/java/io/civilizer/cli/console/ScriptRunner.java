@@ -1,0 +1,38 @@
+package io.civilizer.cli.console;
+
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+
+/** Runs statements one by one, and prints each one's result and warnings. */
+public final class ScriptRunner {
+  private final Connection connection;
+  private final Format format;
+  private final PrintWriter out;
+  private final PrintWriter err;
+
+  public ScriptRunner(Connection connection, Format format, PrintWriter out, PrintWriter err) {
+    this.connection = connection;
+    this.format = format;
+    this.out = out;
+    this.err = err;
+  }
+
+  public void run(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      if (statement.execute(sql)) {
+        format.print(new ResultRows(statement.getResultSet()), out);
+        out.flush();
+      } else {
+        err.println("Done (" + statement.getUpdateCount() + " changed).");
+      }
+      for (SQLWarning warning = statement.getWarnings();
+          warning != null;
+          warning = warning.getNextWarning()) {
+        err.println("Warning: " + warning.getMessage());
+      }
+    }
+  }
+}

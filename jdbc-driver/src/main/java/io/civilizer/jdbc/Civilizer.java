@@ -1,0 +1,68 @@
+package io.civilizer.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.cleaning.CleaningExtension;
+import io.civilizer.core.catalog.Sources;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Source;
+import io.civilizer.core.workspace.SourceEntry;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.planner.session.Session;
+import io.civilizer.planner.session.SessionOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Wires the modules together, for the driver and for the commands that SQL has no words for. */
+public final class Civilizer {
+  /** What every JDBC URL of ours starts with. */
+  public static final String URL_PREFIX = "jdbc:civilizer:";
+
+  private Civilizer() {}
+
+  public static String version() {
+    try {
+      return com.google.common.io.Resources.toString(
+              requireNonNull(Civilizer.class.getResource("version.txt")), UTF_8)
+          .strip();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /**
+   * Checks a source and registers it, making the workspace if need be. If the check fails, nothing
+   * changes.
+   *
+   * @return the source's tables
+   */
+  public static List<TableName> add(Workspace workspace, SourceEntry entry) {
+    List<TableName> tables = new ArrayList<>();
+    workspace.add(
+        entry,
+        definition -> {
+          try (Source source = Sources.open(definition)) {
+            tables.addAll(source.tables());
+          }
+        });
+    return tables;
+  }
+
+  /** A session with the default properties. */
+  public static Session open(Workspace workspace) {
+    return open(workspace, ConnectionUrl.options(Map.of()));
+  }
+
+  /** The JDBC URL of a workspace. */
+  public static String url(Workspace workspace) {
+    return URL_PREFIX + workspace.folder().toString().replace(";", "\\;");
+  }
+
+  static Session open(Workspace workspace, SessionOptions options) {
+    return new Session(workspace, options, List.of(new CleaningExtension()));
+  }
+}

@@ -1,0 +1,68 @@
+package io.civilizer.jdbc;
+
+import io.civilizer.core.source.RowCursor;
+import java.sql.SQLException;
+import java.util.Calendar;
+import java.util.List;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.util.ArrayImpl;
+import org.apache.calcite.avatica.util.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** Our rows as the cursor of an Avatica result set. */
+final class ResultCursor implements Cursor {
+  private final RowCursor rows;
+  private long remaining;
+  private Object @Nullable [] row;
+  private boolean wasNull;
+
+  /** {@code maxRows} is 0 for all. */
+  ResultCursor(RowCursor rows, long maxRows) {
+    this.rows = rows;
+    remaining = maxRows > 0 ? maxRows : Long.MAX_VALUE;
+  }
+
+  @Override
+  public List<Accessor> createAccessors(
+      List<ColumnMetaData> columns, Calendar calendar, ArrayImpl.Factory arrays) {
+    return columns.stream()
+        .<Accessor>map(column -> new CellAccessor(this, column, arrays))
+        .toList();
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    try {
+      row = remaining-- > 0 ? rows.next() : null;
+    } catch (RuntimeException failure) {
+      row = null;
+      close();
+      throw SqlExceptions.of(failure);
+    }
+    if (row == null) {
+      close();
+    }
+    return row != null;
+  }
+
+  @Override
+  public void close() {
+    remaining = 0;
+    rows.close();
+  }
+
+  @Override
+  public boolean wasNull() {
+    return wasNull;
+  }
+
+  @Nullable Object value(int column) throws SQLException {
+    if (row == null) {
+      throw new SQLException(
+          "The result set is not on a row. Call next() first, and check that it returns true.",
+          "24000");
+    }
+    wasNull = row[column] == null;
+    return row[column];
+  }
+}

@@ -1,0 +1,97 @@
+package io.civilizer.jdbc;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.text.Text;
+import io.civilizer.planner.session.Outcome;
+import io.civilizer.planner.session.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What a plain and a prepared statement share: running SQL, stopping it, and its warnings. */
+final class StatementRun {
+  static final String TIMED_OUT = "The statement timed out";
+
+  private static final ScheduledThreadPoolExecutor TIMER =
+      new ScheduledThreadPoolExecutor(
+          0,
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-timeouts").build());
+
+  static {
+    TIMER.setRemoveOnCancelPolicy(true);
+  }
+
+  private volatile Cancellation cancellation = new Cancellation();
+  private List<String> warnings = List.of();
+  private boolean onlyQueries;
+
+  /** A statement of ours. */
+  interface Owner extends Statement {
+    StatementRun run();
+  }
+
+  /** Does the work of {@code executeQuery}, during which a CALL is refused before it acts. */
+  ResultSet asQuery(SqlExceptions.Work<ResultSet> work) throws SQLException {
+    onlyQueries = true;
+    try {
+      return work.run();
+    } finally {
+      onlyQueries = false;
+    }
+  }
+
+  /** The timeout covers the time until the first rows. */
+  Outcome execute(
+      Session session, String sql, List<@Nullable Object> parameters, int timeoutSeconds) {
+    Cancellation current = new Cancellation();
+    cancellation = current;
+    warnings = List.of();
+    Future<?> timeout =
+        timeoutSeconds == 0
+            ? CompletableFuture.completedFuture(sql)
+            : TIMER.schedule(
+                () ->
+                    current.cancel(
+                        TIMED_OUT
+                            + " after "
+                            + Text.count(timeoutSeconds, "second")
+                            + ". Raise the query timeout, or narrow the query."),
+                timeoutSeconds,
+                TimeUnit.SECONDS);
+    try {
+      Outcome outcome = session.execute(sql, parameters, onlyQueries, current);
+      warnings = outcome.warnings();
+      return outcome;
+    } finally {
+      timeout.cancel(false);
+    }
+  }
+
+  void cancel() {
+    cancellation.cancel("The statement was cancelled.");
+  }
+
+  @Nullable SQLWarning warnings() {
+    SQLWarning first = null;
+    for (String warning : warnings) {
+      if (first == null) {
+        first = new SQLWarning(warning, "01000");
+      } else {
+        first.setNextWarning(new SQLWarning(warning, "01000"));
+      }
+    }
+    return first;
+  }
+
+  void clearWarnings() {
+    warnings = List.of();
+  }
+}
