@@ -1,0 +1,198 @@
+package io.civilizer.it;
+
+import static io.civilizer.it.TestWorkspace.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Bad input gives one clear line and an exit code or a SQLSTATE, and changes nothing. */
+class BadInputTest {
+  private TestWorkspace workspace;
+
+  @BeforeEach
+  void makeWorkspace(@TempDir Path folder) {
+    workspace = new TestWorkspace(folder);
+  }
+
+  @Test
+  void aSourceThatCannotBeReachedIsNotAdded() throws IOException {
+    int closedPort;
+    try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      closedPort = socket.getLocalPort();
+    }
+    assertRefused(
+        workspace.command("add", "shop", "postgresql://me:s3cret@127.0.0.1:" + closedPort + "/db"),
+        "Cannot reach source shop");
+    assertRefused(
+        workspace.command(
+            "add",
+            "crm",
+            "mongodb://me:s3cret@127.0.0.1:" + closedPort + "/db?serverSelectionTimeoutMS=200"),
+        "Cannot reach source crm");
+    assertRefused(
+        workspace.command("add", "crm", "mongodb://me:s3cret@127.0.0.1:port/db"),
+        "not a valid URL");
+    assertRefused(workspace.command("add", "x", "ftp://me:s3cret@127.0.0.1/db"), "no known kind");
+    assertRefused(
+        workspace.command("add", "files", workspace.folder.resolve("missing").toString()),
+        "missing does not exist");
+    assertRefused(
+        workspace.command("add", "files", workspace.folder.toString(), "-o", "delimeter=;"),
+        "Did you mean delimiter?");
+    assertRefused(
+        workspace.command("add", "linkage", workspace.folder.toString()), "built-in schema");
+    assertRefused(workspace.command("index"), "There is no workspace");
+    assertThat(workspace.folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aWrongPasswordIsRefusedAndNeverShown() throws SQLException {
+    Postgres postgres = new Postgres();
+    assertRefused(
+        workspace.command("add", "shop", postgres.url().replace(postgres.password(), "s3cret")),
+        "Cannot log in to source shop");
+    assertRefused(
+        workspace.command("add", "crm", new Mongo().url().replace("://", "://me:s3cret@")),
+        "Cannot log in to source crm");
+    assertThat(workspace.folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aPasswordMovesToAFileOnlyItsOwnerCanRead() throws Exception {
+    Postgres postgres = new Postgres();
+    String user = "u" + UUID.randomUUID().toString().replace("-", "");
+    postgres.execute(
+        "CREATE USER "
+            + user
+            + " PASSWORD 's3cret@:/% $x'; CREATE TABLE t AS SELECT 1 AS a; GRANT SELECT ON t TO "
+            + user);
+    workspace.succeed(
+        "add",
+        "shop",
+        postgres
+            .url()
+            .replace("civilizer:" + postgres.password(), user + ":s3cret%40%3A%2F%25%20$x"));
+    Path secrets = workspace.folder.resolve(".civilizer/secrets.env");
+    assertThat(Files.readString(workspace.folder.resolve("civilizer.yaml")))
+        .contains(":${SHOP_PASSWORD}@")
+        .doesNotContain("s3cret");
+    assertThat(secrets).hasContent("SHOP_PASSWORD=s3cret@:/% $x");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(secrets)))
+        .isEqualTo("rw-------");
+    assertThat(workspace.value("SELECT a FROM t")).isEqualTo("1");
+    assertThat(workspace.value("SELECT * FROM linkage.sources")).doesNotContain("s3cret");
+    Files.delete(secrets);
+    assertFails(
+        () -> workspace.rows("SELECT a FROM shop.t"), "F0000", "${SHOP_PASSWORD} has no value");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sources: [postgresql://me:s3cret@host/db|not valid YAML",
+        "source: {}|Did you mean sources?",
+        "sources: {a: {delimiter: x}}|has no location",
+        "sources: 3|name: value",
+        "settings: {sample_rows: many}|Give a whole number",
+        "settings: {sample_row: 1}|Did you mean sample_rows?"
+      })
+  void aBrokenConfigurationNamesItsLineAndIsLeftAlone(String content, String message)
+      throws IOException {
+    Path file = Files.writeString(workspace.folder.resolve("civilizer.yaml"), content);
+    assertRefused(workspace.command("sql", "-e", "SELECT 1"), "civilizer.yaml, line 1", message);
+    assertRefused(workspace.command("add", "files", workspace.folder.toString()), message);
+    assertFails(workspace::connect, "F0000", message);
+    assertThat(file).hasContent(content);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "SELECT * FROM custmers|42P01|Did you mean files.customers?",
+        "SELECT * FROM file.customers|3F000|Did you mean files?",
+        "SELECT * FROM linkage.foreignkeys|42P01|Did you mean linkage.foreign_keys?",
+        "SELECT nmae FROM customers|42703|Did you mean name?",
+        "SELECT c.nam FROM customers c|42703|Did you mean name?",
+        "SELECT id FROM customers a, customers b|42702|ambiguous",
+        "SELECT * FROM serch('x')|42883|Did you mean search?",
+        "SELECT * FROM search('x', tops => 1)|22023|search(keywords, [top], [look_in])",
+        "SELECT * FROM errors('customers')|55000|not indexed",
+        "SELECT * FROM errors('costumers')|42P01|Did you mean files.customers?",
+        "SELECT * FROM read_csv('customers.csv')|42883|Unknown table function read_csv",
+        "SELECT frobnicate(id) FROM customers|42883|frobnicate",
+        "SELECT initcap(name) FROM customers|0A000|INITCAP",
+        "SELECT name, count(*) FROM customers|42000|not being grouped",
+        "SELECT * FROM|42601|line 1",
+        "SELECT 'open|42601|line 1",
+        "SELECT 1 / (id - 1) FROM customers|22012|Division by zero",
+        "SELECT CAST(name AS INTEGER) FROM customers|22P02|'Ann'",
+        "DELETE FROM customers|25006|read-only"
+      })
+  void aBadQueryHasItsOwnStateAndMessage(String sql, String state, String message)
+      throws IOException {
+    workspace.file("customers.csv", "id,name", "1,Ann");
+    assertFails(() -> workspace.rows(sql), state, message);
+    assertRefused(workspace.command("sql", "-e", sql), message);
+  }
+
+  @Test
+  void sqlPastALimitIsRefusedByTheSettingsName() throws Exception {
+    workspace.file("t.csv", "a", "1");
+    assertThat(workspace.value("SELECT " + "(".repeat(50) + "1" + ")".repeat(50))).isEqualTo("1");
+    assertFails(
+        () -> workspace.rows("SELECT " + "(".repeat(201) + "1" + ")".repeat(201)),
+        "54000",
+        "max_sql_nesting");
+    assertFails(
+        () -> workspace.rows("SELECT '" + "x".repeat(1 << 20) + "'"), "54000", "max_sql_length");
+  }
+
+  @Test
+  void wrongUsageExitsWithTwo() {
+    TestWorkspace.Result result =
+        workspace.command("add", "a", "b", "postgresql://me:s3cret@host/db");
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err()).contains("civilizer add --help").doesNotContain("s3cret");
+  }
+
+  @Test
+  void aWorkspaceOfANewerFormatIsRefused() throws Exception {
+    workspace.file("t.csv", "a", "1");
+    try (Connection sqlite =
+            DriverManager.getConnection(
+                "jdbc:sqlite:" + workspace.folder.resolve(".civilizer/decisions.db"));
+        Statement statement = sqlite.createStatement()) {
+      statement.execute("PRAGMA user_version = 999");
+    }
+    assertRefused(workspace.command("index"), "format 999 is newer");
+    assertRefused(workspace.command("sql", "-e", "SELECT * FROM t"), "format 999 is newer");
+  }
+
+  private static void assertRefused(TestWorkspace.Result result, String... message) {
+    assertThat(result.err())
+        .startsWith("Error: ")
+        .hasLineCount(1)
+        .contains(message)
+        .doesNotContain("s3cret", "Exception");
+    assertThat(result.exitCode()).isOne();
+    assertThat(result.out()).isEmpty();
+  }
+}

@@ -1,0 +1,59 @@
+package io.civilizer.it;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
+import io.civilizer.cli.demo.SampleTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.bson.Document;
+
+/**
+ * A new database on the server that {@code scripts/test} starts. Without one, the test is skipped.
+ */
+final class Mongo {
+  private final String server = System.getenv("CIVILIZER_TEST_MONGODB");
+  private final String database = "t" + UUID.randomUUID().toString().replace("-", "");
+
+  Mongo() {
+    assumeTrue(server != null, "needs MongoDB: run ./scripts/test");
+  }
+
+  String url() {
+    return server + "/" + database;
+  }
+
+  void with(Consumer<MongoDatabase> work) {
+    try (MongoClient client = MongoClients.create(server)) {
+      work.accept(client.getDatabase(database));
+    }
+  }
+
+  void insert(String collection, String... json) {
+    with(
+        store ->
+            store
+                .getCollection(collection)
+                .insertMany(Stream.of(json).map(Document::parse).toList()));
+  }
+
+  /** NULL is in turn an absent field and a null one. */
+  void load(SampleTable table) {
+    List<Document> documents = new ArrayList<>();
+    for (Object[] row : table.rows()) {
+      Document document = new Document();
+      for (int index = 0; index < row.length; index++) {
+        if (row[index] != null || documents.size() % 2 == 0) {
+          document.put(table.columns().get(index).name(), row[index]);
+        }
+      }
+      documents.add(document);
+    }
+    with(store -> store.getCollection(table.name()).insertMany(documents));
+  }
+}

@@ -1,0 +1,113 @@
+package io.civilizer.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * PostgreSQL is the oracle: each query of {@code semantics.sql} must give its rows, or fail as it
+ * does.
+ */
+class SemanticsTest {
+  private static Connection postgres;
+  private static Connection civilizer;
+  private static Connection unpushed;
+
+  @BeforeAll
+  static void loadTheSameTables(@TempDir Path folder) throws Exception {
+    Postgres server = new Postgres();
+    server.execute(
+        """
+        CREATE TABLE emp (id int, name text COLLATE "C", dept int, pay numeric(8, 2), hired date, rate float8, big bigint, small smallint, at timestamp);
+        INSERT INTO emp VALUES
+          (1, 'Ann', 10, 2.70, '2020-01-31', 2.5, 9000000000, 7, '2020-01-31 10:20:30.123456'),
+          (2, 'bob ', 10, -2.50, '2021-06-13', -0.5, 3, -7, '2021-06-13 00:00:00'),
+          (3, '김철수', 20, 999999.99, NULL, 1e10, NULL, 30000, NULL),
+          (4, NULL, NULL, NULL, '2024-02-29', NULL, -4, NULL, '2024-02-29 23:59:59'),
+          (5, '10%', 40, 0.05, '2020-01-31', 0, 0, 2, '1969-12-31 23:59:59.5');
+        CREATE TABLE dept (id int, title varchar(20) COLLATE "C", "Title" text, value int, year int, date date, position int);
+        INSERT INTO dept VALUES (10, 'sales', 'A', 1, 2020, '2020-05-05', 3), (20, 'ops', 'B', 2, 2021, NULL, 2), (30, NULL, 'C', NULL, 2021, NULL, 1);
+        """);
+    TestWorkspace workspace = new TestWorkspace(folder);
+    workspace.succeed("add", "pg", server.url());
+    postgres = server.connect();
+    civilizer = workspace.connect();
+    unpushed = workspace.connect("pushdown=off");
+  }
+
+  @AfterAll
+  static void disconnect() throws SQLException {
+    for (Connection connection : Arrays.asList(postgres, civilizer, unpushed)) {
+      if (connection != null) {
+        connection.close();
+      }
+    }
+  }
+
+  static Stream<String> queries() throws IOException {
+    try (InputStream script = SemanticsTest.class.getResourceAsStream("semantics.sql")) {
+      return new String(script.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.isBlank() && !line.startsWith("--"));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void answersAsPostgresDoes(String sql) {
+    List<String> expected = answer(postgres, sql);
+    assertThat(expected)
+        .as("a fault in the test's own SQL")
+        .noneMatch(line -> line.startsWith("error 42"));
+    assertThat(answer(civilizer, sql)).as(sql).isEqualTo(expected);
+    assertThat(answer(unpushed, sql)).as(sql).isEqualTo(expected);
+  }
+
+  /** Numbers are compared to twelve digits, since division and averages may be approximate. */
+  private static List<String> answer(Connection connection, String sql) {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      List<String> rows = new ArrayList<>();
+      while (result.next()) {
+        StringJoiner row = new StringJoiner("|");
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          Object value = result.getObject(column);
+          row.add(
+              value instanceof Number
+                  ? new BigDecimal(value.toString(), new MathContext(12))
+                      .stripTrailingZeros()
+                      .toPlainString()
+                  : String.valueOf(value));
+        }
+        rows.add(row.toString());
+      }
+      if (!sql.matches(".*ORDER BY [^()]*")) {
+        Collections.sort(rows);
+      }
+      return rows;
+    } catch (SQLException failure) {
+      String state = failure.getSQLState().substring(0, 2);
+      return List.of("error " + state + (state.startsWith("2") ? "" : " " + failure.getMessage()));
+    }
+  }
+}

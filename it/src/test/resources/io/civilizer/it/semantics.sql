@@ -1,0 +1,93 @@
+-- One query a line. SemanticsTest runs each on PostgreSQL and on Civilizer, and compares.
+
+-- Numbers
+SELECT id, small / 2, small % 2, mod(small, 3), -small, +small, big / 2, big * 2 + id FROM emp
+SELECT pay + 1, pay - 0.005, pay * pay * pay, pay / 3, pay % 2, rate * 2, rate / 4, 1 / 2.0 FROM emp
+SELECT CAST(pay AS INTEGER), pay::numeric(7, 0), rate::bigint, id::numeric / 2, pay::numeric, rate::numeric, pay::float8 FROM emp
+SELECT CAST(2.5 AS INTEGER), CAST(-2.7 AS INTEGER), 1 + '1'::int * 2, -1::int, '2.55'::numeric(3, 1), '07'::int8, 2.555::numeric
+SELECT abs(pay), sign(pay), ceil(pay), floor(pay), round(pay), round(pay, 1), abs(rate), floor(rate), round(rate), ceil(id) FROM emp
+SELECT power(id, 2), sqrt(id), exp(id), ln(id), log10(id), greatest(id, small), least(pay, 1) FROM emp
+SELECT id FROM emp WHERE pay > '2.695' AND id < 2.5
+SELECT small * small FROM emp
+SELECT 2147483647 + id FROM emp
+SELECT id / 0 FROM emp
+SELECT pay / 0 FROM emp
+SELECT 1 / rate FROM emp
+SELECT pay % 0 FROM emp
+SELECT sqrt(rate) FROM emp
+SELECT ln(id - 1) FROM emp
+SELECT '2.7'::int
+SELECT big::int FROM emp
+SELECT CASE WHEN rate = 0 THEN NULL ELSE 1 / rate END, id / NULLIF(big, 0) FROM emp
+
+-- Text
+SELECT upper(name), lower(name), length(name), char_length(name), name || '!' || id, concat(name, '-', dept) FROM emp
+SELECT substring(name FROM 2), substring(name FROM 0 FOR 3), substring(name, -1, 3), substring(name, small), substring(name, 1, dept), substring(name, dept, 1) FROM emp
+SELECT trim(name), trim(LEADING 'A' FROM name), trim(TRAILING ' ' FROM name), position('n' IN name), replace(name, 'n', 'NN'), left(name, 2), right(name, -1), split_part(name, 'o', 2) FROM emp
+SELECT name LIKE 'A%', name NOT LIKE '_o%', name ILIKE 'a%', name NOT ILIKE 'B%', name LIKE '%\%', name LIKE '10!%' ESCAPE '!' FROM emp
+SELECT id::text, pay::varchar, rate::text, hired::text, at::text, (id > 1)::text, name::varchar(2), 0.5::text FROM emp
+SELECT CASE WHEN id = 1 THEN 'a' ELSE 'long' END || '.', coalesce(name, 'none'), 'a' = 'a ', name IN ('bob', 'Ann') FROM emp
+SELECT x || '.' FROM (VALUES ('a'), ('bcd')) AS t (x)
+SELECT 'a' AS x UNION ALL SELECT 'long' UNION ALL SELECT '서울'
+SELECT name FROM emp ORDER BY name
+SELECT name FROM emp ORDER BY name DESC
+
+-- Dates
+SELECT extract(YEAR FROM hired), extract(QUARTER FROM hired), extract(MONTH FROM hired), extract(WEEK FROM hired), extract(DAY FROM hired), extract(DOW FROM hired), extract(ISODOW FROM hired), extract(DOY FROM hired), extract(ISOYEAR FROM hired), extract(HOUR FROM at), extract(MINUTE FROM at) FROM emp
+SELECT (hired + INTERVAL '1' MONTH)::date, at - INTERVAL '36' HOUR, at + INTERVAL '1' YEAR, at::date, hired::timestamp FROM emp
+SELECT hired + INTERVAL '2' HOUR FROM emp
+SELECT date_trunc('month', at), date_trunc('week', at), date_trunc('hour', at), date_trunc('year', hired)::date FROM emp
+SELECT id FROM emp WHERE hired >= '2021-01-01' AND at < DATE '2024-03-01' AND hired < current_date AND at < current_timestamp
+SELECT id FROM emp WHERE at > hired AND at BETWEEN TIMESTAMP '2020-01-31 10:20:30.123456' AND '2030-01-01'
+
+-- Aggregates and windows
+SELECT count(*), count(name), count(DISTINCT dept), sum(id), sum(big), sum(pay), sum(rate), avg(id), avg(pay), min(name), max(hired) FROM emp
+SELECT count(*), sum(id), avg(id) FROM emp WHERE id > 99
+SELECT sum(id) / count(*), sum(big) / count(*), sum(small) FROM emp
+SELECT round(avg(id)), avg(id)::int, round(avg(id) * 1.0), round(5 / 2.0), round(avg(pay)::numeric, 2), round(avg(id)::float) FROM emp WHERE id IN (2, 3)
+SELECT id FROM emp WHERE pay::numeric(38, 2) = 2.695 OR pay IN (0.049, -2.5) OR coalesce(pay::numeric(38, 2), 0.001) = 0.001
+SELECT stddev(id), stddev_pop(id), stddev_samp(pay), variance(id), var_pop(id), var_samp(id), bool_and(id > 1), bool_or(id > 1), every(id > 0) FROM emp
+SELECT dept, count(*) FILTER (WHERE pay > 0), string_agg(name, ';' ORDER BY id DESC), cardinality(array_agg(id)) FROM emp GROUP BY 1
+SELECT dept / 20 AS band, sum(id) FROM emp GROUP BY band HAVING count(*) > 1 ORDER BY 2
+SELECT id % 2 AS id, count(*) FROM emp GROUP BY id
+SELECT dept, hired, grouping(dept), sum(id) FROM emp GROUP BY ROLLUP (dept, hired)
+SELECT * FROM (SELECT dept, sum(id) AS s FROM emp GROUP BY ROLLUP (dept)) t WHERE dept IS NULL
+SELECT 1 FROM (SELECT count(*) FROM emp) t
+SELECT DISTINCT hired FROM emp ORDER BY 1 DESC NULLS LAST
+SELECT id, row_number() OVER (ORDER BY id DESC), rank() OVER (ORDER BY dept), dense_rank() OVER (ORDER BY dept DESC), ntile(2) OVER (ORDER BY id), percent_rank() OVER (ORDER BY id), cume_dist() OVER (ORDER BY dept) FROM emp
+SELECT id, sum(pay) OVER (PARTITION BY dept), avg(id) OVER (ORDER BY dept), count(*) OVER (), sum(big) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM emp
+SELECT id, lag(name) OVER w, lead(id, 2, 0) OVER w, first_value(name) OVER w, last_value(id) OVER w, nth_value(id, 2) OVER w FROM emp WINDOW w AS (ORDER BY id)
+SELECT * FROM (SELECT id, rank() OVER (ORDER BY id DESC) AS r FROM emp) t WHERE id < 3
+
+-- Joins, sets and subqueries
+SELECT e.id, d.id FROM emp e LEFT JOIN dept d ON e.dept = d.id AND d.title = 'ops' AND e.id > 1
+SELECT e.id, d.id FROM emp e RIGHT JOIN dept d ON e.dept = d.id WHERE e.id IS NULL OR e.id > 1
+SELECT e.id, d.id, one FROM (SELECT * FROM emp WHERE id > 1) e FULL JOIN (SELECT id, 1 AS one FROM dept) d ON e.dept = d.id
+SELECT * FROM emp JOIN (SELECT id AS dept, title FROM dept) d USING (dept)
+SELECT a.id, b.id, d.id FROM emp a LEFT JOIN (emp b JOIN dept d ON b.dept = d.id) ON a.id = b.id + 1
+SELECT count(*) FROM emp, dept
+SELECT dept FROM emp UNION SELECT id FROM dept
+SELECT dept FROM emp EXCEPT ALL SELECT id FROM dept
+SELECT count(*) FROM (SELECT dept, 1 FROM emp INTERSECT SELECT id, value FROM dept) t
+SELECT x FROM (SELECT id AS x, name FROM emp UNION ALL SELECT 2.5, title FROM dept) t WHERE x > 2
+SELECT id FROM dept WHERE id NOT IN (SELECT dept FROM emp)
+SELECT id, id IN (SELECT dept FROM emp), id > ALL (SELECT id * 4 FROM emp), id < ANY (SELECT dept FROM emp) FROM dept
+SELECT title FROM dept d WHERE value > 0 AND NOT EXISTS (SELECT 1 FROM emp e WHERE e.dept = d.id AND e.pay < 0)
+SELECT name, (SELECT title FROM dept d WHERE d.id = e.dept) FROM emp e
+SELECT * FROM (SELECT id, (SELECT count(*) FROM emp e WHERE e.dept = d.id) AS n FROM dept d) t WHERE n > 0
+SELECT e.id FROM dept d, emp e WHERE e.dept = d.id AND e.pay >= (SELECT max(pay) FROM emp x WHERE x.dept = d.id AND x.id >= e.id)
+SELECT d.id FROM dept d WHERE EXISTS (SELECT 1 FROM emp e WHERE e.dept = d.id AND EXISTS (SELECT 1 FROM emp x WHERE x.id = d.value AND x.id <= e.id))
+SELECT dept, sum(id) FROM emp GROUP BY dept HAVING sum(id) > (SELECT min(value) + 2 FROM dept)
+SELECT dept, (SELECT title FROM dept d WHERE d.id = e.dept), count(*) FROM emp e GROUP BY dept
+SELECT dept FROM emp e GROUP BY dept HAVING count(*) > (SELECT value FROM dept d WHERE d.id = e.dept)
+SELECT sum((SELECT value FROM dept d WHERE d.id = e.dept)) FROM emp e
+SELECT id FROM emp e ORDER BY (SELECT value FROM dept d WHERE d.id = e.dept) DESC, id
+SELECT e.id, d.id FROM emp e JOIN dept d ON d.id = (SELECT min(dept) FROM emp x WHERE x.id >= e.id)
+SELECT d.id, t.name FROM dept d, LATERAL (SELECT name FROM emp e WHERE e.dept = d.id ORDER BY id LIMIT 1) t
+SELECT (SELECT id FROM emp)
+WITH rich AS (SELECT * FROM emp WHERE pay > 1), dept AS (SELECT 1 AS n FROM rich) SELECT count(*) FROM Rich, dept ORDER BY 1
+SELECT id FROM (SELECT * FROM emp ORDER BY id DESC LIMIT 3) t WHERE id < 5 ORDER BY pay LIMIT 1 OFFSET 1
+
+-- Names
+SELECT title, "Title", D.VALUE, year, date, position FROM Dept d WHERE year > 2020 OR date = DATE '2020-05-05'
+SELECT id AS 번호 FROM emp WHERE id != 2 AND dept IS DISTINCT FROM 10 ORDER BY 번호

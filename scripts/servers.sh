@@ -1,0 +1,104 @@
+# Throw-away PostgreSQL and MongoDB servers for tests. Source this from bash, then call
+# start_servers. They listen on loopback, on free ports, and stop when the shell exits.
+#
+# It exports CIVILIZER_TEST_POSTGRESQL and CIVILIZER_TEST_MONGODB, the URLs of the servers that
+# it could start, and lists the others in missing_servers.
+
+server_pids=()
+missing_servers=()
+server_user=()
+servers_dir=
+
+if [ "$(id -u)" = 0 ]; then
+  # PostgreSQL refuses to run as root, and root's home is closed to other users.
+  server_cache=${CIVILIZER_CACHE:-/var/cache/civilizer}
+  server_user=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups)
+else
+  server_cache=${CIVILIZER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/civilizer}
+fi
+
+# find_programs PACKAGE PROGRAM: prints the folder of PROGRAM, which comes from PATH or else from
+# the conda-forge package.
+find_programs() {
+  local package=$1 program=$2 prefix=$server_cache/$1 installer
+  if command -v "$program" >/dev/null; then
+    dirname "$(readlink -f "$(command -v "$program")")"
+    return
+  fi
+  if [ ! -f "$prefix/installed" ]; then
+    installer=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+    echo "Installing $package from conda-forge into $prefix" >&2
+    rm -rf "$prefix"
+    (umask 022 && mkdir -p "$server_cache" &&
+      "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package") >&2 || return 1
+    touch "$prefix/installed"
+  fi
+  echo "$prefix/bin"
+}
+
+# serve NAME READY COMMAND...: runs COMMAND with a free port as its last argument, until its log
+# says READY. Sets port. A server that exits at once, as on a port taken meanwhile, is tried again.
+serve() {
+  local name=$1 ready=$2 log=$servers_dir/$1.log pid
+  shift 2
+  for _ in 1 2 3 4 5; do
+    port=$((20000 + RANDOM % 12000))
+    (exec 3<>"/dev/tcp/127.0.0.1/$port") 2>/dev/null && continue
+    (cd "$servers_dir" && exec "$@" "$port") >"$log" 2>&1 </dev/null &
+    pid=$!
+    server_pids+=("$pid")
+    for _ in $(seq 600); do
+      grep -qs "$ready" "$log" && return
+      kill -0 "$pid" 2>/dev/null || break
+      sleep 0.1
+    done
+  done
+  tail -n 20 "$log" >&2
+  echo "Error: $name did not start." >&2
+  exit 1
+}
+
+start_postgresql() {
+  local bin data=$servers_dir/postgresql password="pw$RANDOM$RANDOM"
+  bin=$(find_programs postgresql initdb) || { missing_servers+=(PostgreSQL); return; }
+  mkdir "$data"
+  echo "$password" >"$data/password"
+  [ ${#server_user[@]} = 0 ] || chown -R nobody "$data"
+  local initdb=(${server_user[@]+"${server_user[@]}"} "$bin/initdb" --pgdata "$data/data" --username civilizer
+    --pwfile "$data/password" --auth scram-sha-256 --encoding UTF8 --locale C --no-sync)
+  # A linguistic collation shows the faults that byte order would hide. Not every build has ICU.
+  (cd "$data" && { "${initdb[@]}" --locale-provider icu --icu-locale en-US || "${initdb[@]}"; }) >"$servers_dir/initdb.log" 2>&1 ||
+    { cat "$servers_dir/initdb.log" >&2; exit 1; }
+  serve PostgreSQL "ready to accept connections" ${server_user[@]+"${server_user[@]}"} "$bin/postgres" -D "$data/data" \
+    -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c logging_collector=off -p
+  export CIVILIZER_TEST_POSTGRESQL=postgresql://civilizer:$password@127.0.0.1:$port
+}
+
+start_mongodb() {
+  local bin
+  bin=$(find_programs mongodb mongod) || { missing_servers+=(MongoDB); return; }
+  mkdir "$servers_dir/mongodb"
+  serve MongoDB "Waiting for connections" "$bin/mongod" --dbpath "$servers_dir/mongodb" --bind_ip 127.0.0.1 \
+    --nounixsocket --wiredTigerCacheSizeGB 0.5 --port
+  export CIVILIZER_TEST_MONGODB=mongodb://127.0.0.1:$port
+}
+
+stop_servers() {
+  local pid
+  for pid in ${server_pids[@]+"${server_pids[@]}"}; do
+    # On INT both stop at once; on TERM, PostgreSQL would wait for its clients.
+    kill -INT "$pid" 2>/dev/null || true
+    wait "$pid" 2>/dev/null || true
+  done
+  rm -rf "$servers_dir"
+}
+
+start_servers() {
+  unset CIVILIZER_TEST_POSTGRESQL CIVILIZER_TEST_MONGODB
+  servers_dir=$(mktemp -d)
+  chmod 755 "$servers_dir"
+  trap stop_servers EXIT
+  trap 'exit 130' INT TERM HUP
+  start_postgresql
+  start_mongodb
+}
