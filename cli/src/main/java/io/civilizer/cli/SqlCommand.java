@@ -31,7 +31,7 @@ final class SqlCommand extends Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), csv or json.")
+      description = "How a script prints results: table (the default), csv or json.")
   Format format = Format.TABLE;
 
   static final class Input {
@@ -53,7 +53,7 @@ final class SqlCommand extends Subcommand {
     String url = Civilizer.url(main.workspace());
     try (Connection connection = DriverManager.getConnection(url)) {
       if (input == null && main.interactive) {
-        return SqlConsole.open(url, format);
+        return SqlConsole.open(url);
       }
       ScriptRunner runner = new ScriptRunner(connection, format, main.out, main.err);
       for (String statement : Script.scan(script(main)).statements()) {

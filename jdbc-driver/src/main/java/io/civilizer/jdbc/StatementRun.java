@@ -30,7 +30,7 @@ final class StatementRun {
   }
 
   private volatile Cancellation cancellation = new Cancellation();
-  private List<String> warnings = List.of();
+  private @Nullable SQLWarning warnings;
   private boolean onlyQueries;
 
   /** A statement of ours. */
@@ -53,7 +53,7 @@ final class StatementRun {
       Session session, String sql, List<@Nullable Object> parameters, int timeoutSeconds) {
     Cancellation current = new Cancellation();
     cancellation = current;
-    warnings = List.of();
+    warnings = null;
     Future<?> timeout =
         timeoutSeconds == 0
             ? CompletableFuture.completedFuture(sql)
@@ -68,7 +68,7 @@ final class StatementRun {
                 TimeUnit.SECONDS);
     try {
       Outcome outcome = session.execute(sql, parameters, onlyQueries, current);
-      warnings = outcome.warnings();
+      outcome.warnings().forEach(this::warn);
       return outcome;
     } finally {
       timeout.cancel(false);
@@ -80,18 +80,19 @@ final class StatementRun {
   }
 
   @Nullable SQLWarning warnings() {
-    SQLWarning first = null;
-    for (String warning : warnings) {
-      if (first == null) {
-        first = new SQLWarning(warning, "01000");
-      } else {
-        first.setNextWarning(new SQLWarning(warning, "01000"));
-      }
-    }
-    return first;
+    return warnings;
   }
 
   void clearWarnings() {
-    warnings = List.of();
+    warnings = null;
+  }
+
+  private void warn(String message) {
+    SQLWarning warning = new SQLWarning(message, "01000");
+    if (warnings == null) {
+      warnings = warning;
+    } else {
+      warnings.setNextWarning(warning);
+    }
   }
 }

@@ -2,6 +2,9 @@ package io.civilizer.cli.console;
 
 import io.civilizer.jdbc.Civilizer;
 import java.util.List;
+import sqlline.BuiltInProperty;
+import sqlline.SqlLine;
+import sqlline.SqlLineOpts;
 
 /** What sqlline shows and offers as our console. It makes this class by name. */
 public final class ConsoleApplication extends sqlline.Application {
@@ -11,6 +14,19 @@ public final class ConsoleApplication extends sqlline.Application {
         + Civilizer.version()
         + ". End a statement with ;  Try SELECT * FROM search('...');  !tables lists the tables,"
         + " !quit leaves.";
+  }
+
+  @Override
+  public SqlLineOpts getOpts(SqlLine console) {
+    SqlLineOpts options = super.getOpts(console);
+    options.set(BuiltInProperty.CONNECT_INTERACTION_MODE, "notAskCredentials");
+    options.set(BuiltInProperty.ISOLATION, "TRANSACTION_NONE");
+    options.set(BuiltInProperty.PROMPT, "civilizer> ");
+    options.set(BuiltInProperty.NULL_VALUE, "NULL");
+    options.set(BuiltInProperty.AUTO_PAIRING, false);
+    // At the terminal's width, sqlline would cut off the last columns without a word.
+    options.set(BuiltInProperty.MAX_WIDTH, Integer.MAX_VALUE);
+    return options;
   }
 
   @Override

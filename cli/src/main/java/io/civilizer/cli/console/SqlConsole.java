@@ -2,7 +2,6 @@ package io.civilizer.cli.console;
 
 import io.civilizer.core.error.CivilizerException;
 import java.io.IOException;
-import java.util.Locale;
 import sqlline.SqlLine;
 
 /** The interactive console, which is sqlline connected to the workspace. */
@@ -10,7 +9,7 @@ public final class SqlConsole {
   private SqlConsole() {}
 
   /** Runs until the user quits, and returns the exit code. */
-  public static int open(String url, Format format) {
+  public static int open(String url) {
     try {
       SqlLine.start(
           new String[] {
@@ -24,13 +23,6 @@ public final class SqlConsole {
             System.getProperty("user.name"),
             "-p",
             "",
-            "--connectInteractionMode=notAskCredentials",
-            "--isolation=TRANSACTION_NONE",
-            "--prompt=civilizer> ",
-            "--nullValue=NULL",
-            "--maxWidth=10000",
-            "--autoPairing=false",
-            "--outputFormat=" + format.name().toLowerCase(Locale.ROOT)
           },
           null,
           true);
