@@ -1,8 +1,8 @@
 package io.civilizer.core.source;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -10,6 +10,8 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.metadata.RelMdUtil;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -31,24 +33,39 @@ public record Selection(SourceScan scan, List<RexNode> conditions, List<Integer>
 
   /** Empty if the plan has another shape. */
   public static Optional<Selection> of(RelNode plan) {
-    RelNode node = plan;
-    List<Integer> columns = ImmutableBitSet.range(plan.getRowType().getFieldCount()).asList();
-    if (node instanceof Project project) {
-      if (!project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
-        return Optional.empty();
-      }
-      columns =
-          project.getProjects().stream().map(field -> ((RexInputRef) field).getIndex()).toList();
-      node = project.getInput();
+    if (plan instanceof SourceScan scan) {
+      return Optional.of(
+          new Selection(
+              scan, List.of(), ImmutableBitSet.range(scan.getRowType().getFieldCount()).asList()));
+    } else if (plan instanceof Project project
+        && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+      return of(project.getInput())
+          .map(
+              input ->
+                  new Selection(
+                      input.scan,
+                      input.conditions,
+                      project.getProjects().stream()
+                          .map(column -> input.columns.get(((RexInputRef) column).getIndex()))
+                          .toList()));
+    } else if (plan instanceof Filter filter && !RexUtil.SubQueryFinder.containsSubQuery(filter)) {
+      return of(filter.getInput()).map(input -> input.where(filter.getCondition()));
     }
-    List<RexNode> conditions = new ArrayList<>();
-    while (node instanceof Filter filter) {
-      conditions.addAll(0, RelOptUtil.conjunctions(filter.getCondition()));
+    return Optional.empty();
+  }
 
-      node = filter.getInput();
-    }
-    return node instanceof SourceScan scan
-        ? Optional.of(new Selection(scan, conditions, columns))
-        : Optional.empty();
+  private Selection where(RexNode condition) {
+    RexNode overScan =
+        condition.accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitInputRef(RexInputRef column) {
+                return RexInputRef.of(columns.get(column.getIndex()), scan.getRowType());
+              }
+            });
+    return new Selection(
+        scan,
+        Stream.concat(conditions.stream(), RelOptUtil.conjunctions(overScan).stream()).toList(),
+        columns);
   }
 }

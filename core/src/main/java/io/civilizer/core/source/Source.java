@@ -16,8 +16,8 @@ public interface Source extends AutoCloseable {
 
   /**
    * Translates a plan over this source's {@link SourceScan}s, or declines if the store would not
-   * evaluate it exactly as the engine does. A scan, and a choice of its columns, are never
-   * declined. Reads nothing.
+   * evaluate it exactly as the engine does. The plan may be any tree of logical operators. A scan
+   * is never declined, nor is a choice of columns above a plan that was accepted. Reads no rows.
    */
   Optional<Fragment> translate(RelNode plan);
 

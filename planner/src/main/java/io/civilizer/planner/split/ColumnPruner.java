@@ -27,7 +27,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -103,8 +102,7 @@ final class ColumnPruner {
   }
 
   private RelNode fragment(AtSource leaf, ImmutableBitSet needed) {
-    RelBuilder builder = RuleConfig.BUILDERS.create(leaf.getCluster(), null).push(leaf.plan);
-    RelNode plan = builder.project(builder.fields(needed)).build();
+    RelNode plan = leaf.select(needed);
     RelNode scan =
         new FragmentScan(
             leaf.getCluster(), plan.getRowType(), leaf.source.translate(plan).orElseThrow());

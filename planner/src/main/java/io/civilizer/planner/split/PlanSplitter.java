@@ -4,6 +4,7 @@ import io.civilizer.core.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
@@ -41,7 +42,22 @@ public final class PlanSplitter {
   /** A plan whose leaves are fragments and literal rows. */
   public RelNode split(RelNode logical) {
     RelNode moved = rewrite(logical);
+    if (pushdown) {
+      RelNode partly = moved;
+      moved = Offers.accepted(moved).<RelNode>map(whole -> whole).orElseGet(() -> push(partly));
+    }
     return new ColumnPruner(moved, pushdown).prune();
+  }
+
+  private static RelNode push(RelNode plan) {
+    HepPlanner planner =
+        new HepPlanner(
+            HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.TOP_DOWN)
+                .addRuleCollection(PushIntoSource.ALL)
+                .build());
+    planner.setRoot(SubQueries.transform(plan, query -> push(query.rel)));
+    return planner.findBestExp();
   }
 
   private RelNode rewrite(RelNode plan) {
