@@ -47,6 +47,8 @@ class BadInputTest {
     assertRefused(
         workspace.command("add", "crm", "mongodb://me:s3cret@127.0.0.1:port/db"),
         "not a valid URL");
+    assertRefused(
+        workspace.command("add", "x", "postgresql:/me:s3cret@127.0.0.1/db"), "neither a path");
     assertRefused(workspace.command("add", "x", "ftp://me:s3cret@127.0.0.1/db"), "no known kind");
     assertRefused(
         workspace.command("add", "files", workspace.folder.resolve("missing").toString()),

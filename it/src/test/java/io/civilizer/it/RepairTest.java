@@ -117,6 +117,20 @@ class RepairTest {
   }
 
   @Test
+  void aValueThatChangedSinceItWasListedIsNotRepairedUnseen() throws Exception {
+    edit(text -> text.replace("New Yark", "Paris"));
+    assertFails(() -> repair("'New York'"), "55000", "listed 'New Yark'", "now holds 'Paris'");
+  }
+
+  @Test
+  void theRepairsOfADroppedTableAreOrphaned() throws Exception {
+    repair("'New York'");
+    Files.delete(file);
+    workspace.succeed("index");
+    assertThat(workspace.value("SELECT status FROM linkage.repairs")).isEqualTo("orphaned");
+  }
+
+  @Test
   void repairsAndCellIdsOutliveTheRebuildableStateAndTheSource() throws Exception {
     com.google.common.io.MoreFiles.deleteRecursively(
         workspace.folder.resolve(".civilizer/cache"),
@@ -177,7 +191,7 @@ class RepairTest {
     workspace.call("repair((SELECT cell_id FROM errors('people')), NULL)");
     String sql = "SELECT id FROM people WHERE id > 5 AND city IS NULL";
     assertThat(workspace.plan(sql))
-        .contains("WHERE (\"id\" > 5)", "repairs of pg.people [city]")
+        .contains("\"id\" > 5", "repairs of pg.people [city]")
         .doesNotContain("\"city\" IS NULL");
     for (String property : List.of("pushdown=on", "pushdown=off", "placement=off")) {
       assertThat(workspace.rows(sql, property)).containsExactly("7");

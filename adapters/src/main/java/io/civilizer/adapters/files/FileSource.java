@@ -41,6 +41,15 @@ final class FileSource implements Source {
   @Override
   public List<TableName> tables() {
     if (!Files.exists(root)) {
+      if (root.toString().matches("(?is).*(:.*@|password=).*")) {
+        // Probably a mistyped URL, whose password must not be repeated.
+        throw new CivilizerException(
+            SqlState.UNREACHABLE,
+            "Cannot reach source "
+                + name
+                + ": its location is neither a path that exists nor a URL. Write"
+                + " postgresql://user:password@host/database, or a path.");
+      }
       throw new CivilizerException(
           SqlState.UNREACHABLE,
           "Cannot reach source " + name + ": " + root + " does not exist. Check the path.");

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.tools.RelBuilder;
@@ -45,7 +46,7 @@ final class CellFinder {
         TableSchema table = context.catalog().describe(name);
         Optional<Cell> cell = remembered(name, id).or(() -> search(table, id));
         if (cell.isPresent()) {
-          return read(table, cell.get());
+          return requireAsListed(read(table, cell.get()), id);
         }
       }
     }
@@ -54,6 +55,40 @@ final class CellFinder {
         "Unknown cell "
             + Values.display(id)
             + ". Take a cell_id from errors('table') or from linkage.repairs.");
+  }
+
+  /**
+   * A person judges the value that {@code errors} showed them, and must not overrule a newer one
+   * unseen.
+   */
+  private Found requireAsListed(Found found, String id) {
+    TableName table = found.table().name();
+    String value = Values.textOrNull(found.value());
+    Optional<Suspect> listed = context.index().suspect(table, id);
+    if (listed.isPresent()
+        && !isSame(listed.get().value(), found)
+        && context.decisions().repairs(table).stream()
+            .noneMatch(
+                repair -> repair.cell().equals(found.cell()) && isSame(repair.oldValue(), found))) {
+      throw new CivilizerException(
+          SqlState.NOT_READY,
+          "Cannot change "
+              + found.cell().column()
+              + ": errors() listed "
+              + Values.display(listed.get().value())
+              + ", and the source now holds "
+              + Values.display(value)
+              + ". Run `civilizer index`, and look again.");
+    }
+    return found;
+  }
+
+  private static boolean isSame(@Nullable String text, Found found) {
+    Object value =
+        text == null
+            ? null
+            : Values.parse(text, found.table().typeOf(found.cell().column().column()));
+    return Objects.equals(Values.textOrNull(value), Values.textOrNull(found.value()));
   }
 
   private static List<TableName> withId(Collection<TableName> tables, String id) {

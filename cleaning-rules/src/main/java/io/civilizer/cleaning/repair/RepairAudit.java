@@ -2,6 +2,7 @@ package io.civilizer.cleaning.repair;
 
 import io.civilizer.core.index.Examiner;
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.quality.Verdict;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Marks the repairs whose cell has changed in the source, or whose row has gone. */
 public final class RepairAudit implements Examiner {
@@ -57,6 +59,17 @@ public final class RepairAudit implements Examiner {
                 statuses.put(repair, applies ? Verdict.Status.APPLIED : Verdict.Status.STALE);
               }
             });
+    mark(statuses);
+  }
+
+  @Override
+  public void dropped(TableName table) {
+    mark(
+        context.decisions().repairs(table).stream()
+            .collect(Collectors.toMap(repair -> repair, repair -> Verdict.Status.ORPHANED)));
+  }
+
+  private void mark(Map<Verdict, Verdict.Status> statuses) {
     try (DecisionStore store = DecisionStore.open(context.workspace())) {
       store.mark(statuses);
     }

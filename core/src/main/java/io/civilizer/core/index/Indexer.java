@@ -56,6 +56,9 @@ public final class Indexer {
     writer.putEdges(edges);
     profiled.forEach(table -> preferReferencedKey(writer.index().profile(table, "link"), edges));
 
+    List<TableName> dropped =
+        before.stream().filter(table -> !profiles.containsKey(table)).toList();
+    dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
     for (TableName table : profiled) {
       progress.accept("Examining " + table);
       attempt(
@@ -74,7 +77,7 @@ public final class Indexer {
             .mapToInt(table -> writer.index().profile(table, "count").columns().size())
             .sum(),
         profiled.stream().filter(table -> !before.contains(table)).toList(),
-        before.stream().filter(table -> !profiles.containsKey(table)).toList(),
+        dropped,
         (int) edges.stream().filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY).count(),
         suspects,
         failures.stream().distinct().toList());
