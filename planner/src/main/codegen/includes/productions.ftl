@@ -3,11 +3,13 @@ SqlNode PlainExplain() :
 {
     final Span s;
     final SqlNode query;
+    boolean analyze = false;
 }
 {
     <EXPLAIN> { s = span(); }
+    [ LOOKAHEAD({ getToken(1).image.equalsIgnoreCase("ANALYZE") }) <IDENTIFIER> { analyze = true; } ]
     query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) {
-        return Statements.explain(s.end(this), query);
+        return Statements.explain(s.end(this), query, analyze);
     }
 }
 

@@ -93,6 +93,19 @@ class IndexTest {
   }
 
   @Test
+  void estimatesComeFromProfilesOnceThereAreAny() throws SQLException {
+    Mongo mongo = new Mongo();
+    mongo.insert(
+        "t",
+        IntStream.range(0, 200).mapToObj(n -> "{kind: " + n % 50 + "}").toArray(String[]::new));
+    workspace.succeed("add", "mongo", mongo.url());
+    String sql = "SELECT _id FROM t WHERE kind = 7";
+    assertThat(workspace.plan(sql)).doesNotContain("about 4 rows");
+    workspace.succeed("index");
+    assertThat(workspace.plan(sql)).contains("about 4 rows");
+  }
+
+  @Test
   void smallSerialKeysAreNotLinkedByAccident() throws Exception {
     workspace.file("customer.csv", "id", "1", "2");
     workspace.file("colour.csv", "id", "1", "2");

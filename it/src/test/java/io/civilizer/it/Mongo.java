@@ -16,19 +16,19 @@ import org.bson.Document;
 /**
  * A new database on the server that {@code scripts/test} starts. Without one, the test is skipped.
  */
-final class Mongo {
+public final class Mongo {
   private final String server = System.getenv("CIVILIZER_TEST_MONGODB");
   private final String database = "t" + UUID.randomUUID().toString().replace("-", "");
 
-  Mongo() {
+  public Mongo() {
     assumeTrue(server != null, "needs MongoDB: run ./scripts/test");
   }
 
-  String url() {
+  public String url() {
     return server + "/" + database;
   }
 
-  void with(Consumer<MongoDatabase> work) {
+  public void with(Consumer<MongoDatabase> work) {
     try (MongoClient client = MongoClients.create(server)) {
       work.accept(client.getDatabase(database));
     }

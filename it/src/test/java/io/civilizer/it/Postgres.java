@@ -16,11 +16,11 @@ import java.util.UUID;
 /**
  * A new database on the server that {@code scripts/test} starts. Without one, the test is skipped.
  */
-final class Postgres {
+public final class Postgres {
   private final URI server;
   private final String database = "t" + UUID.randomUUID().toString().replace("-", "");
 
-  Postgres() throws SQLException {
+  public Postgres() throws SQLException {
     String url = System.getenv("CIVILIZER_TEST_POSTGRESQL");
     assumeTrue(url != null, "needs PostgreSQL: run ./scripts/test");
     server = URI.create(url);
@@ -30,15 +30,15 @@ final class Postgres {
     }
   }
 
-  String url() {
+  public String url() {
     return server + "/" + database;
   }
 
-  String password() {
+  public String password() {
     return server.getUserInfo().substring(server.getUserInfo().indexOf(':') + 1);
   }
 
-  Connection connect() throws SQLException {
+  public Connection connect() throws SQLException {
     return connect(database);
   }
 

@@ -25,12 +25,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A workspace in a temporary folder, driven as a user would: by commands and through JDBC. */
-final class TestWorkspace {
-  final Path folder;
+public final class TestWorkspace {
+  public final Path folder;
 
-  record Result(int exitCode, String out, String err) {}
+  public record Result(int exitCode, String out, String err) {}
 
-  TestWorkspace(Path folder) {
+  public TestWorkspace(Path folder) {
     this.folder = folder;
   }
 
@@ -52,7 +52,7 @@ final class TestWorkspace {
   }
 
   /** Runs a command that must succeed. */
-  Result succeed(String... arguments) {
+  public Result succeed(String... arguments) {
     Result result = command(arguments);
     assertThat(result.exitCode()).as(result.err()).isZero();
     return result;
@@ -82,7 +82,7 @@ final class TestWorkspace {
         StandardOpenOption.APPEND);
   }
 
-  Connection connect(String... properties) throws SQLException {
+  public Connection connect(String... properties) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:civilizer:" + folder + ";" + String.join(";", properties));
   }
@@ -94,7 +94,7 @@ final class TestWorkspace {
     }
   }
 
-  String value(String sql) throws SQLException {
+  public String value(String sql) throws SQLException {
     List<String> rows = rows(sql);
     assertThat(rows).as(sql).hasSize(1);
     return rows.get(0);

@@ -8,7 +8,6 @@ import io.civilizer.core.engine.Engine;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.Cancellation;
-import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
@@ -18,7 +17,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
@@ -75,6 +73,7 @@ final class DuckDbEngine implements Engine {
       // The turn ends with the first rows, when the joins and sorts are done. A result that a
       // client leaves open must not keep other queries waiting.
       try {
+        scope.start();
         return new DuckDbCursor(
             database, sql, CalciteTypes.columns(plan.getRowType()), scope, cancellation);
       } finally {
@@ -84,20 +83,6 @@ final class DuckDbEngine implements Engine {
       scope.close();
       throw failure;
     }
-  }
-
-  @Override
-  public Explanation explain(RelNode plan) {
-    List<Fragment> found = new ArrayList<>();
-    String sql =
-        SqlWriter.write(
-            plan,
-            new DuckDbDialect(
-                scan -> {
-                  found.add(scan.fragment());
-                  return found.size();
-                }));
-    return new Explanation(sql, found);
   }
 
   @Override

@@ -6,19 +6,20 @@ import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
-import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
@@ -34,11 +35,14 @@ import org.jspecify.annotations.Nullable;
  * DuckDB cannot drop a function, so one serves all queries.
  */
 final class FragmentFunction
-    implements DuckDBTableFunction<FragmentFunction.Feed, RowCursor, Object> {
+    implements DuckDBTableFunction<FragmentFunction.Feed, Prefetch, Object> {
+  /** Each holds a connection of its source's pool until the engine gets to it. */
+  private static final int EARLY_STARTS = 6;
+
   private final AtomicLong ids = new AtomicLong();
   private final Map<Long, Feed> feeds = new ConcurrentHashMap<>();
 
-  record Feed(Fragment.Rows fragment, List<Column> columns, Scope scope) {}
+  record Feed(Fragment.Rows fragment, double estimatedRows, List<Column> columns, Scope scope) {}
 
   /**
    * The fragments of one query. The engine never closes a source that it stops reading; this does.
@@ -46,7 +50,9 @@ final class FragmentFunction
   final class Scope implements AutoCloseable {
     private final Cancellation cancellation;
     private final List<Long> registered = new ArrayList<>();
-    private final List<RowCursor> cursors = new CopyOnWriteArrayList<>();
+    private final List<Prefetch> readers = new CopyOnWriteArrayList<>();
+    private final Map<Feed, Prefetch> startedEarly =
+        Collections.synchronizedMap(new IdentityHashMap<>());
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
     private Scope(Cancellation cancellation) {
@@ -57,10 +63,32 @@ final class FragmentFunction
     long add(FragmentScan scan) {
       long id = ids.incrementAndGet();
       if (scan.fragment() instanceof Fragment.Rows rows) {
-        feeds.put(id, new Feed(rows, CalciteTypes.columns(scan.getRowType()), this));
+        feeds.put(
+            id,
+            new Feed(rows, rows.estimatedRows(), CalciteTypes.columns(scan.getRowType()), this));
         registered.add(id);
       }
       return id;
+    }
+
+    /** Has the stores start on the first fragments now, all at once. */
+    void start() {
+      registered.stream()
+          .limit(EARLY_STARTS)
+          .map(feeds::get)
+          .forEach(feed -> startedEarly.put(feed, read(feed)));
+    }
+
+    /** The reader that was started early or, for a later scan, a new one. */
+    private Prefetch take(Feed feed) {
+      Prefetch early = startedEarly.remove(feed);
+      return early != null ? early : read(feed);
+    }
+
+    private Prefetch read(Feed feed) {
+      Prefetch reader = new Prefetch(feed.fragment(), cancellation);
+      readers.add(reader);
+      return reader;
     }
 
     /** Throws the first failure of a source, which the engine passes on only as text. */
@@ -74,13 +102,13 @@ final class FragmentFunction
     @Override
     public void close() {
       registered.forEach(feeds::remove);
-      cursors.forEach(RowCursor::close);
+      readers.forEach(Prefetch::close);
     }
 
-    private <T> T keepingFailure(Supplier<T> work) {
+    private <T> T keepingFailure(Callable<T> work) throws Exception {
       try {
         cancellation.check();
-        return work.get();
+        return work.call();
       } catch (RuntimeException thrown) {
         failure.compareAndSet(null, thrown);
         throw thrown;
@@ -112,35 +140,25 @@ final class FragmentFunction
       // A function must have a column, even where only its rows are counted.
       info.addResultColumn("c0", DuckDBColumnType.BOOLEAN);
     }
-    info.setCardinality((long) Math.max(1, feed.fragment().estimatedRows()), false);
+    info.setCardinality((long) Math.max(1, feed.estimatedRows()), false);
     return feed;
   }
 
   @Override
-  public RowCursor init(DuckDBTableFunctionInitInfo info) {
+  public Prefetch init(DuckDBTableFunctionInitInfo info) {
     Feed feed = info.getBindData();
-    Scope scope = feed.scope();
-    RowCursor cursor =
-        scope.keepingFailure(() -> feed.fragment().reader().apply(scope.cancellation));
-    scope.cursors.add(cursor);
-    return cursor;
+    return feed.scope().take(feed);
   }
 
   @Override
-  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
+  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
+      throws Exception {
     Feed feed = info.getBindData();
-    RowCursor cursor = info.getInitData();
+    Prefetch reader = info.getInitData();
     return feed.scope()
         .keepingFailure(
             () -> {
-              List<Object[]> rows = new ArrayList<>();
-              while (rows.size() < chunk.capacity()) {
-                Object[] row = cursor.next();
-                if (row == null) {
-                  break;
-                }
-                rows.add(row);
-              }
+              List<Object[]> rows = reader.next();
               for (int index = 0; index < feed.columns().size(); index++) {
                 Transport.write(chunk.vector(index), rows, index, feed.columns().get(index).type());
               }

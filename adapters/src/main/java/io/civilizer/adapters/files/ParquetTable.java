@@ -85,6 +85,7 @@ record ParquetTable(TableSchema schema, List<Path> files) implements FileTable {
             + (files.size() > 1 ? " and " + Text.count(files.size() - 1L, "more part") : "")
             + " "
             + names.stream().flatMap(Optional::stream).toList(),
+        schema.estimatedRows() * fraction,
         files,
         names,
         fraction);

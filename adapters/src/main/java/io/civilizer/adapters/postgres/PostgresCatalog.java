@@ -15,11 +15,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads tables, columns and constraints from the server's catalog. */
 final class PostgresCatalog {
@@ -29,7 +32,7 @@ final class PostgresCatalog {
         c.relkind IN ('r', 'p', 'm'), c.reltuples, current_setting('server_encoding') = 'UTF8'
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
       WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
-        AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+        AND c.relispopulated AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
         AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')
       ORDER BY n.nspname, c.relname
       """;
@@ -53,8 +56,13 @@ final class PostgresCatalog {
           JOIN pg_attribute ON attrelid = conrelid AND attnum = n ORDER BY i),
         ARRAY(SELECT attname::text FROM unnest(confkey) WITH ORDINALITY k(n, i)
           JOIN pg_attribute ON attrelid = confrelid AND attnum = n ORDER BY i)
-      FROM pg_constraint WHERE conrelid = ?::oid AND contype IN ('p', 'u', 'f') ORDER BY conname
+      FROM pg_constraint WHERE conrelid = ?::oid AND contype IN ('p', 'u', 'f')
+        -- A constraint does not hold across the tables that inherit from this one.
+        AND NOT (SELECT relkind = 'r' AND relhassubclass FROM pg_class WHERE oid = conrelid)
+      ORDER BY conname
       """;
+
+  private static final Pattern ESTIMATE = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
 
   /** A guess for a table that has never been analysed. */
   private static final double UNKNOWN_ROWS = 1000;
@@ -100,6 +108,21 @@ final class PostgresCatalog {
     }
   }
 
+  /** The planner's estimate for a query over those tables. */
+  double estimateRows(String sql, String tables) {
+    try (Connection connection = server.connect();
+        Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.setMaxRows(1);
+      try (ResultSet plan = statement.executeQuery("EXPLAIN " + sql)) {
+        Matcher rows = ESTIMATE.matcher(plan.next() ? plan.getString(1) : "");
+        return rows.find() ? Double.parseDouble(rows.group(1)) : UNKNOWN_ROWS;
+      }
+    } catch (SQLException failure) {
+      throw server.explain(tables, failure);
+    }
+  }
+
   /** The table as it was last described. */
   PostgresTable described(TableName table) {
     return requireNonNull(described.get(table));
@@ -115,7 +138,7 @@ final class PostgresCatalog {
         PreparedStatement statement = connection.prepareStatement(COLUMNS)) {
       statement.setLong(1, relation.oid());
       List<Column> columns = new ArrayList<>();
-      List<String> reads = new ArrayList<>();
+      Map<String, PostgresTable.Storage> storage = new HashMap<>();
       try (ResultSet rows = statement.executeQuery()) {
         while (rows.next()) {
           String column = Identifiers.quote(rows.getString(1));
@@ -125,14 +148,14 @@ final class PostgresCatalog {
                   ? measureNumeric(connection, relation, column)
                   : PostgresTypes.of(typeName, rows.getInt(3));
           columns.add(new Column(rows.getString(1), type));
-          reads.add(PostgresTypes.read(column, typeName, type, rows.getBoolean(4)));
+          storage.put(rows.getString(1), new PostgresTable.Storage(typeName, rows.getBoolean(4)));
         }
       }
       PostgresTable result =
           new PostgresTable(
               withConstraints(connection, relation, columns),
               relation.sqlName(),
-              reads,
+              storage,
               relation.isStored(),
               relation.isUnicode());
       described.put(table, result);

@@ -1,36 +1,72 @@
 package io.civilizer.adapters.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.source.Comparison;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.KeyFilter;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.sql.Dialect;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The conditions on one table that PostgreSQL is tested to evaluate exactly as the engine does. */
+/**
+ * PostgreSQL's spelling of tables and constants. Every text that enters a query has the collation
+ * "C", in which UTF-8 compares by code point, so every operator above it does too.
+ */
 final class PostgresDialect implements Dialect {
-  private final PostgresTable table;
+  static final String BY_CODE_POINT = " COLLATE \"C\"";
 
-  PostgresDialect(PostgresTable table) {
-    this.table = table;
+  private final Function<TableName, PostgresTable> catalog;
+  private final Set<TableName> tables = new LinkedHashSet<>();
+
+  /**
+   * For each text that has one, its spelling in a collation whose equality is exact and whose index
+   * can be used.
+   */
+  private final Map<String, String> uncollated = new HashMap<>();
+
+  private boolean isUnicode = true;
+
+  PostgresDialect(Function<TableName, PostgresTable> catalog) {
+    this.catalog = catalog;
+  }
+
+  static CivilizerException decline(String what) {
+    return CivilizerException.unsupported(what + " in PostgreSQL");
+  }
+
+  /** The tables that have been written, for messages. */
+  String tables() {
+    return tables.stream().map(TableName::toString).collect(joining(", "));
   }
 
   @Override
   public Relation leaf(RelNode leaf, String alias) {
-    double fraction = ((SourceScan) leaf).fraction();
-    String item = table.sqlName();
-    if (fraction < 1) {
-      BigDecimal share = BigDecimal.valueOf(fraction);
+    SourceScan scan = (SourceScan) leaf;
+    PostgresTable table = catalog.apply(scan.schema().name());
+    tables.add(scan.schema().name());
+    isUnicode = table.isUnicode();
+    String item = table.sqlName() + " AS " + alias;
+    if (scan.fraction() < 1) {
+      BigDecimal share = BigDecimal.valueOf(scan.fraction());
       item =
           table.isStored()
               ? item
@@ -38,13 +74,37 @@ final class PostgresDialect implements Dialect {
                   + share.movePointRight(2).toPlainString()
                   + ") REPEATABLE (1)"
               : "(SELECT * FROM "
-                  + item
+                  + table.sqlName()
                   + " WHERE random() < "
                   + share.toPlainString()
                   + ") AS "
                   + alias;
     }
-    return new Relation(item, table.reads());
+    return new Relation(
+        item, scan.schema().columns().stream().map(column -> read(table, column, alias)).toList());
+  }
+
+  private String read(PostgresTable table, Column column, String alias) {
+    PostgresTable.Storage storage = table.storage().get(column.name());
+    if (storage == null) {
+      throw new CivilizerException(
+          SqlState.NOT_READY,
+          "The columns of "
+              + table.schema().name()
+              + " changed while the query was planned. Run it again.");
+    }
+    String read =
+        PostgresTypes.read(
+            alias + "." + Identifiers.quote(column.name()), storage.typeName(), column.type());
+    if (!column.type().isText()) {
+      return read;
+    }
+
+    String collated = "(" + read + BY_CODE_POINT + ")";
+    if (storage.isDeterministic()) {
+      uncollated.put(collated, read);
+    }
+    return collated;
   }
 
   @Override
@@ -53,18 +113,19 @@ final class PostgresDialect implements Dialect {
       return "NULL::" + PostgresTypes.name(type);
     }
     String text = Values.text(value);
-    if (text.indexOf(0) >= 0
-        || (type.isText() && !table.isUnicode())
-        || (type.isDateOrTimestamp() && !text.matches("(?!000[01]|9999)\\d{4}-.*"))) {
-      // The first and the last year stand for the infinities, which the server would not equal.
+    if (type.kind() == ColumnType.Kind.ARRAY
+        || (type.isDateOrTimestamp() && !PostgresTypes.isOrdinary(text))) {
       throw decline("the constant " + text);
     }
     if (type.isNumber() && !type.isApproximate()) {
-      return text;
+      return text.startsWith("-") ? "(" + text + ")" : text;
     }
-    String literal = "'" + text.replace("'", "''") + "'";
-    return (text.contains("\\") ? "E" + literal.replace("\\", "\\\\") : literal)
-        + (type.isText() ? "" : "::" + PostgresTypes.name(type));
+    if (!type.isText()) {
+      return string(text) + "::" + PostgresTypes.name(type);
+    }
+    String collated = "(" + string(text) + "::text" + BY_CODE_POINT + ")";
+    uncollated.put(collated, string(text));
+    return collated;
   }
 
   @Override
@@ -74,66 +135,65 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String call(RexCall call, List<String> operands) {
-    String name = call.getOperator().getName();
-    if (Comparison.isWidening(call)) {
-      // The server compares exact numbers of any two types, and a cast would hide an index.
-      return operands.get(0);
+    List<String> plain =
+        operands.stream().map(operand -> uncollated.getOrDefault(operand, operand)).toList();
+    Optional<List<Object>> keys = KeyFilter.keysOf(call);
+    if (keys.isPresent()) {
+      return "("
+          + plain.get(0)
+          + " = ANY ("
+          + array(keys.get(), CalciteTypes.fromCalcite(call.getOperands().get(0).getType()))
+          + "))";
     }
-    return switch (call.getKind()) {
-      case AND, OR -> "(" + String.join(" " + name + " ", operands) + ")";
-      case NOT -> "(NOT " + operands.get(0) + ")";
-      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          "(" + operands.get(0) + " " + name + ")";
-      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
-          compare(call, operands);
-      case LIKE -> like(call, operands);
-      default -> throw decline(name);
-    };
+    boolean equality =
+        call.isA(Set.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS, SqlKind.LIKE))
+            && call.getOperands().stream().anyMatch(RexLiteral.class::isInstance)
+            && uncollated.keySet().containsAll(operands);
+    return PostgresFunctions.call(call, equality ? plain : operands);
   }
 
   @Override
   public String aggregate(Aggregation call, String suffix) {
-    throw decline(call.function().getName());
+    return PostgresFunctions.aggregate(call, suffix);
   }
 
+  /** The binary format has no types of its own, so each column must be what the reader expects. */
   @Override
   public String coerce(String expression, ColumnType type) {
-    return expression;
+    // Any text has the one format, and a cast would keep GROUP BY from recognising its key.
+    return PostgresTypes.name(type).equals("text") || expression.startsWith("NULL::")
+        ? expression
+        : "CAST(" + expression + " AS " + PostgresTypes.name(type) + ")";
   }
 
-  private String compare(RexCall call, List<String> operands) {
-    RelDataType left = call.getOperands().get(0).getType();
-    boolean text = SqlTypeUtil.isCharacter(left);
-    if (!Comparison.isSameFamily(left, call.getOperands().get(1).getType())
-        || SqlTypeUtil.isArray(left)
-        || (text && !table.isUnicode())) {
-      throw decline("a comparison of " + left);
+  /** Whether the tables' text is UTF-8. */
+  boolean isUnicode() {
+    return isUnicode;
+  }
+
+  private String array(List<Object> keys, ColumnType type) {
+    List<String> texts = keys.stream().map(Values::text).toList();
+    if (type.isDateOrTimestamp() && !texts.stream().allMatch(PostgresTypes::isOrdinary)) {
+      throw decline("these dates");
     }
-    // Equality with a constant is exact in the column's own collation, and keeps its index.
-    boolean equality =
-        (call.isA(SqlKind.EQUALS) || call.isA(SqlKind.NOT_EQUALS))
-            && call.getOperands().stream().anyMatch(RexLiteral.class::isInstance);
-    return "("
-        + operands.get(0)
-        + (text && !equality ? " COLLATE \"C\" " : " ")
-        + call.getOperator().getName()
-        + " "
-        + operands.get(1)
-        + ")";
+    return string(
+            texts.stream()
+                .map(
+                    text ->
+                        type.isNumber()
+                            ? text
+                            : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+                .collect(joining(",", "{", "}")))
+        + "::"
+        + PostgresTypes.name(type)
+        + "[]";
   }
 
-  private static String like(RexCall call, List<String> operands) {
-    // A pattern that ends in its escape character fails at different rows in the two systems.
-    if (!call.getOperator().equals(SqlStdOperatorTable.LIKE)
-        || operands.size() != 2
-        || !(call.getOperands().get(1) instanceof RexLiteral)
-        || operands.get(1).endsWith("\\'")) {
-      throw decline("this pattern");
+  private static String string(String text) {
+    if (text.indexOf(0) >= 0) {
+      throw decline("a text with a zero character");
     }
-    return "(" + operands.get(0) + " LIKE " + operands.get(1) + ")";
-  }
-
-  private static CivilizerException decline(String what) {
-    return CivilizerException.unsupported(what + " in PostgreSQL");
+    String literal = "'" + text.replace("'", "''") + "'";
+    return text.contains("\\") ? "E" + literal.replace("\\", "\\\\") : literal;
   }
 }

@@ -11,6 +11,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.workspace.Passwords;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pooled, read-only connections to one database, and the meaning of their failures. */
@@ -32,6 +34,11 @@ final class PostgresServer implements AutoCloseable {
   private static final int POOL_SIZE = 20;
 
   private static final int CONNECT_SECONDS = 10;
+
+  /** The option for the seconds of silence after which a server counts as frozen. */
+  static final String READ_TIMEOUT = "read_timeout";
+
+  private static final long DEFAULT_READ_SECONDS = 300;
 
   private final String source;
   private final String address;
@@ -54,6 +61,10 @@ final class PostgresServer implements AutoCloseable {
     properties.setProperty("connectTimeout", String.valueOf(CONNECT_SECONDS));
     properties.setProperty("loginTimeout", String.valueOf(CONNECT_SECONDS));
     properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty(
+        "socketTimeout",
+        String.valueOf(definition.wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS)));
+    properties.setProperty("cancelSignalTimeout", "1");
     Optional.ofNullable(url.group(1))
         .ifPresent(user -> properties.setProperty("user", Passwords.decode(user)));
     Optional.ofNullable(url.group(2))
@@ -75,16 +86,35 @@ final class PostgresServer implements AutoCloseable {
     config.setMaximumPoolSize(POOL_SIZE);
     config.setMinimumIdle(0);
     config.setConnectionTimeout(Duration.ofSeconds(CONNECT_SECONDS).toMillis());
-    config.setReadOnly(true);
-    // Without a transaction the driver reads a whole result into memory.
-    config.setAutoCommit(false);
+
     // The driver would use the JVM's zone, and values cast to text would depend on the client.
-    config.setConnectionInitSql("SET TIME ZONE 'UTC'");
-    config.setIsolateInternalQueries(true);
+    config.setConnectionInitSql("SET TIME ZONE 'UTC'; SET default_transaction_read_only = on");
   }
 
   Connection connect() throws SQLException {
     return pool().getConnection();
+  }
+
+  /**
+   * Stops a connection's query and drops the connection, without waiting for a server that may be
+   * frozen.
+   */
+  void abandon(Connection connection, org.postgresql.PGConnection session) {
+    try {
+      try {
+        session.cancelQuery();
+      } finally {
+        ((Connection) session).abort(Runnable::run);
+      }
+    } catch (SQLException lostAlready) {
+      // There is nothing left to stop.
+    }
+    pool().evictConnection(connection);
+    try {
+      connection.close();
+    } catch (SQLException lostAlready) {
+      // The pool has let go of it.
+    }
   }
 
   /** {@code what} is what was being read. */
@@ -107,6 +137,18 @@ final class PostgresServer implements AutoCloseable {
           "Cannot log in to " + at + reason + ". Check the user name and the password.",
           failure);
     }
+    if (Throwables.getRootCause(failure) instanceof SocketTimeoutException) {
+      return new CivilizerException(
+          SqlState.CONNECTION_LOST,
+          "Cannot read "
+              + what
+              + " from "
+              + at
+              + "the server has stopped answering. If it is only slow, raise the source's option "
+              + READ_TIMEOUT
+              + ".",
+          failure);
+    }
     if (state.startsWith("08") || state.startsWith("57P") || state.startsWith("3D")) {
       String why =
           Throwables.getRootCause(failure) instanceof UnknownHostException
@@ -121,7 +163,12 @@ final class PostgresServer implements AutoCloseable {
           failure);
     }
     return new CivilizerException(
-        SqlState.BAD_DATA, "Cannot read " + what + " from " + at + reason + ".", failure);
+        Stream.of(SqlState.values())
+            .filter(ours -> state.startsWith("2") && ours.code().equals(state))
+            .findFirst()
+            .orElse(SqlState.BAD_DATA),
+        "Cannot read " + what + " from " + at + reason + ".",
+        failure);
   }
 
   @Override

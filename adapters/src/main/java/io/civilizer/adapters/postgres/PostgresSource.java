@@ -1,22 +1,29 @@
 package io.civilizer.adapters.postgres;
 
+import com.google.common.base.Suppliers;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.SourceDefinition;
-import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 
-/** A PostgreSQL database. It takes a table's projections and simple filters. */
+/** A PostgreSQL database. It takes any plan that its dialect can write. */
 final class PostgresSource implements Source {
+  private static final Pattern LONG_ARRAY =
+      Pattern.compile("(ANY \\(E?'\\{.{60}).{20,}?(\\}'::)", Pattern.DOTALL);
+
   private final String name;
   private final PostgresServer server;
   private final PostgresCatalog catalog;
@@ -39,27 +46,38 @@ final class PostgresSource implements Source {
 
   @Override
   public Optional<Fragment> translate(RelNode plan) {
-    return Selection.of(plan)
-        .flatMap(
-            selection -> {
-              SourceScan scan = selection.scan();
-              String sql;
-              try {
-                sql =
-                    SqlWriter.write(
-                        plan, new PostgresDialect(catalog.described(scan.schema().name())));
-              } catch (CivilizerException declined) {
-                return Optional.empty();
-              }
-              List<Column> columns = CalciteTypes.columns(plan.getRowType());
-              return Optional.of(
-                  new Fragment.Rows(
-                      name + " (PostgreSQL): " + sql,
-                      selection.estimatedRows(),
-                      cancellation ->
-                          new PostgresCursor(
-                              server, scan.schema().name(), sql, columns, cancellation)));
-            });
+    PostgresDialect dialect = new PostgresDialect(catalog::described);
+    String sql;
+    List<Column> columns;
+    try {
+      PostgresOperators.require(plan);
+      sql = SqlWriter.write(plan, dialect);
+      columns = CalciteTypes.columns(plan.getRowType());
+    } catch (CivilizerException declined) {
+      return Optional.empty();
+    }
+    // Other encodings do not order text by code point, nor hold every constant.
+    if (!dialect.isUnicode()
+        && Selection.of(plan)
+            .filter(
+                selection ->
+                    selection.conditions().stream()
+                        .noneMatch(condition -> readsText(selection, condition)))
+            .isEmpty()) {
+      return Optional.empty();
+    }
+    String tables = dialect.tables();
+    Supplier<Double> estimate = Suppliers.memoize(() -> catalog.estimateRows(sql, tables));
+    return Optional.of(
+        new Fragment.Rows(
+            name + " (PostgreSQL): " + LONG_ARRAY.matcher(sql).replaceAll("$1...$2"),
+            estimate::get,
+            cancellation -> new PostgresCursor(server, tables, sql, columns, cancellation)));
+  }
+
+  private static boolean readsText(Selection selection, RexNode condition) {
+    return RelOptUtil.InputFinder.bits(condition).asList().stream()
+        .anyMatch(column -> selection.scan().schema().columns().get(column).type().isText());
   }
 
   @Override

@@ -18,7 +18,7 @@ public final class PostgresSourceFactory implements SourceFactory {
 
   @Override
   public Source open(SourceDefinition definition) {
-    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE);
+    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE, PostgresServer.READ_TIMEOUT);
     return new PostgresSource(definition);
   }
 }

@@ -1,15 +1,27 @@
 package io.civilizer.adapters.postgres;
 
 import io.civilizer.core.source.TableSchema;
-import java.util.List;
+import java.util.Map;
 
 /**
  * A table, and how SQL reads it.
  *
  * @param sqlName quoted, with its schema
- * @param reads for each column, the expression that gives it in our type
+ * @param storage by column
  * @param isStored whether it has pages to sample, as a view has not
  * @param isUnicode whether its text is UTF-8, in which bytes compare as code points do
  */
 record PostgresTable(
-    TableSchema schema, String sqlName, List<String> reads, boolean isStored, boolean isUnicode) {}
+    TableSchema schema,
+    String sqlName,
+    Map<String, Storage> storage,
+    boolean isStored,
+    boolean isUnicode) {
+  /**
+   * A column as the server has it.
+   *
+   * @param typeName empty for a type that is not built in
+   * @param isDeterministic whether its collation takes only equal bytes for equal
+   */
+  record Storage(String typeName, boolean isDeterministic) {}
+}

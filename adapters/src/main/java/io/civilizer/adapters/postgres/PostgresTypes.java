@@ -1,10 +1,16 @@
 package io.civilizer.adapters.postgres;
 
-import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.time.LocalDateTime;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Maps the server's types to ours. A type that we lack is read as text, so no column is hidden. */
 final class PostgresTypes {
@@ -26,7 +32,40 @@ final class PostgresTypes {
   private static final Set<String> ARRAYS =
       Set.of("_bool", "_int2", "_int4", "_int8", "_float4", "_float8", "_text", "_varchar");
 
+  /** What the server's infinity becomes. */
+  static final LocalDateTime LAST = LocalDateTime.parse("9999-12-31T23:59:59.999999");
+
+  /** What the server's -infinity becomes. */
+  static final LocalDateTime FIRST = LocalDateTime.parse("0001-01-01T00:00:00");
+
+  private static final Pattern ORDINARY_DATE = Pattern.compile("(?!000[01]|9999)\\d{4}-.*");
+
   private PostgresTypes() {}
+
+  /**
+   * Whether a date or timestamp lies between those that stand for the infinities, which the server
+   * would not equal.
+   */
+  static boolean isOrdinary(String text) {
+    return ORDINARY_DATE.matcher(text).matches();
+  }
+
+  /** A date or timestamp as the engine would get it, for a function to work on. */
+  static String finite(String value, RelDataType type) {
+    String name = name(CalciteTypes.fromCalcite(type));
+    Function<LocalDateTime, String> constant =
+        time ->
+            "'" + Values.text(SqlTypeUtil.isDate(type) ? time.toLocalDate() : time) + "'::" + name;
+    return "(CASE "
+        + value
+        + " WHEN 'infinity' THEN "
+        + constant.apply(LAST)
+        + " WHEN '-infinity' THEN "
+        + constant.apply(FIRST)
+        + " ELSE "
+        + value
+        + " END)";
+  }
 
   static ColumnType of(String name, int modifier) {
     if (name.equals("numeric")) {
@@ -38,25 +77,24 @@ final class PostgresTypes {
         : PLAIN.getOrDefault(name, ColumnType.TEXT);
   }
 
-  /** The expression that gives the column in our type, and compares as ours does. */
-  static String read(String column, String name, ColumnType type, boolean deterministic) {
+  /** The expression that gives the column in our type. */
+  static String read(String column, String name, ColumnType type) {
     if (name.equals("timestamptz")) {
       return "(" + column + " AT TIME ZONE 'UTC')";
     }
     if (type.kind() == ColumnType.Kind.ARRAY) {
-      return "to_json(" + column + ")";
+      return "to_json(" + column + ")::text";
     }
-    String read = type.isText() && !PLAIN.containsKey(name) ? column + "::text" : column;
-    return deterministic ? read : "(" + read + " COLLATE \"C\")";
+    return type.isText() && !PLAIN.containsKey(name) ? column + "::text" : column;
   }
 
   static String name(ColumnType type) {
     return switch (type.kind()) {
       case DOUBLE -> "float8";
       case DECIMAL -> "numeric";
-      case VARCHAR -> "text";
+      case VARCHAR, ARRAY -> "text";
       case VARBINARY -> "bytea";
-      case ARRAY -> throw CivilizerException.unsupported("an array in PostgreSQL");
+
       default -> type.toString().toLowerCase(Locale.ROOT);
     };
   }

@@ -3,6 +3,7 @@ package io.civilizer.core.source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 
 /**
@@ -12,9 +13,22 @@ public sealed interface Fragment {
   /** The store and its native query, for {@code EXPLAIN}. */
   String description();
 
+  /** The store's estimate, which may take a question to the store and may be far off. */
+  double estimatedRows();
+
   /** Rows that the source reads itself. Each call of {@code reader} starts from the first. */
-  record Rows(String description, double estimatedRows, Function<Cancellation, RowCursor> reader)
+  record Rows(String description, DoubleSupplier estimate, Function<Cancellation, RowCursor> reader)
       implements Fragment {
+    public Rows(
+        String description, double estimatedRows, Function<Cancellation, RowCursor> reader) {
+      this(description, () -> estimatedRows, reader);
+    }
+
+    @Override
+    public double estimatedRows() {
+      return estimate.getAsDouble();
+    }
+
     /** Rows that are in memory already. */
     public static Rows of(String description, List<Object[]> rows) {
       return new Rows(description, rows.size(), cancellation -> RowCursor.of(rows));
@@ -28,7 +42,11 @@ public sealed interface Fragment {
    * @param fraction the share of rows to sample, or 1
    */
   record Parquet(
-      String description, List<Path> files, List<Optional<String>> columns, double fraction)
+      String description,
+      double estimatedRows,
+      List<Path> files,
+      List<Optional<String>> columns,
+      double fraction)
       implements Fragment {
     /** The glob that matches this file alone, for engines that read every path as a glob. */
     public static String literalGlob(Path file) {

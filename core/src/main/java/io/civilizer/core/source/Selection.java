@@ -2,16 +2,19 @@ package io.civilizer.core.source;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.metadata.RelMdUtil;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -22,13 +25,35 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param columns positions among the scan's columns
  */
 public record Selection(SourceScan scan, List<RexNode> conditions, List<Integer> columns) {
-  /** The store's estimate of the table's rows, less Calcite's guess of what the conditions drop. */
+  /** The store's estimate of the table's rows, less what the conditions probably drop. */
   public double estimatedRows() {
     double share =
-        conditions.stream()
-            .mapToDouble(RelMdUtil::guessSelectivity)
-            .reduce(scan.fraction(), (a, b) -> a * b);
+        conditions.stream().mapToDouble(this::selectivity).reduce(scan.fraction(), (a, b) -> a * b);
     return scan.schema().estimatedRows() * share;
+  }
+
+  /** By the column's profile for an equality or a set of keys, and by Calcite's guess otherwise. */
+  private double selectivity(RexNode condition) {
+    Optional<List<Object>> keys = KeyFilter.keysOf(condition);
+    if (keys.isPresent()
+        && ((RexCall) condition).getOperands().get(0) instanceof RexInputRef column) {
+      return Math.min(
+          1,
+          keys.get().size()
+              / Math.max(
+                  1.0,
+                  (double)
+                      scan.distinctCount(column.getIndex())
+                          .orElse((long) scan.schema().estimatedRows())));
+    }
+    OptionalLong distinct =
+        Comparison.of(condition)
+            .filter(comparison -> comparison.kind() == SqlKind.EQUALS)
+            .map(comparison -> scan.distinctCount(comparison.column()))
+            .orElse(OptionalLong.empty());
+    return distinct.isPresent()
+        ? 1.0 / Math.max(1, distinct.getAsLong())
+        : RelMdUtil.guessSelectivity(condition);
   }
 
   /** Empty if the plan has another shape. */

@@ -6,6 +6,8 @@ import io.civilizer.core.type.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
@@ -17,30 +19,46 @@ public final class SourceScan extends AbstractRelNode {
   private final TableSchema schema;
   private final double fraction;
   private final boolean numbered;
+  private final Function<String, OptionalLong> distinctCounts;
 
-  public SourceScan(RelOptCluster cluster, TableSchema schema) {
-    this(cluster, schema, 1, false);
+  /** {@code distinctCounts} gives what the index knows of a column, by its name. */
+  public SourceScan(
+      RelOptCluster cluster, TableSchema schema, Function<String, OptionalLong> distinctCounts) {
+    this(cluster, schema, distinctCounts, 1, false);
   }
 
-  private SourceScan(RelOptCluster cluster, TableSchema schema, double fraction, boolean numbered) {
+  private SourceScan(
+      RelOptCluster cluster,
+      TableSchema schema,
+      Function<String, OptionalLong> distinctCounts,
+      double fraction,
+      boolean numbered) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
     this.schema = schema;
+    this.distinctCounts = distinctCounts;
     this.fraction = fraction;
     this.numbered = numbered;
   }
 
   /** A random sample, in which each row is with about that probability. */
   public SourceScan sampled(double share) {
-    return new SourceScan(getCluster(), schema, share, numbered);
+    return new SourceScan(getCluster(), schema, distinctCounts, share, numbered);
   }
 
   /** Adds a last column that counts a file's data rows from 1. For files only. */
   public SourceScan numbered() {
-    return new SourceScan(getCluster(), schema, fraction, true);
+    return new SourceScan(getCluster(), schema, distinctCounts, fraction, true);
   }
 
   public TableSchema schema() {
     return schema;
+  }
+
+  /** The number of distinct values in a column, once the table is indexed. */
+  public OptionalLong distinctCount(int column) {
+    return column < schema.columns().size()
+        ? distinctCounts.apply(schema.columns().get(column).name())
+        : OptionalLong.empty();
   }
 
   public double fraction() {

@@ -143,6 +143,18 @@ public final class IndexStore implements AutoCloseable {
     return profile;
   }
 
+  /** One table's last profile, without loading the others. */
+  public Optional<TableProfile> storedProfile(TableName table) {
+    return database
+        .query(
+            "SELECT profile FROM profiles WHERE schema_name = ? AND table_name = ?",
+            row -> Json.read(row.getString(1), TableProfile.class),
+            table.schema(),
+            table.table())
+        .stream()
+        .findFirst();
+  }
+
   public List<Edge> edges() {
     return database
         .query(

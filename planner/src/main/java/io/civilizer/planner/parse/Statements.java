@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
@@ -21,8 +22,8 @@ public final class Statements {
 
   private Statements() {}
 
-  public static SqlNode explain(SqlParserPos position, SqlNode query) {
-    return EXPLAIN.createCall(position, query);
+  public static SqlNode explain(SqlParserPos position, SqlNode query, boolean analyze) {
+    return EXPLAIN.createCall(position, query, SqlLiteral.createBoolean(analyze, position));
   }
 
   /**

@@ -1,11 +1,13 @@
 package io.civilizer.planner.session;
 
+import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
-import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.index.Indexer;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
@@ -14,6 +16,7 @@ import io.civilizer.core.store.Cleanliness;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.IndexWriter;
+import io.civilizer.core.text.Text;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.extension.Context;
@@ -22,13 +25,17 @@ import io.civilizer.planner.extension.RuleConfig;
 import io.civilizer.planner.joinpath.ExpandCompose;
 import io.civilizer.planner.language.QueryCompiler;
 import io.civilizer.planner.split.PlanSplitter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.tools.RelBuilder;
@@ -88,7 +95,14 @@ final class Execution implements Context, AutoCloseable {
 
   @Override
   public SourceScan scan(TableName table) {
-    return new SourceScan(cluster, catalog.describe(table));
+    Supplier<Optional<TableProfile>> profile = Suppliers.memoize(() -> profileForEstimates(table));
+    return new SourceScan(
+        cluster,
+        catalog.describe(table),
+        column ->
+            profile.get().filter(known -> known.hasColumn(column)).stream()
+                .mapToLong(known -> known.column(column).distinctCount())
+                .findFirst());
   }
 
   @Override
@@ -164,20 +178,26 @@ final class Execution implements Context, AutoCloseable {
   /** The cursor outlives this execution, and holds the federation until it is closed. */
   @Override
   public RowCursor run(RelNode logical) {
-    RelNode plan = split(logical);
-    cancellation.check();
-    RowCursor rows =
-        wholeFragment(plan)
-            .map(fragment -> fragment.reader().apply(cancellation))
-            .orElseGet(() -> federation.engine(options).run(plan, cancellation));
+    RowCursor rows = open(split(logical, Optional.of(this::open)));
+    Object[] first;
+    try {
+      // A store may start a stream long before it has a row. The wait belongs to the execution.
+      first = rows.next();
+    } catch (RuntimeException failure) {
+      rows.close();
+      throw failure;
+    }
     federation.retain();
     return new RowCursor() {
       private final AtomicBoolean open = new AtomicBoolean(true);
+      private boolean started;
 
       @Override
       public Object @Nullable [] next() {
         cancellation.check();
-        return rows.next();
+        boolean isFirst = !started;
+        started = true;
+        return isFirst ? first : rows.next();
       }
 
       @Override
@@ -193,25 +213,48 @@ final class Execution implements Context, AutoCloseable {
     };
   }
 
-  /** The lines of {@code EXPLAIN}. */
-  List<String> explain(RelNode logical) {
-    RelNode plan = split(logical);
+  /**
+   * The lines of {@code EXPLAIN}. With {@code analyze} it runs the query, and adds what it
+   * measured.
+   */
+  List<String> explain(RelNode logical, boolean analyze) {
+    Measurement measurement = new Measurement();
+    long start = System.nanoTime();
+    RelNode plan = split(logical, analyze ? Optional.of(this::open) : Optional.empty());
+    AtomicLong result = new AtomicLong();
+    if (analyze) {
+      open(measurement.counting(plan)).forEach(row -> result.incrementAndGet());
+    }
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
+
     List<String> lines = new ArrayList<>(notes);
     warnings.forEach(warning -> lines.add("Warning: " + warning));
+    Function<Fragment, String> describe =
+        fragment ->
+            " in "
+                + fragment.description()
+                + measurement
+                    .rows(fragment)
+                    .map(rows -> " [moved " + Text.count(rows, "row") + "]")
+                    .orElseGet(
+                        () ->
+                            " [about "
+                                + Text.count(Math.round(fragment.estimatedRows()), "row")
+                                + "]");
     wholeFragment(plan)
         .ifPresentOrElse(
-            fragment -> lines.add("Whole query in " + fragment.description()),
+            fragment -> lines.add("Whole query" + describe.apply(fragment)),
             () -> {
-              Engine.Explanation explanation = federation.engine(options).explain(plan);
-              for (int number = 1; number <= explanation.fragments().size(); number++) {
-                lines.add(
-                    "Fragment "
-                        + number
-                        + " in "
-                        + explanation.fragments().get(number - 1).description());
+              PlanOutline outline = new PlanOutline(plan);
+              for (int number = 1; number <= outline.fragments.size(); number++) {
+                lines.add("Fragment " + number + describe.apply(outline.fragments.get(number - 1)));
               }
-              lines.add("Engine: " + explanation.query());
+              lines.add("Engine:");
+              lines.addAll(outline.lines);
             });
+    if (analyze) {
+      lines.add("Result: " + Text.count(result.get(), "row") + " in " + time.toMillis() + " ms");
+    }
     return lines;
   }
 
@@ -233,7 +276,24 @@ final class Execution implements Context, AutoCloseable {
     }
   }
 
-  private RelNode split(RelNode logical) {
+  /** A query must run without an index, and with a damaged one. */
+  private Optional<TableProfile> profileForEstimates(TableName table) {
+    try {
+      return workspace().hasDecisions() ? index().storedProfile(table) : Optional.empty();
+    } catch (CivilizerException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  /** Runs a plan whose leaves are fragments. */
+  private RowCursor open(RelNode plan) {
+    cancellation.check();
+    return wholeFragment(plan)
+        .map(fragment -> fragment.reader().apply(cancellation))
+        .orElseGet(() -> federation.engine(options).run(plan, cancellation));
+  }
+
+  private RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
     return new PlanSplitter(
             catalog,
             List.of(new ExpandCompose(this)),
@@ -241,7 +301,7 @@ final class Execution implements Context, AutoCloseable {
                 ? extensions.stream().flatMap(extension -> extension.rules().stream()).toList()
                 : List.of(),
             options.pushdown())
-        .split(logical);
+        .split(logical, run);
   }
 
   /** The fragment that is the whole plan, and so needs no engine. */

@@ -34,6 +34,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +120,11 @@ public final class Session implements AutoCloseable {
             return new Outcome.Rows(
                 PLAN,
                 RowCursor.of(
-                    execution.explain(plan).stream().map(line -> new Object[] {line}).toList()),
+                    execution
+                        .explain(plan, ((SqlCall) statement).<SqlLiteral>operand(1).booleanValue())
+                        .stream()
+                        .map(line -> new Object[] {line})
+                        .toList()),
                 List.of());
           }
           List<Column> typed = CalciteTypes.columns(plan.getRowType());

@@ -1,6 +1,5 @@
 package io.civilizer.planner.split;
 
-import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.planner.extension.Lowerable;
 import io.civilizer.planner.extension.RuleConfig;
 import java.util.ArrayList;
@@ -102,10 +101,7 @@ final class ColumnPruner {
   }
 
   private RelNode fragment(AtSource leaf, ImmutableBitSet needed) {
-    RelNode plan = leaf.select(needed);
-    RelNode scan =
-        new FragmentScan(
-            leaf.getCluster(), plan.getRowType(), leaf.source.translate(plan).orElseThrow());
+    RelNode scan = leaf.select(needed);
     List<RexNode> columns =
         leaf.getRowType().getFieldList().stream()
             .map(

@@ -1,12 +1,18 @@
 package io.civilizer.planner.split;
 
 import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.source.RowCursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.plan.hep.HepProgramBuilder;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -14,9 +20,14 @@ import org.apache.calcite.rel.RelNode;
  * fragments.
  */
 public final class PlanSplitter {
+  private static final List<RelOptRule> PUSHES =
+      Stream.concat(
+              PushIntoSource.ALL.stream(),
+              Stream.of(new PushFilterIntoSource(), new PushJoinIntoSource()))
+          .toList();
+
   private final List<RelOptRule> expansions;
   private final List<RelOptRule> moves = new ArrayList<>();
-
   private final boolean pushdown;
 
   /**
@@ -28,7 +39,6 @@ public final class PlanSplitter {
    */
   public PlanSplitter(
       Catalog catalog, List<RelOptRule> expansions, List<RelOptRule> extraMoves, boolean pushdown) {
-
     this.expansions = expansions;
     this.pushdown = pushdown;
     moves.addAll(FilterRules.ALL);
@@ -39,32 +49,51 @@ public final class PlanSplitter {
     }
   }
 
-  /** A plan whose leaves are fragments and literal rows. */
-  public RelNode split(RelNode logical) {
-    RelNode moved = rewrite(logical);
+  /**
+   * A plan whose leaves are fragments and literal rows.
+   *
+   * @param run runs such a plan, to find join keys; without it no row is read, and no keys are sent
+   */
+  public RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
+    RelNode plan =
+        everywhere(
+            logical,
+            part ->
+                apply(
+                    ConditionShaper.shape(part),
+                    HepProgram.builder().addRuleCollection(expansions).addRuleCollection(moves)));
     if (pushdown) {
-      RelNode partly = moved;
-      moved = Offers.accepted(moved).<RelNode>map(whole -> whole).orElseGet(() -> push(partly));
+      Optional<AtSource> whole = Offers.accepted(plan);
+      plan =
+          whole.isPresent()
+              ? whole.get()
+              : everywhere(
+                  plan,
+                  part ->
+                      apply(
+                          part,
+                          HepProgram.builder()
+                              .addMatchOrder(HepMatchOrder.TOP_DOWN)
+                              .addRuleInstance(new PushImpliedFilterIntoSource())
+                              .addRuleCollection(PUSHES)
+                              .addRuleInstance(new PushPartialAggregateIntoSource())));
     }
-    return new ColumnPruner(moved, pushdown).prune();
+    plan = new ColumnPruner(plan, pushdown).prune();
+    Leaves leaves = new Leaves(run.orElse(unused -> RowCursor.of(List.of())));
+    if (pushdown && run.isPresent()) {
+      new KeyPassing(leaves).apply(plan);
+    }
+    return leaves.finish(plan);
   }
 
-  private static RelNode push(RelNode plan) {
-    HepPlanner planner =
-        new HepPlanner(
-            HepProgram.builder()
-                .addMatchOrder(HepMatchOrder.TOP_DOWN)
-                .addRuleCollection(PushIntoSource.ALL)
-                .build());
-    planner.setRoot(SubQueries.transform(plan, query -> push(query.rel)));
-    return planner.findBestExp();
+  /** Changes each subquery, innermost first, and then the plan. */
+  private static RelNode everywhere(RelNode plan, UnaryOperator<RelNode> change) {
+    return change.apply(SubQueries.transform(plan, query -> everywhere(query.rel, change)));
   }
 
-  private RelNode rewrite(RelNode plan) {
-    HepPlanner planner =
-        new HepPlanner(
-            HepProgram.builder().addRuleCollection(expansions).addRuleCollection(moves).build());
-    planner.setRoot(SubQueries.transform(plan, query -> rewrite(query.rel)));
+  private static RelNode apply(RelNode plan, HepProgramBuilder rules) {
+    HepPlanner planner = new HepPlanner(rules.build());
+    planner.setRoot(plan);
     return planner.findBestExp();
   }
 }

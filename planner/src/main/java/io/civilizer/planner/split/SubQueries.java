@@ -1,5 +1,6 @@
 package io.civilizer.planner.split;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +32,37 @@ final class SubQueries {
         new RexShuttle() {
           @Override
           public RexNode visitSubQuery(RexSubQuery query) {
-            return ((RexSubQuery) super.visitSubQuery(query)).clone(change.apply(query));
+            RexSubQuery visited = (RexSubQuery) super.visitSubQuery(query);
+            RelNode changed = change.apply(query);
+            return changed.equals(query.rel) ? visited : visited.clone(changed);
           }
         });
+  }
+
+  /** Whether the node's own expressions have a subquery. */
+  static boolean isInOwn(RelNode node) {
+    List<RexSubQuery> found = new ArrayList<>();
+    transformOwn(
+        node,
+        query -> {
+          found.add(query);
+          return query.rel;
+        });
+    return !found.isEmpty();
+  }
+
+  /** The outermost subqueries of an expression. */
+  static List<RexSubQuery> in(RexNode expression) {
+    List<RexSubQuery> found = new ArrayList<>();
+    expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery query) {
+            found.add(query);
+            return super.visitSubQuery(query);
+          }
+        });
+    return found;
   }
 
   /** The columns that each correlation variable is asked for, anywhere in the plan. */

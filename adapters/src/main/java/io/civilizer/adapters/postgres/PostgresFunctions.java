@@ -1,0 +1,225 @@
+package io.civilizer.adapters.postgres;
+
+import io.civilizer.core.source.Comparison;
+import io.civilizer.core.sql.Dialect;
+import io.civilizer.core.type.CalciteTypes;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
+
+/**
+ * The functions that PostgreSQL is tested to evaluate exactly as the engine does. Case mapping is
+ * not among them, since it depends on the server's locale; nor is float arithmetic, which fails
+ * here where the engine gives infinity.
+ */
+final class PostgresFunctions {
+  private static final Set<String> DATE_FIELDS =
+      Set.of("YEAR", "QUARTER", "MONTH", "DAY", "DOW", "ISODOW", "DOY", "WEEK", "HOUR", "MINUTE");
+  private static final Set<String> RANKS =
+      Set.of("COUNT", "ROW_NUMBER", "RANK", "DENSE_RANK", "BOOL_AND", "BOOL_OR");
+
+  private PostgresFunctions() {}
+
+  static String call(RexCall call, List<String> operands) {
+    String name = call.getOperator().getName();
+    List<RelDataType> types = RexUtil.types(call.getOperands());
+    if (RexUtil.isNullLiteral(call, true)) {
+      return "NULL::" + type(call);
+    }
+    if (types.stream().anyMatch(type -> SqlTypeUtil.isArray(type) || SqlTypeUtil.isNull(type))) {
+      throw PostgresDialect.decline("an array");
+    }
+    return switch (call.getKind()) {
+      case AND, OR -> "(" + String.join(" " + name + " ", operands) + ")";
+      case NOT -> "(NOT " + operands.get(0) + ")";
+      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+          "(" + operands.get(0) + " " + name + ")";
+      case EQUALS,
+          NOT_EQUALS,
+          LESS_THAN,
+          LESS_THAN_OR_EQUAL,
+          GREATER_THAN,
+          GREATER_THAN_OR_EQUAL,
+          IS_DISTINCT_FROM,
+          IS_NOT_DISTINCT_FROM ->
+          only(
+              Comparison.isSameFamily(types.get(0), types.get(1)),
+              call,
+              "(" + operands.get(0) + " " + name + " " + operands.get(1) + ")");
+      // A pattern that ends in its escape character fails at different rows in the two systems.
+      case LIKE ->
+          only(
+              call.getOperator().equals(SqlStdOperatorTable.LIKE)
+                  && operands.size() == 2
+                  && call.getOperands().get(1) instanceof RexLiteral pattern
+                  && !String.valueOf(pattern.getValueAs(String.class)).endsWith("\\"),
+              call,
+              "(" + operands.get(0) + " LIKE " + operands.get(1) + ")");
+      case CASE -> choice(call, operands);
+      case CAST -> cast(call, types.get(0), operands.get(0));
+      case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call, types, operands);
+      case MINUS_PREFIX ->
+          only(
+              SqlTypeUtil.isExactNumeric(call.getType()),
+              call,
+              "(- " + operands.get(0) + "::" + type(call) + ")");
+      case EXTRACT ->
+          only(
+              DATE_FIELDS.contains(operands.get(0))
+                  && SqlTypeUtil.isExactNumeric(call.getType())
+                  && (SqlTypeUtil.isDate(types.get(1)) || SqlTypeUtil.isTimestamp(types.get(1))),
+              call,
+              "date_part('"
+                  + operands.get(0)
+                  + "', "
+                  + PostgresTypes.finite(operands.get(1), types.get(1))
+                  + ")::int8");
+      default -> text(call, name.toUpperCase(Locale.ROOT), types, operands);
+    };
+  }
+
+  static String aggregate(Dialect.Aggregation call, String suffix) {
+    String name = call.function().getName().toUpperCase(Locale.ROOT);
+    RelDataType type = call.type();
+    boolean exact = SqlTypeUtil.isExactNumeric(type);
+    boolean same =
+        switch (name) {
+          case "SUM", "$SUM0" -> exact || type.getSqlTypeName() == SqlTypeName.DOUBLE;
+          case "AVG" -> exact || CalciteTypes.isQuotient(type);
+          case "MIN", "MAX" -> !SqlTypeUtil.isBoolean(type) && !SqlTypeUtil.isBinary(type);
+          default -> RANKS.contains(name);
+        };
+    if (!same
+        || !call.modifiers().isEmpty()
+        || call.arguments().size() > 1
+        || (name.equals("AVG") && exact)) {
+      throw PostgresDialect.decline(name);
+    }
+    String sql =
+        (name.equals("$SUM0") ? "sum" : name.toLowerCase(Locale.ROOT))
+            + "("
+            + (call.distinct() ? "DISTINCT " : "")
+            + (name.equals("COUNT") && call.arguments().isEmpty()
+                ? "*"
+                : String.join("", call.arguments()))
+            + ")"
+            + suffix;
+    return name.equals("$SUM0")
+        ? "coalesce(" + sql + ", 0)"
+        : name.equals("AVG") ? "(" + sql + ")::float8" : sql;
+  }
+
+  private static String choice(RexCall call, List<String> operands) {
+    // The server folds a constant in a branch that is never taken, and may fail on it.
+    StringBuilder sql = new StringBuilder("(CASE");
+    for (int index = 0; index + 1 < operands.size(); index += 2) {
+      sql.append(" WHEN ")
+          .append(operands.get(index))
+          .append(" THEN ")
+          .append(operands.get(index + 1));
+    }
+    return only(
+        call.getOperands().stream()
+            .noneMatch(
+                operand ->
+                    operand instanceof RexCall
+                        && RexUtil.isConstant(operand)
+                        && !RexUtil.isNullLiteral(operand, true)),
+        call,
+        sql + " ELSE " + Util.last(operands) + " END)");
+  }
+
+  private static String cast(RexCall call, RelDataType from, String operand) {
+    RelDataType to = call.getType();
+    if (Comparison.isWidening(call)
+        || SqlTypeUtil.equalSansNullability(from, to)
+        || (SqlTypeUtil.isCharacter(from)
+            && SqlTypeUtil.isCharacter(to)
+            && (to.getPrecision() < 0
+                || (from.getPrecision() >= 0 && from.getPrecision() <= to.getPrecision())))) {
+      // Arithmetic casts its own operands, and in a comparison a cast would hide an index.
+      return operand;
+    } else if (SqlTypeUtil.isExactNumeric(from)
+        && (SqlTypeUtil.isExactNumeric(to)
+            || CalciteTypes.isQuotient(to)
+            || (SqlTypeUtil.isIntType(from) && to.getSqlTypeName() == SqlTypeName.DOUBLE))) {
+      return "CAST("
+          + operand
+          + " AS "
+          + (SqlTypeUtil.isDecimal(to) ? CalciteTypes.fromCalcite(to) : type(call))
+          + ")";
+    } else if (SqlTypeUtil.isIntType(from)
+        && SqlTypeUtil.isCharacter(to)
+        && to.getPrecision() < 0) {
+      return "(" + operand + "::text" + PostgresDialect.BY_CODE_POINT + ")";
+    }
+    return only(
+        (SqlTypeUtil.isTimestamp(from) && SqlTypeUtil.isDate(to))
+            || (SqlTypeUtil.isDate(from) && SqlTypeUtil.isTimestamp(to)),
+        call,
+        PostgresTypes.finite(operand, from) + "::" + type(call));
+  }
+
+  private static String arithmetic(RexCall call, List<RelDataType> types, List<String> operands) {
+    boolean exact =
+        SqlTypeUtil.isIntType(call.getType())
+            || (SqlTypeUtil.isDecimal(call.getType()) && !call.isA(SqlKind.DIVIDE));
+    only(
+        (exact || CalciteTypes.isQuotient(call.getType()))
+            && types.stream()
+                .allMatch(
+                    type -> SqlTypeUtil.isExactNumeric(type) || CalciteTypes.isQuotient(type)),
+        call,
+        "");
+    return "("
+        + operands.get(0)
+        + "::"
+        + type(call)
+        + " "
+        + call.getOperator().getName()
+        + " "
+        + operands.get(1)
+        + "::"
+        + type(call)
+        + ")";
+  }
+
+  private static String text(
+      RexCall call, String name, List<RelDataType> types, List<String> operands) {
+    only(!types.isEmpty() && SqlTypeUtil.isCharacter(types.get(0)), call, "");
+    return switch (name) {
+      case "||" ->
+          only(
+              SqlTypeUtil.isCharacter(types.get(1)),
+              call,
+              "(" + String.join(" || ", operands) + ")");
+      case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> "length(" + operands.get(0) + ")";
+      case "SUBSTRING", "SUBSTR" ->
+          only(
+              types.stream().skip(1).allMatch(type -> type.getSqlTypeName() == SqlTypeName.INTEGER),
+              call,
+              "substr(" + String.join(", ", operands) + ")");
+      default -> throw PostgresDialect.decline(name);
+    };
+  }
+
+  private static String type(RexCall call) {
+    return PostgresTypes.name(CalciteTypes.fromCalcite(call.getType()));
+  }
+
+  private static String only(boolean exact, RexCall call, String sql) {
+    if (!exact) {
+      throw PostgresDialect.decline("this use of " + call.getOperator().getName());
+    }
+    return sql;
+  }
+}

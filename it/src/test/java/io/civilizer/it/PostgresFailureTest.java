@@ -1,0 +1,91 @@
+package io.civilizer.it;
+
+import static io.civilizer.it.TestWorkspace.assertFails;
+import static io.civilizer.it.TestWorkspace.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A server that dies or falls silent in the middle of a result. */
+class PostgresFailureTest {
+  private static final List<String> DIRECT_AND_THROUGH_THE_ENGINE =
+      List.of("SELECT n, pad FROM stalling", "SELECT max(upper(pad)) FROM stalling");
+
+  private Postgres postgres;
+  private TestWorkspace workspace;
+
+  @BeforeEach
+  void addAViewThatStallsAfterManyRows(@TempDir Path folder) throws Exception {
+    postgres = new Postgres();
+    postgres.execute(
+        """
+        CREATE TABLE fine AS SELECT 1 AS n;
+        CREATE VIEW stalling AS SELECT n, CASE WHEN n < 20000 THEN repeat('x', 50) ELSE pg_sleep(600)::text END AS pad FROM generate_series(1, 20000) n;
+        CREATE VIEW dying AS SELECT n, CASE WHEN n < 20000 THEN repeat('x', 50) ELSE pg_terminate_backend(pg_backend_pid())::text END AS pad FROM generate_series(1, 30000) n
+        """);
+    workspace = new TestWorkspace(folder);
+    workspace.succeed("add", "pg", postgres.url());
+  }
+
+  @Test
+  void aLostConnectionIsAnErrorThatNamesTheSourceAndTheNextQueryWorks() throws SQLException {
+    try (Connection connection = workspace.connect()) {
+      for (String sql : DIRECT_AND_THROUGH_THE_ENGINE) {
+        assertFails(() -> rows(connection, sql.replace("stalling", "dying")), "08001", "source pg");
+        assertThat(rows(connection, "SELECT n FROM fine")).containsExactly("1");
+      }
+    }
+  }
+
+  @Test
+  void silencePastTheReadTimeoutIsAnError() throws SQLException {
+    workspace.succeed("add", "hasty", postgres.url(), "-o", "read_timeout=1");
+    for (String sql : DIRECT_AND_THROUGH_THE_ENGINE) {
+      assertFails(
+          () -> workspace.rows(sql.replace("stalling", "hasty.stalling")),
+          "08006",
+          "source hasty",
+          "read_timeout");
+    }
+  }
+
+  @Test
+  void cancelStopsTheQueryInTheServer() throws Exception {
+    ExecutorService client = Executors.newSingleThreadExecutor();
+    try (Connection connection = workspace.connect();
+        Statement statement = connection.createStatement();
+        Connection server = postgres.connect()) {
+      for (String sql : DIRECT_AND_THROUGH_THE_ENGINE) {
+        Future<?> running =
+            client.submit(
+                () -> assertFails(() -> rows(statement.executeQuery(sql)), "57014", "cancelled"));
+        awaitSleepers(server, 1);
+        statement.cancel();
+        running.get();
+        awaitSleepers(server, 0);
+      }
+    } finally {
+      client.shutdownNow();
+    }
+  }
+
+  private static void awaitSleepers(Connection server, int count) throws Exception {
+    String sql =
+        "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname ="
+            + " current_database()";
+    for (int attempt = 0; attempt < 600 && rows(server, sql).size() != count; attempt++) {
+      Thread.sleep(50);
+    }
+    assertThat(rows(server, sql)).hasSize(count);
+  }
+}

@@ -1,0 +1,108 @@
+package io.civilizer.planner.split;
+
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Literals;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Gives conditions the shapes that sources and joins can use, with the same meaning. */
+final class ConditionShaper extends RexShuttle {
+  private final RexBuilder builder;
+
+  private ConditionShaper(RexBuilder builder) {
+    this.builder = builder;
+  }
+
+  /** Shapes the conditions of every filter and join of the tree. */
+  static RelNode shape(RelNode node) {
+    List<RelNode> inputs = node.getInputs().stream().map(ConditionShaper::shape).toList();
+    RelNode shaped = inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+    return node instanceof Filter || node instanceof Join
+        ? shaped.accept(new ConditionShaper(node.getCluster().getRexBuilder()))
+        : shaped;
+  }
+
+  @Override
+  public RexNode visitCall(RexCall original) {
+    RexCall call = (RexCall) super.visitCall(original);
+    if (call.isA(SqlKind.AND)) {
+      return RexUtil.flatten(builder, call);
+    } else if (call.isA(SqlKind.OR)) {
+      return factored((RexCall) RexUtil.flatten(builder, call));
+    } else if (call.isA(SqlKind.BINARY_COMPARISON)
+        && call.getOperands().get(0) instanceof RexCall cast
+        && cast.isA(SqlKind.CAST)
+        && SqlTypeUtil.isDate(cast.getOperands().get(0).getType())
+        && timestamp(call.getOperands().get(1)) instanceof LocalDateTime time
+        && time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      return call.clone(
+          call.getType(),
+          List.of(
+              cast.getOperands().get(0),
+              Literals.of(builder, time.toLocalDate(), ColumnType.DATE)));
+    } else if (call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))
+        && timestamp(call.getOperands().get(0)) instanceof LocalDateTime time
+        && call.getOperands().get(1) instanceof RexLiteral interval
+        && SqlTypeUtil.isInterval(interval.getType())
+        && SqlTypeUtil.isTimestamp(call.getType())) {
+      BigDecimal amount = interval.getValueAs(BigDecimal.class);
+      if (amount != null && amount.scale() <= 0 && amount.precision() < 16) {
+        return Literals.of(
+            builder,
+            time.plus(
+                amount.longValue() * (call.isA(SqlKind.PLUS) ? 1 : -1),
+                interval.getTypeName().isYearMonth() ? ChronoUnit.MONTHS : ChronoUnit.MILLIS),
+            ColumnType.TIMESTAMP);
+      }
+    }
+    return call;
+  }
+
+  /** What every branch of an OR requires, such as a join's equality, is required on its own. */
+  private RexNode factored(RexCall or) {
+    List<List<RexNode>> branches = or.getOperands().stream().map(RelOptUtil::conjunctions).toList();
+    List<RexNode> common =
+        branches.get(0).stream()
+            .filter(part -> branches.stream().allMatch(branch -> branch.contains(part)))
+            .toList();
+    if (common.isEmpty()) {
+      return or;
+    }
+    RexNode rest =
+        RexUtil.composeDisjunction(
+            builder,
+            branches.stream()
+                .map(
+                    branch ->
+                        RexUtil.composeConjunction(
+                            builder,
+                            branch.stream().filter(part -> !common.contains(part)).toList()))
+                .toList());
+    return RexUtil.composeConjunction(
+        builder, Stream.concat(common.stream(), Stream.of(rest)).toList());
+  }
+
+  private static @Nullable Object timestamp(RexNode node) {
+    return node instanceof RexLiteral literal && SqlTypeUtil.isTimestamp(literal.getType())
+        ? Literals.value(literal)
+        : null;
+  }
+}

@@ -1,0 +1,306 @@
+package io.civilizer.planner.split;
+
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.source.Comparison;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.KeyFilter;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.Selection;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.RuleConfig;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Sends the join keys of a join's small side to the source of its large side, which then sends back
+ * only the rows that can match. The join still runs, so this changes no answer.
+ */
+final class KeyPassing {
+  /** A fragment with fewer rows costs less than looking for keys does. */
+  private static final double LARGE_ROWS = 20_000;
+
+  /** Looking up a key costs a store about as much as sending this many rows. */
+  private static final double ROWS_PER_KEY = 3;
+
+  private static final int MOST_KEYS = 200_000;
+
+  /** The search for keys gives up after this many rows for each key that it may send. */
+  private static final int ROWS_SEARCHED = 4;
+
+  private final Leaves leaves;
+  private final Set<RelNode> reduced = new HashSet<>();
+
+  KeyPassing(Leaves leaves) {
+    this.leaves = leaves;
+  }
+
+  /** Replaces leaves of the plan, at every depth. */
+  void apply(RelNode node) {
+    JoinBlock block = new JoinBlock(node, true);
+    if (!block.inputs.equals(List.of(node))) {
+      block.conditions.forEach(
+          condition -> SubQueries.in(condition).forEach(query -> apply(query.rel)));
+      block.inputs.forEach(this::apply);
+      reduce(block, ImmutableBitSet.range(block.inputs.size()));
+    } else {
+      SubQueries.transformOwn(
+          node,
+          query -> {
+            apply(query.rel);
+            return query.rel;
+          });
+      node.getInputs().forEach(this::apply);
+      if (node instanceof Join join
+          && join.getJoinType() == JoinRelType.LEFT
+          && !RexUtil.SubQueryFinder.containsSubQuery(join)) {
+        // As an inner join, in which only the side that need not match may lose rows.
+        JoinBlock inner =
+            new JoinBlock(
+                LogicalJoin.create(
+                    join.getLeft(),
+                    join.getRight(),
+                    List.of(),
+                    join.getCondition(),
+                    Set.of(),
+                    JoinRelType.INNER),
+                true);
+        reduce(
+            inner,
+            ImmutableBitSet.range(
+                new JoinBlock(join.getLeft(), true).inputs.size(), inner.inputs.size()));
+      }
+    }
+  }
+
+  /** Smallest first, since a fragment that has shrunk may give keys to the next. */
+  private void reduce(JoinBlock block, ImmutableBitSet reducible) {
+    if (block.inputs.size() == 1
+        && block.conditions.stream().noneMatch(condition -> condition.isA(SqlKind.IN))) {
+      return;
+    }
+    for (int target :
+        reducible.asList().stream()
+            .filter(input -> large(block, input).isPresent())
+            .sorted(Comparator.comparingDouble(input -> rows(block.inputs.get(input))))
+            .toList()) {
+      for (KeySource source : keySources(block, target)) {
+        large(block, target).ifPresent(leaf -> send(source, leaf, block.inputs.get(target)));
+      }
+    }
+  }
+
+  /** A plan of one column, all of whose values a column of the target must be among. */
+  private record KeySource(RexInputRef column, RelNode plan, boolean isSubQuery) {}
+
+  private List<KeySource> keySources(JoinBlock block, int target) {
+    List<KeySource> sources = new ArrayList<>();
+    for (RexNode condition : block.conditions) {
+      List<RexNode> operands = condition instanceof RexCall call ? call.getOperands() : List.of();
+      if (condition instanceof RexSubQuery in
+          && in.isA(SqlKind.IN)
+          && operands.size() == 1
+          && leaves.isCheap(in.rel)) {
+        column(block, target, operands.get(0))
+            .ifPresent(column -> sources.add(new KeySource(column, in.rel, true)));
+      } else if (condition.isA(SqlKind.EQUALS)
+          && RexUtil.SubQueryFinder.find(condition) == null
+          && !RexUtil.containsCorrelation(condition)) {
+        for (int side = 0; side < 2; side++) {
+          RexNode other = operands.get(1 - side);
+          column(block, target, operands.get(side))
+              .ifPresent(
+                  column ->
+                      smallSide(block, target, other)
+                          .ifPresent(plan -> sources.add(new KeySource(column, plan, false))));
+        }
+      }
+    }
+    sources.sort(
+        Comparator.comparingDouble(source -> source.isSubQuery() ? 0 : rows(source.plan())));
+    return sources;
+  }
+
+  private static Optional<RexInputRef> column(JoinBlock block, int target, RexNode operand) {
+    RexNode plain =
+        operand instanceof RexCall cast && Comparison.isWidening(cast)
+            ? cast.getOperands().get(0)
+            : operand;
+    return plain instanceof RexInputRef column
+            && block.columns(target).get(column.getIndex())
+            && (SqlTypeUtil.isIntType(column.getType())
+                || SqlTypeUtil.isCharacter(column.getType())
+                || SqlTypeUtil.isDate(column.getType()))
+        ? Optional.of(new RexInputRef(column.getIndex() - block.offset(target), column.getType()))
+        : Optional.empty();
+  }
+
+  /** The values of the key, over the cheap inputs that are joined to its own and can narrow it. */
+  private Optional<RelNode> smallSide(JoinBlock block, int target, RexNode key) {
+    ImmutableBitSet start = block.inputsOf(key);
+    ImmutableBitSet cheap =
+        ImmutableBitSet.of(
+            IntStream.range(0, block.inputs.size())
+                .filter(input -> input != target && leaves.isCheap(block.inputs.get(input)))
+                .toArray());
+    if (start.cardinality() != 1 || !cheap.contains(start)) {
+      return Optional.empty();
+    }
+    List<ImmutableBitSet> links =
+        block.conditionsWithin(cheap).stream()
+            .filter(condition -> condition.isA(SqlKind.EQUALS))
+            .map(block::inputsOf)
+            .filter(link -> link.cardinality() == 2)
+            .distinct()
+            .toList();
+    List<Integer> chosen = narrowing(block, start.nth(0), links, new HashSet<>());
+    if (chosen.isEmpty()
+        && rows(block.inputs.get(start.nth(0))) * ROWS_PER_KEY > rows(block.inputs.get(target))) {
+      return Optional.empty();
+    }
+    List<Integer> order = chosen.isEmpty() ? start.asList() : chosen;
+    IntUnaryOperator place = block.placeAmong(order);
+    return Optional.of(
+        JoinBlock.join(
+                builder(block.inputs.get(target)),
+                order.stream().map(block.inputs::get).toList(),
+                block.conditionsWithin(ImmutableBitSet.of(order)),
+                place)
+            .project(List.of(JoinBlock.moved(key, place)), List.of(), true)
+            .build());
+  }
+
+  /**
+   * The input and those linked to it, but for the branches in which nothing is filtered; empty if
+   * nothing is.
+   */
+  private List<Integer> narrowing(
+      JoinBlock block, int input, List<ImmutableBitSet> links, Set<Integer> seen) {
+    seen.add(input);
+    List<Integer> beyond = new ArrayList<>();
+    for (ImmutableBitSet link : links) {
+      if (link.get(input) && !seen.contains(link.clear(input).nth(0))) {
+        beyond.addAll(narrowing(block, link.clear(input).nth(0), links, seen));
+      }
+    }
+    RelNode node = block.inputs.get(input);
+    boolean filtered =
+        reduced.contains(node)
+            || !isWholeTable(node)
+            || !block.conditionsWithin(ImmutableBitSet.of(input)).isEmpty();
+    return filtered || !beyond.isEmpty()
+        ? Stream.concat(Stream.of(input), beyond.stream()).toList()
+        : List.of();
+  }
+
+  private static boolean isWholeTable(RelNode node) {
+    return node instanceof AtSource leaf
+        && Selection.of(leaf.plan)
+            .filter(selection -> selection.conditions().isEmpty())
+            .isPresent();
+  }
+
+  private void send(KeySource source, AtSource leaf, RelNode original) {
+    int most = (int) Math.min(MOST_KEYS, leaf.estimatedRows() / ROWS_PER_KEY);
+    if (offer(leaf, source.column(), List.of()).isEmpty()) {
+      return;
+    }
+    try {
+      if (leaves.hold(source.plan())
+          && (!source.isSubQuery() || leaves.holdRows(source.plan(), "a subquery"))) {
+        keys(source, most)
+            .flatMap(keys -> offer(leaf, source.column(), keys))
+            .ifPresent(
+                narrowed -> {
+                  leaves.replace(original, narrowed);
+                  reduced.add(original);
+                });
+      }
+    } catch (CivilizerException failure) {
+      // A condition may fail on rows that the rest of the query would have dropped.
+      if (!failure.state().code().startsWith("22")) {
+        throw failure;
+      }
+    }
+  }
+
+  private static Optional<AtSource> offer(AtSource leaf, RexInputRef column, List<Object> keys) {
+    return Offers.accepted(
+        LogicalFilter.create(leaf, KeyFilter.on(leaf.getCluster().getRexBuilder(), column, keys)));
+  }
+
+  /** The distinct keys in the column's type; empty if there are too many. */
+  private Optional<List<Object>> keys(KeySource source, int most) {
+    ColumnType type = CalciteTypes.fromCalcite(source.column().getType());
+    if (!Comparison.isSameFamily(
+        source.column().getType(), source.plan().getRowType().getFieldList().get(0).getType())) {
+      return Optional.empty();
+    }
+    boolean sameType = type.equals(CalciteTypes.columns(source.plan().getRowType()).get(0).type());
+    RelBuilder plan = builder(source.plan()).push(source.plan()).limit(0, most * ROWS_SEARCHED);
+    plan.aggregate(plan.groupKey(0), plan.count());
+    plan.projectPlus(
+        plan.aggregateCall(SqlStdOperatorTable.COUNT).over().toRex(),
+        plan.aggregateCall(SqlStdOperatorTable.SUM, plan.field(1)).over().toRex());
+    List<Object> keys = new ArrayList<>();
+    try (RowCursor cursor = leaves.run(plan.sort(0).build())) {
+      for (Object[] row = cursor.next(); row != null; row = cursor.next()) {
+        if (((Number) row[2]).longValue() > most
+            || ((Number) row[3]).longValue() >= (long) most * ROWS_SEARCHED) {
+          return Optional.empty();
+        }
+        Object key = row[0] == null || sameType ? row[0] : Values.parse(Values.text(row[0]), type);
+        if (key != null) {
+          keys.add(key);
+        }
+      }
+    }
+    return Optional.of(keys);
+  }
+
+  private Optional<AtSource> large(JoinBlock block, int input) {
+    return leaves.current(block.inputs.get(input)) instanceof AtSource leaf
+            && leaf.fragment() instanceof Fragment.Rows
+            && leaf.estimatedRows() >= LARGE_ROWS
+        ? Optional.of(leaf)
+        : Optional.empty();
+  }
+
+  /** The rows that the plan reads. */
+  private double rows(RelNode plan) {
+    RelNode node = leaves.current(plan);
+    return node instanceof AtSource leaf
+        ? leaf.estimatedRows()
+        : node instanceof FragmentScan scan
+            ? scan.fragment().estimatedRows()
+            : node.getInputs().stream().mapToDouble(this::rows).sum();
+  }
+
+  private static RelBuilder builder(RelNode node) {
+    return RuleConfig.BUILDERS.create(node.getCluster(), null);
+  }
+}

@@ -1,0 +1,86 @@
+package io.civilizer.planner.split;
+
+import io.civilizer.core.source.Comparison;
+import io.civilizer.planner.extension.RuleConfig;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * From {@code (a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)}, gives a's source {@code x = 1 OR x =
+ * 3}.
+ */
+final class PushImpliedFilterIntoSource extends RelRule<RuleConfig> {
+  PushImpliedFilterIntoSource() {
+    super(
+        new RuleConfig(
+            "PushImpliedFilterIntoSource",
+            top ->
+                top.operand(Join.class)
+                    .predicate(
+                        join ->
+                            join.getJoinType() == JoinRelType.INNER
+                                && !RexUtil.SubQueryFinder.containsSubQuery(join))
+                    .anyInputs()));
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Join join = call.rel(0);
+    JoinBlock block = new JoinBlock(join, false);
+    List<RelNode> inputs = new ArrayList<>(block.inputs);
+    for (RexNode condition : block.conditions) {
+      ImmutableBitSet read = block.inputsOf(condition);
+      for (int input :
+          condition.isA(SqlKind.OR) && read.cardinality() > 1 ? read : ImmutableBitSet.of()) {
+        List<List<RexNode>> branches =
+            RelOptUtil.disjunctions(condition).stream()
+                .map(
+                    branch ->
+                        RelOptUtil.conjunctions(branch).stream()
+                            .filter(
+                                part ->
+                                    block.inputsOf(part).equals(ImmutableBitSet.of(input))
+                                        && isPlain(part))
+                            .toList())
+                .toList();
+        if (inputs.get(input) instanceof AtSource leaf
+            && branches.stream().noneMatch(List::isEmpty)) {
+          RelBuilder builder = call.builder();
+          RexNode implied =
+              JoinBlock.moved(
+                  builder.or(branches.stream().map(builder::and).toList()),
+                  column -> column - block.offset(input));
+          if (!leaf.hasCondition(implied)) {
+            Offers.accepted(LogicalFilter.create(leaf, implied))
+                .ifPresent(filtered -> inputs.set(input, filtered));
+          }
+        }
+      }
+    }
+    if (!inputs.equals(block.inputs)) {
+      call.transformTo(
+          JoinBlock.join(call.builder(), inputs, block.conditions, column -> column)
+              .project(block.outputs, join.getRowType().getFieldNames(), true)
+              .build());
+    }
+  }
+
+  /** Comparisons with constants, which cannot fail on the rows that the join would have dropped. */
+  private static boolean isPlain(RexNode condition) {
+    return condition.isA(SqlKind.OR)
+        ? RelOptUtil.disjunctions(condition).stream().allMatch(PushImpliedFilterIntoSource::isPlain)
+        : Comparison.of(condition).isPresent();
+  }
+}
