@@ -1,0 +1,28 @@
+package io.civilizer.it.bench;
+
+import java.io.PrintStream;
+
+/** Prints a benchmark's figures, each beside its target, and counts the targets met. */
+final class Report {
+  private final PrintStream out;
+  private int targets;
+  private int met;
+
+  Report(PrintStream out) {
+    this.out = out;
+  }
+
+  void line(String text) {
+    out.println(text);
+  }
+
+  void target(String figure, String target, boolean isMet) {
+    targets++;
+    met += isMet ? 1 : 0;
+    out.println((isMet ? "met     " : "MISSED  ") + figure + " (target: " + target + ")");
+  }
+
+  void finish() {
+    out.println(met + " of " + targets + " targets met");
+  }
+}

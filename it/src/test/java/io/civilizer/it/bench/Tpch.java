@@ -1,0 +1,178 @@
+package io.civilizer.it.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.mongodb.client.MongoDatabase;
+import com.mongodb.client.model.IndexOptions;
+import com.mongodb.client.model.Indexes;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bson.Document;
+
+/**
+ * The TPC-H tables as Parquet files, copied from there into the other stores, and the 22 queries.
+ */
+final class Tpch {
+  static final List<String> IN_POSTGRES = List.of("orders", "customer");
+  static final List<String> IN_MONGO = List.of("part", "supplier", "nation", "region");
+  static final List<String> IN_PARQUET = List.of("lineitem", "partsupp");
+
+  /** Holds a folder for each table. */
+  final Path folder;
+
+  /** Generates the tables that the folder lacks. */
+  Tpch(Path folder, double scale) throws IOException, SQLException {
+    this.folder = folder;
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      Path file = file(table.getTableName());
+      if (!Files.exists(file)) {
+        generate(table, scale, file);
+      }
+    }
+  }
+
+  static List<String> tables() {
+    return TpchTable.getTables().stream().map(TpchTable::getTableName).toList();
+  }
+
+  /** A query, after any tables that it should see as common table expressions. */
+  static String query(int number, List<String> commonTables) throws IOException {
+    String text;
+    try (InputStream resource =
+        TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+      text =
+          new String(resource.readAllBytes(), UTF_8)
+              .replaceAll("(?m)^--.*", "")
+              .strip()
+              .replaceFirst(";$", "")
+              .replaceAll("date\\(('.*?')\\)", "DATE $1");
+    }
+    List<String> with = new ArrayList<>(commonTables);
+    Matcher view = Pattern.compile("(?is)CREATE OR REPLACE VIEW (\\w+) AS(.*?);(.*)").matcher(text);
+    if (view.matches()) {
+      with.add(view.group(1) + " AS (" + view.group(2) + ")");
+      text = view.group(3);
+    }
+    return (with.isEmpty() ? "" : "WITH " + String.join(", ", with) + " ") + text;
+  }
+
+  Path file(String table) {
+    return folder.resolve(table).resolve("part-0.parquet");
+  }
+
+  /** Each column's name and SQL type. */
+  static List<String> columns(String table) {
+    return TpchTable.getTable(table).getColumns().stream()
+        .map(column -> column.getColumnName() + " " + type(column))
+        .toList();
+  }
+
+  /** With a primary key, and statistics. */
+  void loadInto(Connection postgres, String table) throws SQLException, IOException {
+    Path csv = Files.createTempFile("tpch", ".csv");
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement export = duck.createStatement();
+        Statement statement = postgres.createStatement()) {
+      export.execute("COPY (FROM '" + file(table) + "') TO '" + csv + "' (HEADER false)");
+      statement.execute("CREATE TABLE " + table + " (" + String.join(", ", columns(table)) + ")");
+      try (InputStream rows = Files.newInputStream(csv)) {
+        postgres
+            .unwrap(org.postgresql.PGConnection.class)
+            .getCopyAPI()
+            .copyIn("COPY " + table + " FROM STDIN (FORMAT csv)", rows);
+      }
+      statement.execute("ALTER TABLE " + table + " ADD PRIMARY KEY (" + key(table) + ")");
+      statement.execute("VACUUM ANALYZE " + table);
+    } finally {
+      Files.delete(csv);
+    }
+  }
+
+  /**
+   * With a unique index on the key. Amounts are doubles: Trino guesses a decimal's digits from one
+   * document.
+   */
+  void loadInto(MongoDatabase mongo, String table) {
+    List<Document> documents = new ArrayList<>();
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement();
+        ResultSet rows = statement.executeQuery("FROM '" + file(table) + "'")) {
+      ResultSetMetaData columns = rows.getMetaData();
+      while (rows.next()) {
+        Document document = new Document();
+        for (int column = 1; column <= columns.getColumnCount(); column++) {
+          Object value = rows.getObject(column);
+          document.put(
+              columns.getColumnName(column),
+              value instanceof BigDecimal amount ? (Object) amount.doubleValue() : value);
+        }
+        documents.add(document);
+      }
+    } catch (SQLException failure) {
+      throw new IllegalStateException(failure);
+    }
+    mongo.getCollection(table).insertMany(documents);
+    mongo
+        .getCollection(table)
+        .createIndex(Indexes.ascending(key(table)), new IndexOptions().unique(true));
+  }
+
+  private static String key(String table) {
+    return TpchTable.getTable(table).getColumns().get(0).getColumnName();
+  }
+
+  private static String type(TpchColumn<?> column) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER -> "BIGINT";
+      case INTEGER -> "INTEGER";
+      case DOUBLE -> "DECIMAL(15, 2)";
+      case DATE -> "DATE";
+      case VARCHAR -> "VARCHAR";
+    };
+  }
+
+  private static void generate(TpchTable<?> table, double scale, Path file)
+      throws IOException, SQLException {
+    Path text = Files.createDirectories(file.getParent()).resolve(".rows");
+    Path draft = file.resolveSibling(".draft");
+    try (Writer out = Files.newBufferedWriter(text)) {
+      for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
+        String line = row.toLine();
+        out.append(line, 0, line.length() - 1).append('\n');
+      }
+    }
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      statement.execute(
+          "COPY (FROM read_csv('"
+              + text
+              + "', delim = '|', header = false, auto_detect = false, columns = {"
+              + table.getColumns().stream()
+                  .map(column -> column.getColumnName() + ": '" + type(column) + "'")
+                  .collect(joining(", "))
+              + "})) TO '"
+              + draft
+              + "' (FORMAT parquet)");
+    }
+    Files.delete(text);
+    Files.move(draft, file);
+  }
+}
