@@ -18,7 +18,34 @@ void PostfixCast(List<Object> list, ExprContext exprContext, Span s) :
 }
 {
     <DOUBLE_COLON> { checkNonQueryExpression(exprContext); }
-    type = DataType() {
-        Statements.castLastOperand(list, type);
+    (
+        <INTERVAL> { Intervals.castLastOperand(list); }
+    |
+        type = DataType() { Statements.castLastOperand(list, type); }
+    )
+}
+
+/** Parses "INTERVAL '1 day'", whose units are within the quotes. */
+SqlNode TextInterval() :
+{
+    final Span s;
+    final String text;
+}
+{
+    <INTERVAL> { s = span(); }
+    text = SimpleStringLiteral() {
+        return Intervals.literal(text, s.end(this));
+    }
+}
+
+/** Parses "DISTINCT ON (keys)". */
+void DistinctOn(List<SqlNode> selectList) :
+{
+    final SqlNodeList keys;
+}
+{
+    <DISTINCT> <ON>
+    keys = ParenthesizedQueryOrCommaList(ExprContext.ACCEPT_SUB_QUERY) {
+        selectList.add(Statements.DISTINCT_ON.createCall(keys));
     }
 }

@@ -138,7 +138,7 @@ class BadInputTest {
         "SELECT * FROM errors('costumers')|42P01|Did you mean files.customers?",
         "SELECT * FROM read_csv('customers.csv')|42883|Unknown table function read_csv",
         "SELECT frobnicate(id) FROM customers|42883|frobnicate",
-        "SELECT initcap(name) FROM customers|0A000|INITCAP",
+        "SELECT octet_length(x'00') FROM customers|0A000|OCTET_LENGTH",
         "SELECT name, count(*) FROM customers|42000|not being grouped",
         "SELECT * FROM|42601|line 1",
         "SELECT 'open|42601|line 1",

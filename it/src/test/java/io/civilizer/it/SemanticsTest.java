@@ -47,6 +47,9 @@ class SemanticsTest {
           (5, '10%', 40, 0.05, '2020-01-31', 0, 0, 2, '1969-12-31 23:59:59.5');
         CREATE TABLE dept (id int, title varchar(20) COLLATE "C", "Title" text, value int, year int, date date, position int);
         INSERT INTO dept VALUES (10, 'sales', 'A', 1, 2020, '2020-05-05', 3), (20, 'ops', 'B', 2, 2021, NULL, 2), (30, NULL, 'C', NULL, 2021, NULL, 1);
+        CREATE TABLE docs (doc jsonb);
+        INSERT INTO docs VALUES (NULL), ('[1, 2]'),
+          ('{"a": "x, \\"1\\": é", "b": [1.50, {"c": -2}, true], "n": null, "x/y": 1, "0": 2, "rate": 0.12345678901234567891}');
         """);
     TestWorkspace workspace = new TestWorkspace(folder);
     workspace.succeed("add", "pg", server.url());

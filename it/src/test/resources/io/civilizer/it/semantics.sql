@@ -19,6 +19,15 @@ SELECT ln(id - 1) FROM emp
 SELECT '2.7'::int
 SELECT big::int FROM emp
 SELECT CASE WHEN rate = 0 THEN NULL ELSE 1 / rate END, id / NULLIF(big, 0) FROM emp
+SELECT trunc(pay), trunc(pay, 1), trunc(pay, -1), trunc(rate), trunc(id), ceiling(pay), round(big, -1), sign(rate), sign(small) FROM emp
+SELECT ceil(id) / 2, floor(id) / 2, round(id) / 2, round(id, 0) / 2, sign(id) / 2, floor(-pay), ceil(9.99) FROM emp
+SELECT log(id), log(2, id), pi(), sin(id), cos(rate), tan(id), asin(1.0 / id), acos(1.0 / id), atan(id), atan2(id, 2), degrees(id), radians(id), cbrt(id) FROM emp
+SELECT div(pay, 0.7), div(big, 2), div(-7, 2), div(9007199254740993, 1.0)::text, id ^ 2, -2 ^ 2, 2 * 3 ^ 2, 2 ^ 3 ^ 2, pow(id, 0.5) FROM emp
+SELECT div(id, 0) FROM emp
+SELECT asin(id) FROM emp
+SELECT power(-id, 0.5) FROM emp
+SELECT power(id - 1, -1) FROM emp
+SELECT 16777217 = 16777216::real, 0.1::real = 0.1, 0.1::real > 0.1, 16777216::real BETWEEN 16777217 AND 16777218, 0.1::real = '0.1', 16777216::real IN (SELECT 16777217)
 
 -- Text
 SELECT upper(name), lower(name), length(name), char_length(name), name || '!' || id, concat(name, '-', dept) FROM emp
@@ -31,6 +40,17 @@ SELECT x || '.' FROM (VALUES ('a'), ('bcd')) AS t (x)
 SELECT 'a' AS x UNION ALL SELECT 'long' UNION ALL SELECT '서울'
 SELECT name FROM emp ORDER BY name
 SELECT name FROM emp ORDER BY name DESC
+SELECT substr(name, 2), substr(name, 0, 3), strpos(name, 'n'), strpos(name, ''), ltrim(' a '), rtrim(name), btrim(' a '), ltrim(name, 'Ab'), rtrim(name, 'n '), btrim(name, '1%') FROM emp
+SELECT lpad(name, 5), lpad(name, 6, 'xy'), rpad(name, 2, '*'), rpad(name, 5), lpad(name, -1), lpad(name, 9, ''), rpad(name, dept, NULL), repeat(name, id - 2), reverse(name), reverse('') FROM emp
+SELECT initcap('hELLO wORLD-wide éa x1y'), initcap(''), initcap(title), upper('é'), ascii(title), ascii(''), ascii('서울'), chr(id + 50), chr(49436), md5(title) FROM dept
+SELECT concat_ws('-', name, dept, rate, id > 1), concat_ws(name, 'a', 'b'), concat(rate, id > 1, pay), starts_with(name, 'A'), starts_with(name, ''), translate(name, 'nAn', 'x'), 'a' || 1 + 2, '1' || 2 * 3 FROM emp
+SELECT overlay(name PLACING 'xy' FROM 2), overlay(name PLACING 'xy' FROM 1 FOR 0), overlay(name PLACING '' FROM 9 FOR 2), split_part(name, '', 1), split_part(name, '', 2), split_part(name, 'o', -1), split_part(name, 'o', dept) FROM emp
+SELECT split_part(name, 'o', 0) FROM emp
+SELECT name ~ '^A', name ~* '^a', name !~ '\d', name !~* 'B|N', '서울é' ~ '^\w+$', name ~ '[[:alpha:]]{3}\s', name ~ '[^\d%]', ('a' || chr(10)) ~ 'a.' FROM emp
+SELECT regexp_replace(name, 'n', 'x'), regexp_replace(name, 'N', '<\&>', 'gi'), regexp_replace(name, '(.)(.)', '\2\1\3\x'), regexp_replace(name, '\s+$', ''), regexp_replace(name, '\D', '', 'g'), regexp_replace(name, '^(Ann|bob)', '-'), regexp_replace(name, '^0*', '', 'g') FROM emp
+SELECT name ~ '(' FROM emp
+SELECT array_to_string(string_to_array(name, 'n'), '+'), cardinality(string_to_array('', ',')), cardinality(string_to_array(name, '')), cardinality(string_to_array(name, NULL)), array_to_string(ARRAY[id, dept], ','), array_to_string(ARRAY[rate, NULL], name, '?') FROM emp
+SELECT (string_to_array(name, 'o'))[2], (ARRAY[id, 7])[small], (ARRAY[id, 7])[-1], (ARRAY['a', 'bc'])[id] || '.', array_to_string(ARRAY[id] || ARRAY[2], ',') FROM emp
 
 -- Dates
 SELECT extract(YEAR FROM hired), extract(QUARTER FROM hired), extract(MONTH FROM hired), extract(WEEK FROM hired), extract(DAY FROM hired), extract(DOW FROM hired), extract(ISODOW FROM hired), extract(DOY FROM hired), extract(ISOYEAR FROM hired), extract(HOUR FROM at), extract(MINUTE FROM at) FROM emp
@@ -39,6 +59,23 @@ SELECT hired + INTERVAL '2' HOUR FROM emp
 SELECT date_trunc('month', at), date_trunc('week', at), date_trunc('hour', at), date_trunc('year', hired)::date FROM emp
 SELECT id FROM emp WHERE hired >= '2021-01-01' AND at < DATE '2024-03-01' AND hired < current_date AND at < current_timestamp
 SELECT id FROM emp WHERE at > hired AND at BETWEEN TIMESTAMP '2020-01-31 10:20:30.123456' AND '2030-01-01'
+SELECT extract(SECOND FROM at), extract(EPOCH FROM at)::text, extract(EPOCH FROM hired), extract(YEAR FROM hired) / 100, extract(DECADE FROM at), extract(CENTURY FROM at), date_part('year', hired), date_part('second', at), date_part('dow', at), date_part('epoch', at) FROM emp
+SELECT hired - DATE '2020-01-01', hired + 30, 1 + hired, hired - id, hired + 1 + INTERVAL '1 hour', (hired - at::date) / 2, now() > at, current_date - current_date FROM emp
+SELECT hired + 1, count(*) FROM emp GROUP BY hired + 1 HAVING hired + 1 > DATE '2020-01-01' ORDER BY hired + 1
+SELECT (at - TIMESTAMP '2020-02-01 12:00:00')::text, (at - hired)::text, extract(EPOCH FROM at - hired), extract(DAY FROM at - TIMESTAMP '2020-02-01 12:00:00'), extract(HOUR FROM at - hired), at - hired > INTERVAL '10 hours' FROM emp
+SELECT at + INTERVAL '1 day', at - INTERVAL '2 weeks 1.5 hours', hired + INTERVAL '1 year 2 months', at + INTERVAL '-90 minutes', at + INTERVAL '1 day 02:03:04', at + '3 days'::interval, at + id * INTERVAL '1 day', at + INTERVAL '100' DAY FROM emp
+SELECT (INTERVAL '14 months')::text, (INTERVAL '36 hours')::text, (INTERVAL '-1 day')::text
+SELECT to_char(at, 'YYYY-MM-DD HH24:MI:SS.US'), to_char(at, 'Mon DD, YY HH12 am MS'), to_char(hired, 'Month|MONTH|FMMonth|Day|FMday|Dy|DY'), to_char(hired, 'FMDD/FMMM "Q"Q IYYY-IW-ID DDD %'), to_char(at, 'yyyy년 mm월') FROM emp
+SELECT to_date('2024-02-29', 'YYYY-MM-DD'), to_date('5/3/2021', 'DD/MM/YYYY'), to_date('20210305', 'YYYYMMDD'), to_date('05 mar 2021', 'DD Mon YYYY'), to_date('2021-03', 'YYYY-MM'), to_timestamp('2021-03-05 13:14', 'YYYY-MM-DD HH24:MI')::timestamp, extract(EPOCH FROM to_timestamp(1.5)), make_date(2020, id, 28) FROM emp
+SELECT to_date('2023-02-29', 'YYYY-MM-DD')
+SELECT make_date(2023, 2, 29)
+
+-- JSON
+SELECT doc ->> 'a', (doc -> 'a')::text, (doc -> 'b')::text, doc ->> 'b', doc -> 'b' ->> 0, doc -> 'b' ->> -1, doc -> 'b' -> 1 ->> 'c', doc ->> 'n', (doc -> 'n')::text, doc ->> 'none', doc ->> 'x/y', doc ->> '0', doc ->> 0 FROM docs
+SELECT (doc ->> 'rate')::text, (doc -> 'b' ->> 0)::numeric(5, 2) + 1, doc ->> 'a' || '!', jsonb_array_length(doc -> 'b'), jsonb_typeof(doc -> 'a'), jsonb_typeof(doc -> 'rate'), jsonb_typeof(doc -> 'n'), jsonb_typeof(doc) FROM docs WHERE doc ->> 'a' <> ''
+SELECT jsonb_extract_path_text(doc, 'b', '1', 'c'), jsonb_extract_path(doc, 'b', '1')::text, json_extract_path_text('{"k": {"l": true}}'::json, 'k', 'l'), json_array_length('[1, [2]]'::json), '{"k": 1.50}'::jsonb ->> 'k', CAST('[]' AS json) ->> 0 FROM docs
+SELECT jsonb_array_length(doc) FROM docs
+SELECT name::jsonb FROM emp
 
 -- Aggregates and windows
 SELECT count(*), count(name), count(DISTINCT dept), sum(id), sum(big), sum(pay), sum(rate), avg(id), avg(pay), min(name), max(hired) FROM emp
@@ -58,6 +95,12 @@ SELECT id, row_number() OVER (ORDER BY id DESC), rank() OVER (ORDER BY dept), de
 SELECT id, sum(pay) OVER (PARTITION BY dept), avg(id) OVER (ORDER BY dept), count(*) OVER (), sum(big) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM emp
 SELECT id, lag(name) OVER w, lead(id, 2, 0) OVER w, first_value(name) OVER w, last_value(id) OVER w, nth_value(id, 2) OVER w FROM emp WINDOW w AS (ORDER BY id)
 SELECT * FROM (SELECT id, rank() OVER (ORDER BY id DESC) AS r FROM emp) t WHERE id < 3
+SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY dept), percentile_cont(0.3) WITHIN GROUP (ORDER BY pay DESC), percentile_disc(0.5) WITHIN GROUP (ORDER BY dept), corr(id, pay), corr(id, 1), covar_pop(id, small), covar_samp(id, small) FROM emp
+SELECT dept, percentile_cont(0.5) WITHIN GROUP (ORDER BY id), corr(id, small) FROM emp GROUP BY dept
+SELECT DISTINCT ON (dept) dept, name FROM emp ORDER BY dept, pay
+SELECT DISTINCT ON (1) hired AS day, id + 1 AS later FROM emp ORDER BY day DESC, later DESC LIMIT 3
+SELECT count(*) FROM (SELECT DISTINCT ON (dept, id > 0) * FROM emp) t
+SELECT DISTINCT ON (dept) dept, count(*) FROM emp GROUP BY dept, hired ORDER BY dept, count(*) DESC, hired
 
 -- Joins, sets and subqueries
 SELECT e.id, d.id FROM emp e LEFT JOIN dept d ON e.dept = d.id AND d.title = 'ops' AND e.id > 1
@@ -87,6 +130,13 @@ SELECT d.id, t.name FROM dept d, LATERAL (SELECT name FROM emp e WHERE e.dept = 
 SELECT (SELECT id FROM emp)
 WITH rich AS (SELECT * FROM emp WHERE pay > 1), dept AS (SELECT 1 AS n FROM rich) SELECT count(*) FROM Rich, dept ORDER BY 1
 SELECT id FROM (SELECT * FROM emp ORDER BY id DESC LIMIT 3) t WHERE id < 5 ORDER BY pay LIMIT 1 OFFSET 1
+SELECT id, part, n FROM emp, unnest(string_to_array(name, 'n')) WITH ORDINALITY AS t (part, n)
+SELECT * FROM unnest(ARRAY[4, NULL, 6]) WITH ORDINALITY AS t (x, n)
+SELECT * FROM unnest(ARRAY[4, 5], ARRAY['a']) AS t (x, y)
+WITH RECURSIVE t (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t WHERE n < 5) SELECT sum(n) FROM t WHERE n > 1
+WITH RECURSIVE chain AS (SELECT id, 'top' AS path, 0 AS depth FROM emp WHERE id = 1 UNION ALL SELECT e.id, c.path || '/' || e.id, depth + 1 FROM emp e JOIN chain c ON e.id = c.id + 1) SELECT path, depth FROM chain ORDER BY depth
+WITH RECURSIVE ring (n) AS (SELECT value FROM dept UNION SELECT (n + 1) % 4 FROM ring), plain AS (SELECT 1 AS one) SELECT a.n, b.n FROM ring a JOIN ring b ON a.n = b.n + 1, plain
+WITH RECURSIVE days (d) AS (SELECT DATE '2020-01-30' UNION ALL SELECT d + 1 FROM days WHERE d < DATE '2020-02-02') SELECT d, count(id) FROM days LEFT JOIN emp ON hired = d GROUP BY d
 
 -- Names
 SELECT title, "Title", D.VALUE, year, date, position FROM Dept d WHERE year > 2020 OR date = DATE '2020-05-05'

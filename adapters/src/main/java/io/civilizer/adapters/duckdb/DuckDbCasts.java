@@ -1,5 +1,7 @@
 package io.civilizer.adapters.duckdb;
 
+import java.util.List;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
@@ -8,6 +10,11 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Casts with PostgreSQL's results. */
 final class DuckDbCasts {
+  static final List<String> MACROS =
+      List.of(
+          "whole_text(x) AS CASE WHEN NOT regexp_full_match(x, '\\s*[-+]?\\d+\\s*') THEN"
+              + " error('Conversion Error: ''' || x || ''' is not a whole number') ELSE x END");
+
   private DuckDbCasts() {}
 
   static String cast(String operand, RelDataType from, RelDataType to) {
@@ -22,7 +29,10 @@ final class DuckDbCasts {
     ColumnType source = CalciteTypes.fromCalcite(from);
     ColumnType target = CalciteTypes.fromCalcite(to);
     if (target.isText()) {
-      String text = SqlTypeUtil.isCharacter(from) ? operand : asText(operand, source);
+      String text =
+          SqlTypeUtil.isCharacter(from)
+              ? operand
+              : SqlTypeUtil.isInterval(from) ? intervalText(operand) : asText(operand, source);
       boolean mayBeLonger =
           to.getPrecision() >= 0
               && !(SqlTypeUtil.isCharacter(from)
@@ -41,6 +51,11 @@ final class DuckDbCasts {
             ? "round(" + operand + ")"
             : operand,
         target);
+  }
+
+  static String intervalText(String interval) {
+    return "regexp_replace(replace(" + DuckDbDialect.cast(interval, ColumnType.TEXT)
+        + ", 'month', 'mon'), '(-1 (?:year|mon|day))\\b', '\\1s', 'g')";
   }
 
   private static String asText(String operand, ColumnType type) {

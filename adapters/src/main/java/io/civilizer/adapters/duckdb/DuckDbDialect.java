@@ -109,6 +109,9 @@ final class DuckDbDialect implements Dialect {
     if (interval.getTypeName().isYearMonth()) {
       return "to_months(" + amount.toPlainString() + ")";
     }
+    if (!interval.getTypeName().name().startsWith("INTERVAL_DAY")) {
+      return "to_microseconds(" + amount.movePointRight(3).toPlainString() + ")";
+    }
     BigDecimal[] days =
         amount.divideAndRemainder(BigDecimal.valueOf(Duration.ofDays(1).toMillis()));
     return "(to_days("

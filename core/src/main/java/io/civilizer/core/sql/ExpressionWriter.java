@@ -1,5 +1,9 @@
 package io.civilizer.core.sql;
 
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Literals;
@@ -67,15 +71,27 @@ final class ExpressionWriter {
     outerRows.put(variable, new OuterRow(RelOptUtil.getFieldTypeList(rowType), columns));
   }
 
-  String aggregate(AggregateCall call, List<String> columns) {
+  String aggregate(AggregateCall call, RelNode input, List<String> columns) {
     return dialect.aggregate(
         new Dialect.Aggregation(
             call.getAggregation(),
-            call.getArgList().stream().map(columns::get).toList(),
+            call.getArgList().stream().map(index -> argument(call, index, input, columns)).toList(),
             call.isDistinct(),
             orderBy(call.getCollation(), columns),
             call.getType()),
         call.hasFilter() ? " FILTER (WHERE " + columns.get(call.filterArg) + ")" : "");
+  }
+
+  /** A separator or a percentile must be a constant, which Calcite has made a column. */
+  private String argument(AggregateCall call, int index, RelNode input, List<String> columns) {
+    SqlAggFunction function = call.getAggregation();
+    if (function.getKind() != SqlKind.GROUPING
+        && input instanceof Project project
+        && project.getProjects().get(index) instanceof RexLiteral literal
+        && (SqlTypeUtil.isCharacter(literal.getType()) || function.isPercentile())) {
+      return dialect.coerce(literal(literal), CalciteTypes.fromCalcite(literal.getType()));
+    }
+    return columns.get(index);
   }
 
   static String orderBy(RelCollation collation, List<String> columns) {

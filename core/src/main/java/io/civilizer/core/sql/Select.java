@@ -1,5 +1,7 @@
 package io.civilizer.core.sql;
 
+import io.civilizer.core.type.Column;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -40,6 +42,16 @@ final class Select {
   Select close() {
     open = false;
     joinable = false;
+    return this;
+  }
+
+  /** Gives the columns those types. */
+  Select coerce(List<Column> result, Dialect dialect) {
+    List<String> before = columns;
+    columns =
+        IntStream.range(0, result.size())
+            .mapToObj(index -> dialect.coerce(before.get(index), result.get(index).type()))
+            .toList();
     return this;
   }
 

@@ -1,5 +1,9 @@
 package io.civilizer.core.sql;
 
+import org.apache.calcite.rex.RexNode;
+
+import org.apache.calcite.rel.core.TableScan;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
@@ -47,14 +51,7 @@ public final class SqlWriter {
 
   /** The query, whose columns have the types of the plan's. */
   public static String write(RelNode plan, Dialect dialect) {
-    Select select = new SqlWriter(dialect).visit(plan);
-    List<Column> result = CalciteTypes.columns(plan.getRowType());
-    List<String> columns = select.columns;
-    select.columns =
-        IntStream.range(0, result.size())
-            .mapToObj(index -> dialect.coerce(columns.get(index), result.get(index).type()))
-            .toList();
-    return select.sql();
+    return new SqlWriter(dialect).visit(plan).coerce(CalciteTypes.columns(plan.getRowType()), dialect).sql();
   }
 
   private Select visit(RelNode node) {
@@ -82,18 +79,36 @@ public final class SqlWriter {
           set.getRowType().getFieldCount());
     } else if (node instanceof org.apache.calcite.rel.core.Values values) {
       return values(values);
-    } else if (node instanceof Uncollect unnest && unnest.getRowType().getFieldCount() == 1) {
-      Select select = open(visit(unnest.getInput()));
-      select.columns = List.of("unnest(" + select.columns.get(0) + ")");
-      return wrap(select);
+    } else if (node instanceof Uncollect unnest) {
+      return unnest(unnest);
+    } else if (node instanceof RepeatUnion recursion) {
+      return recursion(recursion);
+    } else if (node instanceof TableScan scan && Recursion.isWorkingTable(scan)) {
+      return derived("SELECT * FROM " + Recursion.name(scan.getTable()), scan.getRowType().getFieldCount());
     } else if (node.getInputs().isEmpty()) {
       Dialect.Relation leaf = dialect.leaf(node, nextAlias());
       return new Select(leaf.sql(), leaf.columns());
     }
-    throw CivilizerException.unsupported(
-        node instanceof RepeatUnion
-            ? "WITH RECURSIVE"
-            : "the operator " + node.getRelTypeName().replace("Logical", ""));
+    throw CivilizerException.unsupported("the operator " + node.getRelTypeName().replace("Logical", ""));
+  }
+
+  /** Arrays that are unnested in one select list go side by side, the shorter ending in NULLs. */
+  private Select unnest(Uncollect unnest) {
+    Select select = open(visit(unnest.getInput()));
+    List<String> columns = new ArrayList<>(Lists.transform(select.columns, array -> "unnest(" + array + ")"));
+    if (unnest.withOrdinality) {
+      columns.add("generate_subscripts(" + select.columns.get(0) + ", 1)");
+    }
+    if (columns.size() != unnest.getRowType().getFieldCount() || (unnest.withOrdinality && columns.size() > 2)) {
+      throw CivilizerException.unsupported("this form of UNNEST");
+    }
+    select.columns = columns;
+    return wrap(select);
+  }
+
+  private Select recursion(RepeatUnion recursion) {
+    return derived(
+        Recursion.sql(recursion, dialect, this::visit), recursion.getRowType().getFieldCount());
   }
 
   private Select project(Project project) {
@@ -107,9 +122,16 @@ public final class SqlWriter {
                         || (RexUtil.isNullLiteral(column, true)
                             && column.getType().getSqlTypeName() != SqlTypeName.NULL));
     Select select = picks && !input.aggregated ? input : open(input);
+    WindowKeys keys = new WindowKeys(select.columns.size());
+    List<RexNode> projects = keys.apply(project.getProjects());
+    if (!keys.computed.isEmpty()) {
+      List<String> below = select.columns;
+      select.columns =
+          concat(below, keys.computed.stream().map(key -> expressions.write(project, key, below)).toList());
+      select = wrap(select);
+    }
     List<String> columns = select.columns;
-    select.columns =
-        project.getProjects().stream()
+    select.columns = projects.stream()
             .map(expression -> expressions.write(project, expression, columns))
             .toList();
     return picks ? select : select.close();
@@ -183,25 +205,7 @@ public final class SqlWriter {
     Select select = Aggregate.isSimple(aggregate) ? input : wrap(input);
     List<String> columns = select.columns;
     List<String> keys = pick(columns, aggregate.getGroupSet());
-    // Some functions insist on a constant, such as a separator, which Calcite has made a column.
-    List<String> arguments = new ArrayList<>(columns);
-    if (aggregate.getInput() instanceof Project project) {
-      for (int index = 0; index < arguments.size(); index++) {
-        if (project.getProjects().get(index) instanceof RexLiteral literal
-            && SqlTypeUtil.isCharacter(literal.getType())
-            && aggregate.getAggCallList().stream()
-                .noneMatch(call -> call.getAggregation().getKind() == SqlKind.GROUPING)) {
-          arguments.set(
-              index,
-              dialect.coerce(expressions.write(project, literal, List.of()), ColumnType.TEXT));
-        }
-      }
-    }
-    select.columns =
-        concat(
-            keys,
-            aggregate.getAggCallList().stream()
-                .map(call -> expressions.aggregate(call, arguments))
+    select.columns = concat( keys, aggregate.getAggCallList().stream() .map(call -> expressions.aggregate(call, aggregate.getInput(), columns))
                 .toList());
     if (!Aggregate.isSimple(aggregate)) {
       select.tail =

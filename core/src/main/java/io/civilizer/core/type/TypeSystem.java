@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class TypeSystem extends RelDataTypeSystemImpl {
   private static final int MICROSECONDS = 6;
 
+  /** The standard's two would refuse {@code INTERVAL '100' DAY}. */
+  private static final int INTERVAL_DIGITS = 9;
+
   @Override
   public int getMaxPrecision(SqlTypeName name) {
     return switch (name) {
@@ -27,7 +30,7 @@ final class TypeSystem extends RelDataTypeSystemImpl {
   public int getDefaultPrecision(SqlTypeName name) {
     return switch (name) {
       case DECIMAL, TIME, TIMESTAMP -> getMaxPrecision(name);
-      default -> super.getDefaultPrecision(name);
+      default -> SqlTypeName.INTERVAL_TYPES.contains(name) ? INTERVAL_DIGITS : super.getDefaultPrecision(name);
     };
   }
 

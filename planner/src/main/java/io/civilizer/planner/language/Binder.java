@@ -1,5 +1,7 @@
 package io.civilizer.planner.language;
 
+import org.apache.calcite.sql.SqlNodeList;
+
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -116,23 +118,30 @@ final class Binder extends SqlShuttle {
               ordered.fetch);
       return bindWith(new SqlWith(with.getParserPosition(), with.withList, body));
     }
+    if (call instanceof SqlOrderBy ordered) {
+      DistinctOn.rewrite(ordered.query, ordered.orderList);
+    } else {
+      DistinctOn.rewrite(call, SqlNodeList.EMPTY);
+    }
     SqlCall bound = (SqlCall) requireNonNull(super.visit(call));
     if (bound instanceof SqlSelect select && select.getFrom() != null) {
       select.setFrom(bindFrom(select.getFrom(), false));
     } else if (bound.getKind() == SqlKind.EXPLICIT_TABLE) {
       bound.setOperand(0, bindFrom(bound.operand(0), false));
     }
-    return ImpliedCasts.apply(bound);
+    return ImpliedCasts.apply(Spellings.apply(bound));
   }
 
   private SqlNode bindWith(SqlWith with) {
     for (SqlNode node : with.withList) {
       SqlWithItem item = (SqlWithItem) node;
       if (item.recursive.booleanValue()) {
-        throw CivilizerException.unsupported("WITH RECURSIVE");
+        withNames.push(item.name.getSimple());
+        item.query = bind(item.query);
+      } else {
+        item.query = bind(item.query);
+        withNames.push(item.name.getSimple());
       }
-      item.query = bind(item.query);
-      withNames.push(item.name.getSimple());
     }
     with.body = bind(with.body);
     with.withList.forEach(item -> withNames.pop());

@@ -1,5 +1,8 @@
 package io.civilizer.planner.language;
 
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -69,9 +72,14 @@ final class ImpliedCasts {
             1,
             new SqlDataTypeSpec(new SqlBasicTypeNameSpec(SqlTypeName.DOUBLE, position), position));
       }
-    } else if (call.getOperator().getName().equals(Operators.DATE_TRUNC.getName())) {
-      // The grammar gives BigQuery's, whose arguments are the other way round.
-      return Operators.DATE_TRUNC.createCall(position, call.getOperandList());
+    } else if (call.getKind() == SqlKind.CAST
+        && call.operand(1) instanceof SqlDataTypeSpec type
+        && type.getTypeName().toString().matches("(?i)jsonb?")) {
+      return FunctionTypes.TO_JSON.createCall(position, cast(call.operand(0), SqlTypeName.VARCHAR));
+    } else if (call.getKind() == SqlKind.WITHIN_GROUP
+        && call.<SqlCall>operand(0).getOperator().getName().equalsIgnoreCase("PERCENTILE_CONT")) {
+      // Calcite gives the result the type of the key, in which no value lies between two integers.
+      call.<SqlNodeList>operand(1).replaceAll(ImpliedCasts::sortedAsDouble);
     } else if (call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))
         && call.operandCount() == 2
         && isInterval(call.operand(0)) != isInterval(call.operand(1))) {
@@ -83,6 +91,19 @@ final class ImpliedCasts {
       }
     }
     return call;
+  }
+
+  private static SqlNode sortedAsDouble(SqlNode key) {
+    return key instanceof SqlCall direction
+            && key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
+        ? direction.getOperator().createCall(key.getParserPosition(), sortedAsDouble(direction.operand(0)))
+        : cast(key, SqlTypeName.DOUBLE);
+  }
+
+  private static SqlNode cast(SqlNode value, SqlTypeName type) {
+    SqlParserPos position = value.getParserPosition();
+    return SqlStdOperatorTable.CAST.createCall(
+        position, value, new SqlDataTypeSpec(new SqlBasicTypeNameSpec(type, position), position));
   }
 
   private static boolean isInterval(SqlNode node) {

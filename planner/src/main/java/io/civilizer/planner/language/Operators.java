@@ -1,5 +1,13 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.core.error.CivilizerException;
+import java.util.Arrays;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.avatica.util.TimeUnitRange;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.civilizer.core.type.CalciteTypes;
@@ -32,51 +40,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The scalar and aggregate functions that SQL may name, and how their calls become expressions. */
 final class Operators implements SqlOperatorTable, SqlRexConvertletTable {
-  /** Calcite's keeps the operand's type, in which 9.99 has no room to become 10. */
-  private static final SqlFunction ROUND =
-      SqlBasicFunction.create(
-          "ROUND",
-          call -> {
-            RelDataType operand = call.getOperandType(0);
-            if (!SqlTypeUtil.isDecimal(operand)) {
-              return call.getTypeFactory().createTypeWithNullability(operand, true);
-            }
-            int places =
-                call.getOperandCount() == 1
-                    ? 0
-                    : call.isOperandLiteral(1, false)
-                        ? requireNonNullElse(call.getOperandLiteralValue(1, Integer.class), 0)
-                        : operand.getScale();
-            int scale = Math.max(0, Math.min(places, operand.getScale()));
-            return CalciteTypes.toCalcite(
-                ColumnType.decimal(
-                    Math.min(
-                        ColumnType.MAX_PRECISION,
-                        operand.getPrecision() - operand.getScale() + scale + 1),
-                    scale));
-          },
-          OperandTypes.NUMERIC.or(OperandTypes.NUMERIC_INT32));
-
-  static final SqlFunction DATE_TRUNC =
-      SqlBasicFunction.create(
-          "DATE_TRUNC",
-          ReturnTypes.TIMESTAMP_NULLABLE,
-          OperandTypes.family(SqlTypeFamily.CHARACTER, SqlTypeFamily.DATETIME));
+  
 
   /** These hide the standard operators of the same names. */
   private static final SqlOperatorTable OURS =
       SqlOperatorTables.chain(
           SqlOperatorTables.of(ImpliedCasts.ALL),
+          SqlOperatorTables.of(FunctionTypes.SCALARS),
+          SqlOperatorTables.of(FunctionTypes.AGGREGATES),
           SqlOperatorTables.of(
-              ROUND,
-              DATE_TRUNC,
               SqlLibraryOperators.ILIKE,
               SqlLibraryOperators.NOT_ILIKE,
               SqlLibraryOperators.LENGTH,
               SqlLibraryOperators.LEFT,
               SqlLibraryOperators.RIGHT,
               SqlLibraryOperators.SPLIT_PART,
-              SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
+              
               SqlLibraryOperators.GREATEST_PG,
               SqlLibraryOperators.LEAST_PG,
               SqlLibraryOperators.BOOL_AND,
@@ -127,16 +106,41 @@ final class Operators implements SqlOperatorTable, SqlRexConvertletTable {
                   context.convertExpression(cast.operand(0)),
                   true);
     }
-    if (KEPT_WHOLE.contains(call.getKind())
-        || call.getOperator().equals(SqlStdOperatorTable.SQRT)) {
-      return (context, whole) ->
-          context
-              .getRexBuilder()
-              .makeCall(
-                  context.getValidator().getValidatedNodeType(whole),
-                  whole.getOperator(),
-                  whole.getOperandList().stream().map(context::convertExpression).toList());
+    SqlOperator operator = call.getOperator();
+    if (operator instanceof DateArithmetic arithmetic) {
+      return whole(arithmetic.function);
+    } else if (operator.equals(FunctionTypes.EXTRACT)) {
+      return Operators::extract;
+    } else if (KEPT_WHOLE.contains(call.getKind())
+        || operator.equals(SqlStdOperatorTable.SQRT)
+        || FunctionTypes.SCALARS.contains(operator)) {
+      return whole(operator);
     }
     return StandardConvertletTable.INSTANCE.get(call);
+  }
+
+  private static SqlRexConvertlet whole(SqlOperator operator) {
+    return (context, call) ->
+        context
+            .getRexBuilder()
+            .makeCall(
+                context.getValidator().getValidatedNodeType(call),
+                operator,
+                call.getOperandList().stream().map(context::convertExpression).toList());
+  }
+
+  /** The standard's operator, with the type of ours. */
+  private static RexNode extract(SqlRexContext context, SqlCall call) {
+    String field = call.<SqlLiteral>operand(0).getValueAs(String.class);
+    TimeUnitRange unit =
+        Arrays.stream(TimeUnitRange.values())
+            .filter(range -> range.name().equals(field))
+            .findFirst()
+            .orElseThrow(() -> CivilizerException.unsupported("EXTRACT of " + field));
+    RexBuilder builder = context.getRexBuilder();
+    return builder.makeCall(
+        context.getValidator().getValidatedNodeType(call),
+        SqlStdOperatorTable.EXTRACT,
+        List.of(builder.makeFlag(unit), context.convertExpression(call.operand(1))));
   }
 }

@@ -44,11 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** Validates one statement's queries and turns them into logical plans. */
 public final class QueryCompiler {
   private static final Operators OPERATORS = new Operators();
-  private static final SqlValidator.Config VALIDATION =
-      SqlValidator.Config.DEFAULT
-          .withConformance(Parser.CONFORMANCE)
-          .withIdentifierExpansion(true)
-          .withDefaultNullCollation(NullCollation.HIGH);
+  
 
   /** Subqueries stay subqueries: the engine unnests them better than Calcite would. */
   private static final SqlToRelConverter.Config CONVERSION =
@@ -109,7 +105,7 @@ public final class QueryCompiler {
 
   private Query validate(SqlNode bound) {
     SqlValidator validator =
-        SqlValidatorUtil.newValidator(OPERATORS, catalog, CalciteTypes.FACTORY, VALIDATION);
+        new Validator(OPERATORS, catalog);
     List<String> labels = ResultNames.of(bound);
     SqlNode valid = explained(() -> validator.validate(bound));
     List<Column> columns =

@@ -62,9 +62,11 @@ final class ResultNames {
       return Util.last(column.names);
     } else if (item instanceof SqlCall call) {
       if (call.isA(Set.of(SqlKind.CAST, SqlKind.OVER, SqlKind.FILTER))
-          || ImpliedCasts.ALL.contains(call.getOperator())) {
+          || call.getKind() == SqlKind.WITHIN_GROUP
+          || call.getOperator().getName().startsWith("$")) {
         return name(call.operand(0));
-      } else if (call.getOperator() instanceof SqlFunction || call.getKind() == SqlKind.CASE) {
+      } else if ((call.getOperator() instanceof SqlFunction || call.getKind() == SqlKind.CASE)
+          && Character.isLetter(call.getOperator().getName().charAt(0))) {
         return call.getOperator().getName().toLowerCase(Locale.ROOT);
       }
     }

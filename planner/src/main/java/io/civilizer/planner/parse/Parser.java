@@ -122,6 +122,9 @@ public final class Parser {
   }
 
   private static CivilizerException explain(SqlParseException failure) {
+    if (failure.getCause() instanceof CivilizerException ours) {
+      return ours;
+    }
     SqlParserPos position = failure.getPos();
     String cause = CivilizerException.firstLine(failure);
     Matcher found = FOUND.matcher(cause);

@@ -19,6 +19,9 @@ public final class Statements {
   /** {@code EXPLAIN query}. */
   public static final SqlOperator EXPLAIN = new SqlSpecialOperator("EXPLAIN", SqlKind.OTHER);
 
+  /** The keys of {@code DISTINCT ON}, which the grammar puts first in the select list. */
+  public static final SqlOperator DISTINCT_ON = new SqlSpecialOperator("DISTINCT ON", SqlKind.OTHER);
+
   private Statements() {}
 
   public static SqlNode explain(SqlParserPos position, SqlNode query) {

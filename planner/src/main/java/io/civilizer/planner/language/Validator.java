@@ -1,0 +1,60 @@
+package io.civilizer.planner.language;
+
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.planner.parse.Parser;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.jspecify.annotations.Nullable;
+
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+
+/** Calcite's validator, with PostgreSQL's rules where they depend on the operands' types. */
+final class Validator extends SqlValidatorImpl {
+  private static final SqlValidator.Config CONFIG =
+      SqlValidator.Config.DEFAULT
+          .withConformance(Parser.CONFORMANCE)
+          .withIdentifierExpansion(true)
+          .withDefaultNullCollation(NullCollation.HIGH)
+          .withTypeCoercionFactory(Coercion::new);
+
+  Validator(SqlOperatorTable operators, SqlValidatorCatalogReader catalog) {
+    super(operators, catalog, CalciteTypes.FACTORY, CONFIG);
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlBasicCall call
+        && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
+        && call.operandCount() == 2) {
+      DateArithmetic.of(call.getKind(), deriveType(scope, call.operand(0)), deriveType(scope, call.operand(1)))
+          .ifPresent(call::setOperator);
+    }
+    return super.deriveType(scope, node);
+  }
+
+  /** Compares numbers in a type that rounds neither, where Calcite would take REAL. */
+  private static final class Coercion extends TypeCoercionImpl {
+    Coercion(RelDataTypeFactory types, SqlValidator validator) {
+      super(types, validator);
+    }
+
+    @Override
+    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
+      return left != null && right != null && SqlTypeUtil.isNumeric(left) && SqlTypeUtil.isNumeric(right)
+              && (SqlTypeUtil.isApproximateNumeric(left) || SqlTypeUtil.isApproximateNumeric(right))
+          ? factory.leastRestrictive(List.of(left, right))
+          : super.commonTypeForBinaryComparison(left, right);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.civilizer.planner.parse;
+
+import org.apache.calcite.sql.SqlBinaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's infix operators that Calcite lacks, or binds with another strength. */
+public final class InfixOperators {
+  /** Weaker than {@code +}, and stronger than {@code LIKE} and the comparisons. */
+  private static final int OTHER_PRECEDENCE = 36;
+
+  /** Stronger than {@code *}, and weaker than a sign. */
+  private static final int POWER_PRECEDENCE = 70;
+
+  public static final SqlBinaryOperator CONCAT =
+      infix("||", OTHER_PRECEDENCE, SqlStdOperatorTable.CONCAT);
+  public static final SqlBinaryOperator POWER =
+      infix("^", POWER_PRECEDENCE, SqlStdOperatorTable.POWER);
+
+  private InfixOperators() {}
+
+  /** An operator that stands for the function whose name is its symbol. */
+  public static SqlBinaryOperator other(String symbol) {
+    return infix(
+        symbol,
+        OTHER_PRECEDENCE,
+        new SqlUnresolvedFunction(
+            new SqlIdentifier(symbol, SqlParserPos.ZERO),
+            null,
+            null,
+            null,
+            null,
+            SqlFunctionCategory.USER_DEFINED_FUNCTION));
+  }
+
+  private static SqlBinaryOperator infix(String symbol, int precedence, SqlOperator meaning) {
+    return new SqlBinaryOperator(symbol, SqlKind.OTHER, precedence, true, null, null, null) {
+      @Override
+      public SqlCall createCall(
+          @Nullable SqlLiteral qualifier, SqlParserPos position, @Nullable SqlNode... operands) {
+        return meaning.createCall(qualifier, position, operands);
+      }
+    };
+  }
+}
