@@ -141,6 +141,7 @@ class BadInputTest {
         "SELECT * FROM read_csv('customers.csv')|42883|Unknown table function read_csv",
         "SELECT frobnicate(id) FROM customers|42883|frobnicate",
         "SELECT octet_length(x'00') FROM customers|0A000|OCTET_LENGTH",
+        "SELECT '2020-01-01 10:00:00.6'::timestamp(0)|0A000|TIMESTAMP(0)",
         "SELECT name, count(*) FROM customers|42000|not being grouped",
         "SELECT * FROM|42601|line 1",
         "SELECT 'open|42601|line 1",

@@ -141,3 +141,13 @@ WITH RECURSIVE days (d) AS (SELECT DATE '2020-01-30' UNION ALL SELECT d + 1 FROM
 -- Names
 SELECT title, "Title", D.VALUE, year, date, position FROM Dept d WHERE year > 2020 OR date = DATE '2020-05-05'
 SELECT id AS 번호 FROM emp WHERE id != 2 AND dept IS DISTINCT FROM 10 ORDER BY 번호
+
+-- Quoted constants, sort keys and precision
+SELECT max(coalesce(small, '0')), min(CASE WHEN small IS NULL THEN '-10' ELSE small END), max(coalesce(hired, '2030-01-01')) FROM emp
+SELECT dept FROM emp UNION SELECT '9' ORDER BY 1
+SELECT id, small * -1 AS small FROM emp ORDER BY coalesce(small, 0) DESC, id
+SELECT dept, sum(id) AS id FROM emp GROUP BY dept ORDER BY sum(id) DESC, dept
+SELECT * FROM (SELECT upper(name) AS n, id FROM emp ORDER BY id DESC) t LIMIT 2
+SELECT id::text || id * 2, '#' || id + 1 FROM emp
+SELECT sum(pay * pay * pay), sum(pay * 1.5) FROM emp
+SELECT id, lead(id, 1, 0.5) OVER (ORDER BY id), lag(pay, 1, 0.125) OVER (ORDER BY id) FROM emp

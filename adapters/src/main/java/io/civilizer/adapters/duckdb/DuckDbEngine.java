@@ -1,5 +1,8 @@
 package io.civilizer.adapters.duckdb;
 
+import io.civilizer.core.sql.Dialect;
+import java.util.function.UnaryOperator;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
@@ -66,9 +69,22 @@ final class DuckDbEngine implements Engine {
 
   @Override
   public RowCursor run(RelNode plan, Cancellation cancellation) {
+    if (NarrowDecimals.suits(plan)) {
+      try {
+        return run(plan, NarrowDecimals::new, cancellation);
+      } catch (CivilizerException failure) {
+        if (failure.state() != SqlState.OUT_OF_RANGE) {
+          throw failure;
+        }
+      }
+    }
+    return run(plan, dialect -> dialect, cancellation);
+  }
+
+  private RowCursor run(RelNode plan, UnaryOperator<Dialect> variant, Cancellation cancellation) {
     FragmentFunction.Scope scope = fragments.newScope(cancellation);
     try {
-      String sql = SqlWriter.write(plan, new DuckDbDialect(scope::add));
+      String sql = SqlWriter.write(plan, variant.apply(new DuckDbDialect(scope::add)));
       awaitTurn(cancellation);
       // The turn ends with the first rows, when the joins and sorts are done. A result that a
       // client leaves open must not keep other queries waiting.

@@ -25,6 +25,10 @@ final class TypeFactory extends SqlTypeFactoryImpl {
   @Override
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
     RelDataType common = super.leastRestrictive(types, rule);
+    if (common != null && SqlTypeUtil.isCharacter(common) && types.stream().anyMatch(type -> !SqlTypeUtil.isCharacter(type) && !SqlTypeUtil.isNull(type))) {
+      // Left to the validator's coercion, which writes the casts out and knows a quoted number.
+      return null;
+    }
     if (common != null && SqlTypeUtil.isDecimal(common)) {
       // Short of digits, Calcite would drop decimals. An overflow is at least an error.
       int scale =

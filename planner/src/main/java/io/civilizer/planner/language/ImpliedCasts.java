@@ -1,5 +1,9 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.core.error.CivilizerException;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.fun.SqlCase;
+
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
@@ -56,6 +60,8 @@ final class ImpliedCasts {
 
   static final List<SqlOperator> ALL = List.of(TO_NUMERIC, DATE_TO_TIMESTAMP);
 
+  private static final int MICROSECONDS = 6;
+
   private ImpliedCasts() {}
 
   /** The call, with the conversions that it implies written out. */
@@ -67,6 +73,8 @@ final class ImpliedCasts {
       String name = basic.getTypeName().getSimple();
       if (name.equals(SqlTypeName.DECIMAL.name()) && basic.getPrecision() < 0) {
         return TO_NUMERIC.createCall(position, call.<SqlNode>operand(0));
+      } else if (name.matches("TIME(STAMP)?") && basic.getPrecision() >= 0 && basic.getPrecision() < MICROSECONDS) {
+        throw CivilizerException.unsupported("a cast that rounds to " + name + "(" + basic.getPrecision() + ")");
       } else if (name.equals(CalciteTypes.QUOTIENT.name())) {
         call.setOperand(
             1,
@@ -80,6 +88,9 @@ final class ImpliedCasts {
         && call.<SqlCall>operand(0).getOperator().getName().equalsIgnoreCase("PERCENTILE_CONT")) {
       // Calcite gives the result the type of the key, in which no value lies between two integers.
       call.<SqlNodeList>operand(1).replaceAll(ImpliedCasts::sortedAsDouble);
+    } else if (call.getOperator().getName().matches("(?i)lead|lag") && call.operandCount() == 3) {
+      // Calcite would cut the default to the value's type. A CASE has the type of both.
+      call.setOperand(0, new SqlCase(position, null, SqlNodeList.of(SqlLiteral.createBoolean(true, position)), SqlNodeList.of(call.<SqlNode>operand(0)), SqlNode.clone(call.<SqlNode>operand(2))));
     } else if (call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))
         && call.operandCount() == 2
         && isInterval(call.operand(0)) != isInterval(call.operand(1))) {

@@ -49,7 +49,7 @@ public final class QueryCompiler {
   /** Subqueries stay subqueries: the engine unnests them better than Calcite would. */
   private static final SqlToRelConverter.Config CONVERSION =
       SqlToRelConverter.config()
-          .withExpand(false)
+          .withExpand(false).withRemoveSortInSubQuery(false)
           .withTrimUnusedFields(false)
           .withInSubQueryThreshold(Integer.MAX_VALUE)
           .withRelBuilderFactory(RuleConfig.BUILDERS)

@@ -1,5 +1,10 @@
 package io.civilizer.planner.language;
 
+import org.apache.calcite.sql.SqlSelect;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.calcite.sql.type.SqlTypeName;
+
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.planner.parse.Parser;
 import java.util.List;
@@ -43,10 +48,29 @@ final class Validator extends SqlValidatorImpl {
     return super.deriveType(scope, node);
   }
 
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    SortKeys.qualify(select, requireNonNull(getRawSelectScope(select)));
+    super.validateOrderList(select);
+  }
+
   /** Compares numbers in a type that rounds neither, where Calcite would take REAL. */
   private static final class Coercion extends TypeCoercionImpl {
     Coercion(RelDataTypeFactory types, SqlValidator validator) {
       super(types, validator);
+    }
+
+    /** A quoted constant, which alone has the type CHAR, takes the type of what it stands beside. */
+    @Override
+    public @Nullable RelDataType getWiderTypeForTwo(@Nullable RelDataType a, @Nullable RelDataType b, boolean stringPromotion) {
+      if (a != null && b != null && (isQuotedBeside(a, b) || isQuotedBeside(b, a))) {
+        return factory.createTypeWithNullability(isQuotedBeside(a, b) ? b : a, a.isNullable() || b.isNullable());
+      }
+      return super.getWiderTypeForTwo(a, b, stringPromotion);
+    }
+
+    private static boolean isQuotedBeside(RelDataType type, RelDataType other) {
+      return type.getSqlTypeName() == SqlTypeName.CHAR && (SqlTypeUtil.isNumeric(other) || SqlTypeUtil.isDatetime(other) || SqlTypeUtil.isBoolean(other));
     }
 
     @Override
