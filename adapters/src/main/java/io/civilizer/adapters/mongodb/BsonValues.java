@@ -1,5 +1,14 @@
 package io.civilizer.adapters.mongodb;
 
+import java.util.Optional;
+import org.bson.BsonBoolean;
+import org.bson.BsonDateTime;
+import org.bson.BsonDecimal128;
+import org.bson.BsonDouble;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
+import org.bson.types.Decimal128;
+
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.math.BigDecimal;
@@ -19,7 +28,58 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps BSON values to ours. Any value can be read as text. */
 final class BsonValues {
+  /** An integer up to here is exact as a double. */
+  static final long EXACT_IN_DOUBLE = 1L << 53;
+
+  /** The digits of a Decimal128. */
+  static final int DECIMAL_DIGITS = 34;
+
   private BsonValues() {}
+
+  static boolean isExactAsDouble(long number) {
+    return -EXACT_IN_DOUBLE <= number && number <= EXACT_IN_DOUBLE;
+  }
+
+  static LocalDateTime time(long millis) {
+    return LocalDateTime.ofEpochSecond(
+        Math.floorDiv(millis, 1000), Math.floorMod(millis, 1000) * 1_000_000, ZoneOffset.UTC);
+  }
+
+  /** An integer, or a finite Decimal128. */
+  static BigDecimal decimal(BsonValue value) {
+    // The driver's own conversion refuses a negative zero.
+    return value.isDecimal128()
+        ? new BigDecimal(value.asDecimal128().getValue().toString())
+        : BigDecimal.valueOf(value.asNumber().longValue());
+  }
+
+  /** A constant for a filter; empty if BSON cannot hold it exactly. */
+  static Optional<BsonValue> toBson(Object value) {
+    if (value instanceof String text) {
+      return Optional.of(new BsonString(text));
+    } else if (value instanceof Long whole) {
+      return Optional.of(new BsonInt64(whole));
+    } else if (value instanceof Double real) {
+      return Optional.of(new BsonDouble(real));
+    } else if (value instanceof Boolean truth) {
+      return Optional.of(BsonBoolean.valueOf(truth));
+    } else if (value instanceof BigDecimal number) {
+      return number.stripTrailingZeros().precision() > DECIMAL_DIGITS
+          ? Optional.empty()
+          : Optional.of(new BsonDecimal128(new Decimal128(number)));
+    }
+    Instant time = ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
+    return time.getNano() % 1_000_000 == 0
+        ? Optional.of(new BsonDateTime(time.toEpochMilli()))
+        : Optional.empty();
+  }
+
+  /** Orders values of one column as SQL does, where the two zeros of a double are equal. */
+  static int compare(Object a, Object b) {
+    return a instanceof Double real
+        ? Double.compare(real + 0.0, (Double) b + 0.0)
+        : Values.compare(a, b);
+  }
 
   static boolean isNull(BsonValue value) {
     return value.isNull() || value.getBsonType() == BsonType.UNDEFINED;
@@ -49,11 +109,11 @@ final class BsonValues {
       return text(value);
     } else if (type.kind() == ColumnType.Kind.DECIMAL) {
       return kind == ColumnType.Kind.DECIMAL || kind == ColumnType.Kind.BIGINT
-          ? Values.parse(text(value), type)
+          ? Values.fit(decimal(value), type)
           : null;
     } else if (type.kind() == ColumnType.Kind.DOUBLE && kind == ColumnType.Kind.BIGINT) {
-      double number = value.asNumber().doubleValue();
-      return Math.abs(number) <= (double) SchemaInference.EXACT_IN_DOUBLE ? number : null;
+      long number = value.asNumber().longValue();
+      return isExactAsDouble(number) ? (Object) (double) number : null;
     } else if (kind != type.kind()) {
       return null;
     } else if (kind != ColumnType.Kind.ARRAY) {
@@ -84,13 +144,12 @@ final class BsonValues {
       case DOUBLE -> (Object) value.asDouble().getValue();
       case DECIMAL128 ->
           kind(value) == ColumnType.Kind.DECIMAL
-              ? new BigDecimal(value.asDecimal128().getValue().toString())
-              : value.asDecimal128().getValue().toString();
+              ? decimal(value) : value.asDecimal128().getValue().toString();
       case STRING -> value.asString().getValue();
+      case SYMBOL -> value.asSymbol().getSymbol();
       case OBJECT_ID -> value.asObjectId().getValue().toHexString();
       case DATE_TIME ->
-          LocalDateTime.ofInstant(
-              Instant.ofEpochMilli(value.asDateTime().getValue()), ZoneOffset.UTC);
+          time(value.asDateTime().getValue());
       case BINARY ->
           isUuid(value.asBinary())
               ? value.asBinary().asUuid().toString()

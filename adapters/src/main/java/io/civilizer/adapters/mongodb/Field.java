@@ -1,5 +1,7 @@
 package io.civilizer.adapters.mongodb;
 
+import org.bson.BsonType;
+
 import io.civilizer.core.type.Column;
 import java.util.List;
 import java.util.Set;
@@ -12,8 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hasChildren whether a document at this path is spread over columns of its own
  * @param coveredDepths the lengths of the path's prefixes that are columns too
+ * @param seen the types that the sample holds there, besides null
  */
-record Field(Column column, List<String> path, boolean hasChildren, Set<Integer> coveredDepths) {
+record Field(Column column, List<String> path, boolean hasChildren, Set<Integer> coveredDepths, Set<BsonType> seen) {
+  /** The path as a query writes it. */
+  String dotted() {
+    return String.join(".", path);
+  }
+
   /** Whether a query can name a key: MongoDB reads dots and dollars as syntax. */
   static boolean isAddressable(String key) {
     return !key.isEmpty() && !key.contains(".") && !key.startsWith("$") && key.indexOf(0) < 0;

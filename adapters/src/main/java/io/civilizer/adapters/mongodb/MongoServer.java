@@ -1,5 +1,20 @@
 package io.civilizer.adapters.mongodb;
 
+import com.mongodb.MongoNodeIsRecoveringException;
+import com.mongodb.MongoSocketReadException;
+import com.mongodb.MongoSocketReadTimeoutException;
+import com.mongodb.MongoSocketWriteException;
+import com.mongodb.client.model.Aggregates;
+import com.mongodb.client.model.Filters;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import org.bson.Document;
+import org.bson.conversions.Bson;
+
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
 import com.mongodb.MongoCommandException;
@@ -19,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The connection to one database, and the meaning of its failures. */
 final class MongoServer implements AutoCloseable {
+  /** The option for how many seconds the server may stay silent; 0 for no limit. */
+  static final String READ_TIMEOUT = "read_timeout";
+
+  private static final int DEFAULT_READ_SECONDS = 300;
+
   /** The driver keeps trying a dead server for this long, unless the URL says otherwise. */
   private static final int SELECTION_SECONDS = 5;
 
@@ -27,6 +47,14 @@ final class MongoServer implements AutoCloseable {
   private final String source;
   private final ConnectionString url;
   private final String database;
+  private final Duration readTimeout;
+  private final ExecutorService background =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "civilizer-mongodb");
+            thread.setDaemon(true);
+            return thread;
+          });
   private @Nullable MongoClient client;
 
   MongoServer(SourceDefinition definition) {
@@ -44,26 +72,93 @@ final class MongoServer implements AutoCloseable {
           "its location names no database. Write mongodb://host:port/database.");
     }
     database = named;
+    readTimeout = Duration.ofSeconds(definition.wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS));
+  }
+
+  MongoDatabase database() {
+    return client().getDatabase(database);
+  }
+
+  boolean isOpen() {
+    return !background.isShutdown();
+  }
+
+  void inBackground(Runnable work) {
+    try {
+      background.execute(work);
+    } catch (RejectedExecutionException closed) {
+      // With the client closed, the work ends at once.
+      work.run();
+    }
+  }
+
+  /** Kills this user's operations that carry the comment, as far as the server can be reached. */
+  void kill(String comment) {
+    try {
+      MongoDatabase admin = client().getDatabase("admin");
+      List<Bson> running =
+          List.of(
+              new Document("$currentOp", new Document()),
+              Aggregates.match(
+                  Filters.or(
+                      Filters.eq("command.comment", comment),
+                      Filters.eq("cursor.originatingCommand.comment", comment))));
+      for (Document operation : admin.aggregate(running).into(new ArrayList<>())) {
+        admin.runCommand(new Document("killOp", 1).append("op", operation.get("opid")));
+      }
+    } catch (MongoException | IllegalStateException unreachable) {
+      // Nobody waits for the result any more, and the server ends an idle cursor by itself.
+    }
+  }
+
+  boolean isOverdue(Duration silence) {
+    return !readTimeout.isZero() && silence.compareTo(readTimeout) > 0;
+  }
+
+  CivilizerException silent(String what) {
+    return new CivilizerException(
+        SqlState.CONNECTION_LOST,
+        "Cannot read "
+            + what
+            + " from "
+            + at()
+            + "the server sent nothing for "
+            + readTimeout.toSeconds()
+            + " s. Check the server, or raise the source's option "
+            + READ_TIMEOUT
+            + ".");
+  }
+
+  private String at() {
+    return "source " + source + " (MongoDB at " + String.join(",", url.getHosts()) + "/" + database + "): ";
   }
 
   /** Runs work on the database; {@code what} is what it reads. */
   <T> T read(String what, Function<MongoDatabase, T> work) {
     try {
-      return work.apply(client().getDatabase(database));
+      return work.apply(database());
     } catch (MongoException failure) {
       throw explain(what, failure);
     }
   }
 
   CivilizerException explain(String what, MongoException failure) {
-    String at =
-        "source "
-            + source
-            + " (MongoDB at "
-            + String.join(",", url.getHosts())
-            + "/"
-            + database
-            + "): ";
+    String at = at();
+    if (failure instanceof MongoSocketReadTimeoutException) {
+      return silent(what);
+    }
+    if (failure instanceof MongoSocketReadException
+        || failure instanceof MongoSocketWriteException
+        || failure instanceof MongoNodeIsRecoveringException) {
+      return new CivilizerException(
+          SqlState.CONNECTION_LOST,
+          "Cannot read "
+              + what
+              + " from "
+              + at
+              + "the connection was lost. Check that the server is running, and run the query again.",
+          failure);
+    }
     if (failure instanceof MongoSecurityException || failure.getCode() == UNAUTHORIZED) {
       return new CivilizerException(
           SqlState.LOGIN_REFUSED,
@@ -96,10 +191,24 @@ final class MongoServer implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    if (client != null) {
-      client.close();
+  public void close() {
+    background.shutdown();
+    try {
+      // A kill that is under way needs the client.
+      background.awaitTermination(1, TimeUnit.SECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
     }
+    synchronized (this) {
+      if (client != null) {
+        client.close();
+      }
+    }
+  }
+
+  /** A little over the limit, so that a query's reader gives up first and kills its operation. */
+  private long socketMillis() {
+    return readTimeout.isZero() ? 0 : Math.min(Integer.MAX_VALUE, readTimeout.plusSeconds(1).toMillis());
   }
 
   private synchronized MongoClient client() {
@@ -111,6 +220,8 @@ final class MongoServer implements AutoCloseable {
                   .applyToClusterSettings(
                       cluster ->
                           cluster.serverSelectionTimeout(SELECTION_SECONDS, TimeUnit.SECONDS))
+                  .applyToSocketSettings(
+                      socket -> socket.readTimeout(socketMillis(), TimeUnit.MILLISECONDS))
                   .applyConnectionString(url)
                   .build());
     }

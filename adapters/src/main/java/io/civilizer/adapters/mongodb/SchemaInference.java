@@ -2,122 +2,164 @@ package io.civilizer.adapters.mongodb;
 
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.bson.BsonArray;
 import org.bson.BsonDocument;
+import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Learns a collection's columns from its documents. Nested fields become columns named by their
- * path.
+ * path, and an array of documents a table of its own as well.
  */
 final class SchemaInference {
-  /** An integer up to here is exact as a double. */
-  static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final int MAX_COLUMNS = 10_000;
+  private static final int MAX_DEPTH = 100;
+  private static final String TOO_WIDE = "more than 10,000 fields";
+  private static final String TOO_DEEP = "more than 100 levels of nesting";
 
-  private final Node root = new Node();
+  private final Table collection = new Table(true);
+
+  /** What has been seen of one table's rows. */
+  private static final class Table {
+    final Node root = new Node();
+    final boolean isCollection;
+    long rows;
+    int leaves = 1;
+    @Nullable String excess;
+
+    Table(boolean isCollection) {
+      this.isCollection = isCollection;
+    }
+
+    void add(Node node, BsonValue value, int depth) {
+      if (value instanceof BsonDocument document) {
+        node.values.seen.add(BsonType.DOCUMENT);
+        for (Map.Entry<String, BsonValue> member : document.entrySet()) {
+          if (depth >= MAX_DEPTH) {
+            excess = TOO_DEEP;
+          }
+          if (excess != null) {
+            return;
+          }
+          Node child = child(node, member.getKey());
+          // A compound _id stays whole, so that it is one column and the key.
+          if (isCollection && depth == 0 && member.getKey().equals("_id")) {
+            child.values.add(member.getValue());
+          } else {
+            add(child, member.getValue(), depth + 1);
+          }
+        }
+        return;
+      }
+      node.values.add(value);
+      if (isCollection && value instanceof BsonArray array) {
+        Table elements = node.elements == null ? new Table(false) : node.elements;
+        node.elements = elements;
+        elements.rows += array.size();
+        array.forEach(element -> elements.add(elements.root, element, depth + 1));
+      }
+    }
+
+    Node child(Node parent, String key) {
+      Node child = parent.children.get(key);
+      if (child == null) {
+        if (!parent.children.isEmpty() && ++leaves > MAX_COLUMNS) {
+          excess = TOO_WIDE;
+        }
+        child = new Node();
+        parent.children.put(key, child);
+      }
+      return child;
+    }
+
+    Shape.Rows rows(List<Field> fields, double estimate) {
+      return new Shape.Rows(
+          fields, estimate, excess == null && fields.size() > MAX_COLUMNS ? TOO_WIDE : excess);
+    }
+  }
 
   /** What has been seen at one path. */
   private static final class Node {
     final Map<String, Node> children = new LinkedHashMap<>();
-    final Set<ColumnType.Kind> kinds = EnumSet.noneOf(ColumnType.Kind.class);
-    @Nullable Node elements;
-    int scale;
-    int wholeDigits;
-    boolean beyondDouble;
-
-    void add(BsonValue value, boolean spread) {
-      if (spread && value instanceof BsonDocument document) {
-        document.forEach(
-            (key, child) -> children.computeIfAbsent(key, name -> new Node()).add(child, true));
-      } else if (!BsonValues.isNull(value)) {
-        ColumnType.Kind kind = BsonValues.kind(value);
-        kinds.add(kind);
-        if (kind == ColumnType.Kind.ARRAY) {
-          Node seen = elements == null ? new Node() : elements;
-          elements = seen;
-          value.asArray().forEach(element -> seen.add(element, false));
-        } else if (kind == ColumnType.Kind.DECIMAL || kind == ColumnType.Kind.BIGINT) {
-          BigDecimal number = new BigDecimal(BsonValues.text(value));
-          scale = Math.max(scale, number.scale());
-          wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
-          beyondDouble |= number.abs().compareTo(BigDecimal.valueOf(EXACT_IN_DOUBLE)) > 0;
-        }
-      }
-    }
-
-    /** The narrowest type that loses nothing; values of several kinds are text. */
-    ColumnType type() {
-      if (kinds.contains(ColumnType.Kind.DECIMAL)
-          && Set.of(ColumnType.Kind.DECIMAL, ColumnType.Kind.BIGINT).containsAll(kinds)) {
-        return wholeDigits + scale <= ColumnType.MAX_PRECISION
-            ? ColumnType.decimal(ColumnType.MAX_PRECISION, scale)
-            : ColumnType.TEXT;
-      }
-      if (kinds.equals(Set.of(ColumnType.Kind.DOUBLE, ColumnType.Kind.BIGINT))) {
-        return beyondDouble ? ColumnType.TEXT : ColumnType.DOUBLE;
-      }
-      if (kinds.size() != 1) {
-        return ColumnType.TEXT;
-      }
-      if (elements != null) {
-        ColumnType element = elements.type();
-        return ColumnType.arrayOf(
-            element.kind() == ColumnType.Kind.ARRAY || element.equals(ColumnType.BINARY)
-                ? ColumnType.TEXT
-                : element);
-      }
-      return ColumnType.of(kinds.iterator().next());
-    }
+    final SeenValues values = new SeenValues();
+    @Nullable Table elements;
   }
 
   SchemaInference() {
-    root.children.put("_id", new Node());
+    collection.child(collection.root, "_id");
   }
 
-  void add(BsonDocument document) {
-    // A compound _id stays whole, so that it is one column and the key.
-    document.forEach(
-        (key, value) ->
-            root.children.computeIfAbsent(key, name -> new Node()).add(value, !key.equals("_id")));
+  /** False once the documents pass a limit, when there is no use in reading on. */
+  synchronized boolean add(BsonDocument document) {
+    collection.rows++;
+    collection.add(collection.root, document, 0);
+    return collection.excess == null;
   }
 
-  List<Field> fields() {
+  synchronized long documents() {
+    return collection.rows;
+  }
+
+  /** The shape of a collection of so many documents. */
+  synchronized Shape shape(long documents) {
     List<Field> fields = new ArrayList<>();
-    collect(root, List.of(), Set.of(), fields, new HashSet<>());
-    return fields;
+    Set<String> names = new HashSet<>();
+    collection.root.children.forEach(
+        (key, node) -> collect(node, List.of(key), 0, Set.of(), fields, names));
+    Map<List<String>, Shape.Rows> arrays = new LinkedHashMap<>();
+    if (collection.excess == null) {
+      double scale = (double) documents / Math.max(1, collection.rows);
+      collectArrays(collection.root, List.of(), fields.get(0), scale, arrays);
+    }
+    return new Shape(collection.rows(fields, (double) documents), arrays);
   }
 
-  private static void collect(
-      Node parent,
-      List<String> parentPath,
-      Set<Integer> covered,
-      List<Field> fields,
-      Set<String> names) {
-    parent.children.forEach(
-        (key, node) -> {
-          List<String> path = Stream.concat(parentPath.stream(), Stream.of(key)).toList();
-          Set<Integer> coveredBelow = new HashSet<>(covered);
-          if (node.children.isEmpty() || !node.kinds.isEmpty()) {
-            String name = String.join(".", path);
-            fields.add(
-                new Field(
-                    new Column(Identifiers.claim(name.isEmpty() ? "_" : name, names), node.type()),
-                    path,
-                    !node.children.isEmpty(),
-                    covered));
-            coveredBelow.add(path.size());
+  private static void collectArrays(
+      Node node, List<String> path, Field id, double scale, Map<List<String>, Shape.Rows> arrays) {
+    Table elements = node.elements;
+    if (elements != null && !elements.root.children.isEmpty()) {
+      List<Field> fields = new ArrayList<>(ChildTables.key(id));
+      Set<String> names = new HashSet<>(Set.of(ChildTables.PARENT, ChildTables.POSITION));
+      collect(elements.root, List.of(ChildTables.ELEMENT), 1, Set.of(), fields, names);
+      arrays.put(path, elements.rows(fields, (double) elements.rows * scale));
+    }
+    node.children.forEach(
+        (key, child) -> {
+          if (Field.isAddressable(key)) {
+            collectArrays(child, append(path, key), id, scale, arrays);
           }
-          collect(node, path, coveredBelow, fields, names);
         });
+  }
+
+  /** The first {@code unnamed} keys of a path are no part of its column's name. */
+  private static void collect(
+      Node node, List<String> path, int unnamed, Set<Integer> covered, List<Field> fields, Set<String> names) {
+    Set<Integer> coveredBelow = new HashSet<>(covered);
+    if (node.children.isEmpty() || !node.values.isEmpty()) {
+      String name = String.join(".", path.subList(unnamed, path.size()));
+      String fallback = path.size() == unnamed ? "_value" : "_";
+      fields.add(
+          new Field(
+              new Column(Identifiers.claim(name.isEmpty() ? fallback : name, names), node.values.type()),
+              path,
+              !node.children.isEmpty(),
+              covered,
+              Set.copyOf(node.values.seen)));
+      coveredBelow.add(path.size());
+    }
+    node.children.forEach(
+        (key, child) -> collect(child, append(path, key), unnamed, coveredBelow, fields, names));
+  }
+
+  private static List<String> append(List<String> path, String key) {
+    return Stream.concat(path.stream(), Stream.of(key)).toList();
   }
 }

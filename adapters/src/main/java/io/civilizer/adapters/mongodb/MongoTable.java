@@ -1,0 +1,14 @@
+package io.civilizer.adapters.mongodb;
+
+import io.civilizer.core.source.TableSchema;
+import java.util.List;
+import org.bson.BsonDocument;
+
+/**
+ * A collection, a view, or the elements of an array in a collection.
+ *
+ * @param stages what makes the table's documents from the collection's
+ * @param fields one for each column
+ */
+record MongoTable(
+    TableSchema schema, MongoCatalog.Listed collection, List<BsonDocument> stages, List<Field> fields) {}

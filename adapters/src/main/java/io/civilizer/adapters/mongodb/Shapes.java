@@ -1,0 +1,152 @@
+package io.civilizer.adapters.mongodb;
+
+import com.mongodb.MongoException;
+import com.mongodb.client.FindIterable;
+import com.mongodb.client.MongoCollection;
+import com.mongodb.client.MongoCursor;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.bson.BsonDocument;
+import org.bson.BsonInt32;
+import org.bson.BsonValue;
+import org.jspecify.annotations.Nullable;
+
+/** Samples collections, and keeps what it learned up to date without making queries wait. */
+final class Shapes {
+  /** An update leaves the count as it is, so a sample this old is taken again. */
+  private static final Duration LIFETIME = Duration.ofSeconds(30);
+
+  /** So many documents are read in a moment. */
+  private static final int FEW = 1_000;
+
+  /** The runs of neighbouring documents that are read from each end of the _id index. */
+  private static final int RUNS = 10;
+
+  /** The server walks its index over each gap between runs, so a gap is bounded. */
+  private static final int MAX_GAP = 250_000;
+
+  private static final BsonDocument BY_ID = new BsonDocument("_id", new BsonInt32(1));
+
+  private final String source;
+  private final MongoServer server;
+  private final long size;
+  private final Map<MongoCatalog.Listed, Known> known = new ConcurrentHashMap<>();
+
+  private record Known(
+      SchemaInference inference, Shape shape, long documents, long at, AtomicBoolean renewing) {}
+
+  /** {@code size} is the number of documents in a sample. */
+  Shapes(String source, MongoServer server, long size) {
+    this.source = source;
+    this.server = server;
+    this.size = size;
+  }
+
+  /** Unless {@code recount}, a young sample is trusted without a word to the server. */
+  Shape of(MongoCatalog.Listed listed, boolean recount) {
+    return server.read(
+        source + "." + listed.name(),
+        database -> current(listed, database.getCollection(listed.name(), BsonDocument.class), recount));
+  }
+
+  void forget(MongoCatalog.Listed listed) {
+    known.remove(listed);
+  }
+
+  private Shape current(
+      MongoCatalog.Listed listed, MongoCollection<BsonDocument> collection, boolean recount) {
+    Known last = known.get(listed);
+    if (last == null) {
+      return keep(listed, sample(listed, collection));
+    }
+    boolean old = System.nanoTime() - last.at() > LIFETIME.toNanos();
+    // To count a view is to run it.
+    long documents =
+        !listed.isView() && (recount || old) ? collection.estimatedDocumentCount() : last.documents();
+    long added = documents - last.documents();
+    boolean small = Math.min(documents, last.documents()) <= FEW;
+    if (Math.abs(added) > FEW || (small && (added != 0 || listed.isView()))) {
+      return keep(listed, sample(listed, collection));
+    }
+    Known latest = added > 0 ? withNewest(last, collection, documents) : last;
+    known.replace(listed, last, latest);
+    if (old && latest.renewing().compareAndSet(false, true)) {
+      server.inBackground(() -> renew(listed, collection));
+    }
+    return latest.shape();
+  }
+
+  private void renew(MongoCatalog.Listed listed, MongoCollection<BsonDocument> collection) {
+    try {
+      keep(listed, sample(listed, collection));
+    } catch (MongoException | IllegalStateException failure) {
+      // The next query samples for itself, and reports what is wrong.
+      forget(listed);
+    }
+  }
+
+  private Shape keep(MongoCatalog.Listed listed, Known sampled) {
+    known.put(listed, sampled);
+    return sampled.shape();
+  }
+
+  private static Known withNewest(Known last, MongoCollection<BsonDocument> collection, long documents) {
+    SchemaInference inference = last.inference();
+    read(
+        collection.find().hint(new BsonDocument("$natural", new BsonInt32(-1))),
+        documents - last.documents(),
+        inference);
+    return new Known(inference, inference.shape(documents), documents, last.at(), last.renewing());
+  }
+
+  private Known sample(MongoCatalog.Listed listed, MongoCollection<BsonDocument> collection) {
+    SchemaInference inference = new SchemaInference();
+    long documents = listed.isView() ? 0 : collection.estimatedDocumentCount();
+    if (documents <= size) {
+      read(collection.find(), size, inference);
+    } else {
+      readRuns(collection, documents, 1, inference);
+      readRuns(collection, documents, -1, inference);
+    }
+    documents = listed.isView() ? inference.documents() : documents;
+    return new Known(
+        inference, inference.shape(documents), documents, System.nanoTime(), new AtomicBoolean());
+  }
+
+  /** Evenly spaced runs from one end to the middle: a random sample would vary the columns. */
+  private void readRuns(
+      MongoCollection<BsonDocument> collection, long documents, int direction, SchemaInference inference) {
+    long runs = Math.min(RUNS, size / 2);
+    int gap = (int) Math.min(MAX_GAP, (documents - size) / (2 * runs - 1));
+    BsonValue id = null;
+    for (int run = 0; run < runs && (run == 0 || id != null); run++) {
+      FindIterable<BsonDocument> find =
+          collection.find().sort(new BsonDocument("_id", new BsonInt32(direction)));
+      if (id != null) {
+        // Unlike $gt, these bounds cross from one type of _id to the next. Only min is inclusive.
+        BsonDocument from = new BsonDocument("_id", id);
+        find = (direction > 0 ? find.min(from).skip(gap + 1) : find.max(from).skip(gap)).hint(BY_ID);
+      }
+      id = read(find, size / (2 * runs), inference);
+    }
+  }
+
+  /** Returns the last _id; null if there is none, or the documents pass a limit. */
+  private static @Nullable BsonValue read(
+      FindIterable<BsonDocument> find, long limit, SchemaInference inference) {
+    BsonValue id = null;
+    try (MongoCursor<BsonDocument> cursor =
+        find.limit(limit > Integer.MAX_VALUE ? 0 : (int) limit).batchSize(FEW).cursor()) {
+      while (cursor.hasNext()) {
+        BsonDocument document = cursor.next();
+        if (!inference.add(document)) {
+          return null;
+        }
+        id = document.get("_id");
+      }
+    }
+    return id;
+  }
+}
