@@ -1,5 +1,9 @@
 package io.civilizer.it;
 
+import java.net.URI;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.mongodb.client.MongoClient;
@@ -26,6 +30,31 @@ final class Mongo {
 
   String url() {
     return server + "/" + database;
+  }
+
+  /** The URL through a proxy on this port. */
+  String urlAt(int port) {
+    return "mongodb://127.0.0.1:" + port + "/" + database;
+  }
+
+  URI address() {
+    return URI.create(server);
+  }
+
+  /** Inserts a document for each number from 1 to {@code count}. */
+  void generate(String collection, int count, IntFunction<Document> document) {
+    with(store -> store.getCollection(collection).insertMany(IntStream.rangeClosed(1, count).mapToObj(document).toList()));
+  }
+
+  /** How many operations on the collection the server is running. */
+  int running(String collection) {
+    try (MongoClient client = MongoClients.create(server)) {
+      return client
+          .getDatabase("admin")
+          .aggregate(List.of(new Document("$currentOp", new Document()), new Document("$match", new Document("ns", database + "." + collection))))
+          .into(new ArrayList<>())
+          .size();
+    }
   }
 
   void with(Consumer<MongoDatabase> work) {

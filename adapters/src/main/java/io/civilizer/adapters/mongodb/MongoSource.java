@@ -1,5 +1,13 @@
 package io.civilizer.adapters.mongodb;
 
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexLiteral;
+
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
+
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
@@ -56,8 +64,25 @@ final class MongoSource implements Source {
     server.close();
   }
 
-  private Optional<? extends Query> query(RelNode plan) {
-    return scan(plan);
+  private Optional<Query> query(RelNode plan) {
+    if (plan instanceof Aggregate aggregate) {
+      RelNode rows = aggregate.getInput();
+      // Under a bare count(*), Calcite projects a constant that nothing reads.
+      if (RelOptUtil.getAllFields(aggregate).isEmpty()
+          && rows instanceof Project project
+          && project.getProjects().stream().allMatch(RexLiteral.class::isInstance)) {
+        rows = project.getInput();
+      }
+      return scan(rows).flatMap(input -> Grouping.of(aggregate, input));
+    } else if (plan instanceof Sort sort) {
+      return scan(sort.getInput()).flatMap(input -> FirstRows.of(sort, input));
+    } else if (plan instanceof Project project
+        && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+      List<Integer> columns =
+          project.getProjects().stream().map(column -> ((RexInputRef) column).getIndex()).toList();
+      return query(project.getInput()).map(input -> input.pick(columns));
+    }
+    return scan(plan).map(scan -> scan);
   }
 
   private Optional<Scan> scan(RelNode plan) {

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.mongodb;
 
+import java.util.Optional;
+
 import com.mongodb.client.AggregateIterable;
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Collation;
@@ -43,21 +45,23 @@ record Scan(
 
   @Override
   public List<BsonDocument> pipeline(Condition.Rendering rendering) {
-    return pipeline(rendering, List.of(), false);
+    return pipeline(rendering, false);
   }
 
-  /** The pipeline with more stages before its projection, which drops _id unless it is needed. */
-  List<BsonDocument> pipeline(Condition.Rendering rendering, List<BsonDocument> more, boolean id) {
+  private List<BsonDocument> pipeline(Condition.Rendering rendering, boolean id) {
     List<BsonDocument> stages = matching(rendering);
-    stages.addAll(more);
-    List<String> keys = keys();
-    if (keys.stream().allMatch(Field::isAddressable)) {
-      BsonDocument projection =
-          new BsonDocument("_id", new BsonInt32(id || keys.isEmpty() ? 1 : 0));
-      keys.forEach(key -> projection.put(key, new BsonInt32(1)));
-      stages.add(new BsonDocument("$project", projection));
-    }
+    projection(id).ifPresent(stages::add);
     return stages;
+  }
+
+  /** The stage that keeps what is read, and _id if asked; empty if it cannot name a key. */
+  Optional<BsonDocument> projection(boolean id) {
+    List<String> keys = keys();
+    BsonDocument kept = new BsonDocument("_id", new BsonInt32(id || keys.isEmpty() ? 1 : 0));
+    keys.forEach(key -> kept.put(key, new BsonInt32(1)));
+    return keys.stream().allMatch(Field::isAddressable)
+        ? Optional.of(new BsonDocument("$project", kept))
+        : Optional.empty();
   }
 
   /** The stages that find the documents. */
@@ -93,7 +97,7 @@ record Scan(
   }
 
   private RowCursor open(MongoServer server, Cancellation cancellation, boolean id) {
-    Documents documents = run(server, cancellation, rendering -> pipeline(rendering, List.of(), id));
+    Documents documents = run(server, cancellation, rendering -> pipeline(rendering, id));
     Rows rows = new Rows(server, cancellation, id);
     return new RowCursor() {
       @Override
