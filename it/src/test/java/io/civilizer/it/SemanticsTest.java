@@ -1,5 +1,10 @@
 package io.civilizer.it;
 
+import java.sql.PreparedStatement;
+import java.sql.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,6 +89,41 @@ class SemanticsTest {
         .noneMatch(line -> line.startsWith("error 42"));
     assertThat(answer(civilizer, sql)).as(sql).isEqualTo(expected);
     assertThat(answer(unpushed, sql)).as(sql).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "regexp_replace(name, 'a|ab', '');alternatives",
+        "regexp_replace(name, 'a+?', '');lazy",
+        "regexp_replace(name, '(ab)*c?', '-', 'g');empty text",
+        "name ~ '\\bA';\\b",
+        "name ~ name;constant",
+        "to_char(at, 'DDth');DDth",
+        "to_date(name, 'MM-DD');YYYY",
+        "at + INTERVAL '1 month 1 day';mixes months",
+        "substring(name FROM 'A.');SUBSTRING",
+        "array_agg(id) FILTER (WHERE id > 1) OVER ();FILTER",
+        "(SELECT sum(emp.id) FROM dept);outer columns"
+      })
+  void refusesWhatWouldNotBePostgresAnswer(String expression, String cause) {
+    TestWorkspace.assertFails(
+        () -> TestWorkspace.rows(unpushed, "SELECT " + expression + " FROM emp"), "0A000", cause);
+  }
+
+  @Test
+  void parameterWithoutContextTakesTheTypeOfItsValue() throws SQLException {
+    try (PreparedStatement statement = civilizer.prepareStatement("SELECT ?, lpad(?, ?), 'Ann' ~ ?")) {
+      statement.setInt(1, 4);
+      statement.setString(2, "a");
+      statement.setInt(3, 2);
+      statement.setString(4, "^A");
+      ResultSet result = statement.executeQuery();
+      assertThat(result.getMetaData().getColumnType(1)).isEqualTo(Types.INTEGER);
+      assertThat(TestWorkspace.rows(result)).containsExactly("4| a|true");
+    }
   }
 
   /** Numbers are compared to twelve digits, since division and averages may be approximate. */

@@ -28,6 +28,10 @@ SELECT asin(id) FROM emp
 SELECT power(-id, 0.5) FROM emp
 SELECT power(id - 1, -1) FROM emp
 SELECT 16777217 = 16777216::real, 0.1::real = 0.1, 0.1::real > 0.1, 16777216::real BETWEEN 16777217 AND 16777218, 0.1::real = '0.1', 16777216::real IN (SELECT 16777217)
+SELECT least(pay, id::numeric), greatest(pay, big::numeric), coalesce(pay, big::numeric), CASE WHEN id > 1 THEN pay ELSE big::numeric END, big::numeric % 0.7, big::numeric + pay FROM emp
+SELECT floor(0.3 / 0.1), ceil(2.1 / 0.3), floor(-2.1 / 0.3), trunc(0.3 / 0.1), round(5.35 / 2, 2), round(2.01 / 2, 2), (0.35 / 0.1)::int, 2.675::float8::numeric(5, 2), 0.1::real::numeric, 1e20::float8::numeric
+SELECT 1e15::float8::text, (-1234567890123456)::float8::text, 1e14::float8::text, 1e-5::float8::text, 1e6::real::text, 1234567.5::real::text, 0.1::real::text, 'Infinity'::float8::text, 1e22::float8::text
+SELECT (id > 2)::int, dept::boolean, TRUE::int, pi FROM emp, (SELECT 3 AS pi) t
 
 -- Text
 SELECT upper(name), lower(name), length(name), char_length(name), name || '!' || id, concat(name, '-', dept) FROM emp
@@ -51,6 +55,7 @@ SELECT regexp_replace(name, 'n', 'x'), regexp_replace(name, 'N', '<\&>', 'gi'), 
 SELECT name ~ '(' FROM emp
 SELECT array_to_string(string_to_array(name, 'n'), '+'), cardinality(string_to_array('', ',')), cardinality(string_to_array(name, '')), cardinality(string_to_array(name, NULL)), array_to_string(ARRAY[id, dept], ','), array_to_string(ARRAY[rate, NULL], name, '?') FROM emp
 SELECT (string_to_array(name, 'o'))[2], (ARRAY[id, 7])[small], (ARRAY[id, 7])[-1], (ARRAY['a', 'bc'])[id] || '.', array_to_string(ARRAY[id] || ARRAY[2], ',') FROM emp
+SELECT id = ANY (ARRAY[1, 2]), id = ANY (ARRAY[1, dept]), 'A' = ANY (string_to_array(name, 'n')), array_length(string_to_array(name, 'n'), 1), array_length(string_to_array('', 'n'), 1) FROM emp
 
 -- Dates
 SELECT extract(YEAR FROM hired), extract(QUARTER FROM hired), extract(MONTH FROM hired), extract(WEEK FROM hired), extract(DAY FROM hired), extract(DOW FROM hired), extract(ISODOW FROM hired), extract(DOY FROM hired), extract(ISOYEAR FROM hired), extract(HOUR FROM at), extract(MINUTE FROM at) FROM emp
@@ -101,6 +106,7 @@ SELECT DISTINCT ON (dept) dept, name FROM emp ORDER BY dept, pay
 SELECT DISTINCT ON (1) hired AS day, id + 1 AS later FROM emp ORDER BY day DESC, later DESC LIMIT 3
 SELECT count(*) FROM (SELECT DISTINCT ON (dept, id > 0) * FROM emp) t
 SELECT DISTINCT ON (dept) dept, count(*) FROM emp GROUP BY dept, hired ORDER BY dept, count(*) DESC, hired
+SELECT id, sum(pay) FILTER (WHERE id > 1) OVER (ORDER BY id), count(*) FILTER (WHERE pay > 0) OVER (), rank() OVER (PARTITION BY id % 2 ORDER BY 10 / id) FROM emp
 
 -- Joins, sets and subqueries
 SELECT e.id, d.id FROM emp e LEFT JOIN dept d ON e.dept = d.id AND d.title = 'ops' AND e.id > 1
@@ -128,6 +134,7 @@ SELECT id FROM emp e ORDER BY (SELECT value FROM dept d WHERE d.id = e.dept) DES
 SELECT e.id, d.id FROM emp e JOIN dept d ON d.id = (SELECT min(dept) FROM emp x WHERE x.id >= e.id)
 SELECT d.id, t.name FROM dept d, LATERAL (SELECT name FROM emp e WHERE e.dept = d.id ORDER BY id LIMIT 1) t
 SELECT (SELECT id FROM emp)
+SELECT id, dept NOT IN (SELECT 100 / d.value FROM dept d WHERE d.position = e.id), dept < ALL (SELECT 100 / d.value FROM dept d WHERE d.position = e.id), (dept, 1) IN (SELECT d.id, value FROM dept d WHERE d.position > e.id) FROM emp e
 WITH rich AS (SELECT * FROM emp WHERE pay > 1), dept AS (SELECT 1 AS n FROM rich) SELECT count(*) FROM Rich, dept ORDER BY 1
 SELECT id FROM (SELECT * FROM emp ORDER BY id DESC LIMIT 3) t WHERE id < 5 ORDER BY pay LIMIT 1 OFFSET 1
 SELECT id, part, n FROM emp, unnest(string_to_array(name, 'n')) WITH ORDINALITY AS t (part, n)

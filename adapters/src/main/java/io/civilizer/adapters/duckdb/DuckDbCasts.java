@@ -13,7 +13,14 @@ final class DuckDbCasts {
   static final List<String> MACROS =
       List.of(
           "whole_text(x) AS CASE WHEN NOT regexp_full_match(x, '\\s*[-+]?\\d+\\s*') THEN"
-              + " error('Conversion Error: ''' || x || ''' is not a whole number') ELSE x END");
+              + " error('Conversion Error: ''' || x || ''' is not a whole number') ELSE x END",
+          "float_digits(x) AS replace(replace(regexp_replace(CAST(x AS VARCHAR), '\\.0$', ''),"
+              + " 'inf', 'Infinity'), 'nan', 'NaN')",
+          "with_exponent(digits) AS rtrim(rtrim(regexp_replace(replace(digits, '.', ''), '(\\d)',"
+              + " '\\1.'), '0'), '.') || printf('e+%02d', length(regexp_extract(digits, '\\d+')) - 1)",
+          // The engine starts to write an exponent later than PostgreSQL does.
+          "float_text(x, large) AS CASE WHEN abs(x) >= large AND regexp_full_match(CAST(x AS"
+              + " VARCHAR), '[-\\d.]+') THEN with_exponent(float_digits(x)) ELSE float_digits(x) END");
 
   private DuckDbCasts() {}
 
@@ -46,9 +53,14 @@ final class DuckDbCasts {
     if (SqlTypeUtil.isIntType(to) && SqlTypeUtil.isCharacter(from)) {
       return DuckDbDialect.cast("whole_text(" + operand + ")", target);
     }
+    if (source.isApproximate() && target.kind() == ColumnType.Kind.DECIMAL) {
+      // PostgreSQL keeps the digits that a float is sure of, and rounds those.
+      String digits = source.equals(ColumnType.REAL) ? "6" : "15";
+      return DuckDbDialect.cast("printf('%." + digits + "g', " + operand + ")", target);
+    }
     return DuckDbDialect.cast(
         target.isWholeNumber() && CalciteTypes.isQuotient(from)
-            ? "round(" + operand + ")"
+            ? "round(" + DuckDbNumbers.nudged(operand, "ROUND") + ")"
             : operand,
         target);
   }
@@ -60,9 +72,7 @@ final class DuckDbCasts {
 
   private static String asText(String operand, ColumnType type) {
     if (type.isApproximate()) {
-      return "replace(replace(regexp_replace("
-          + DuckDbDialect.cast(operand, ColumnType.TEXT)
-          + ", '\\.0$', ''), 'inf', 'Infinity'), 'nan', 'NaN')";
+      return "float_text(" + operand + (type.equals(ColumnType.REAL) ? ", 1e6)" : ", 1e15)");
     }
     if (type.kind() == ColumnType.Kind.DECIMAL && type.precision() == type.scale()) {
       // Without room for a digit before the point, the engine writes .5 for 0.5.

@@ -136,6 +136,12 @@ final class DuckDbDialect implements Dialect {
     return cast(expression, type);
   }
 
+  /** DuckDB makes such a test NULL, not false, if its subquery has a call that may raise an error. */
+  @Override
+  public boolean aggregatesCorrelatedTests() {
+    return true;
+  }
+
   private static String name(ColumnType type) {
     return switch (type.kind()) {
       case ARRAY -> name(type.elementType()) + "[]";

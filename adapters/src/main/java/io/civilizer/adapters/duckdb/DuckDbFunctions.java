@@ -1,5 +1,8 @@
 package io.civilizer.adapters.duckdb;
 
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -70,7 +73,9 @@ final class DuckDbFunctions {
 
   private static String function(DuckDbCall call) {
     if (ANY_TYPE.contains(call.name())) {
-      return call.name().toLowerCase(Locale.ROOT) + "(" + String.join(", ", call.operands()) + ")";
+      return IntStream.range(0, call.operands().size())
+          .mapToObj(index -> asResult(call, index))
+          .collect(joining(", ", call.name().toLowerCase(Locale.ROOT) + "(", ")"));
     }
     if (call.node().getOperands().stream().map(RexNode::getType).anyMatch(SqlTypeUtil::isBinary)) {
       throw CivilizerException.unsupported("the function " + call.name() + " on binary values");
@@ -79,6 +84,13 @@ final class DuckDbFunctions {
         .flatMap(family -> Stream.ofNullable(family.apply(call)))
         .findFirst()
         .orElseThrow(() -> CivilizerException.unsupported("the function " + call.name()));
+  }
+
+  /** Short of digits for a common type, the engine would round decimals away. */
+  private static String asResult(DuckDbCall call, int index) {
+    return SqlTypeUtil.isDecimal(call.node().getType())
+        ? DuckDbCasts.cast(call.operand(index), call.typeOf(index), call.node().getType())
+        : call.operand(index);
   }
 
   private static String choice(List<String> operands) {

@@ -1,5 +1,9 @@
 package io.civilizer.adapters.duckdb;
 
+import io.civilizer.core.type.CalciteTypes;
+import java.util.ArrayList;
+import java.util.Set;
+
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,9 @@ final class DuckDbNumbers {
               + " beyond 1 is out of range') ELSE x END",
           "not_infinite(x) AS CASE WHEN isinf(x) THEN error('an infinite angle is out of range') ELSE x END",
           "raised(x, y) AS CASE WHEN (x = 0 AND y < 0) OR (x < 0 AND y <> floor(y)) THEN"
-              + " error('this power is out of range of the real numbers') ELSE power(x, y) END");
+              + " error('this power is out of range of the real numbers') ELSE power(x, y) END",
+          // The size of three roundings, where that is far below one.
+          "float_error(x) AS CASE WHEN abs(x) < 1e12 THEN x * 4.5e-16 ELSE 0 END");
 
   private static final Map<String, String> TEMPLATES =
       Map.ofEntries(
@@ -61,10 +67,27 @@ final class DuckDbNumbers {
     boolean floating = call.node().getType().getSqlTypeName() == SqlTypeName.DOUBLE;
     if (floating && call.name().equals("ROUND") && call.operands().size() == 1) {
       return call.fill("round_even(CAST($1 AS DOUBLE), 0)");
-    } else if (floating && call.name().equals("SIGN")) {
-      return call.fill("sign(CAST($1 AS DOUBLE))");
+    } else if (CalciteTypes.isQuotient(call.node().getType())
+        && Set.of("FLOOR", "CEIL", "ROUND", "TRUNC").contains(call.name())) {
+      List<String> operands = new ArrayList<>(call.operands());
+      operands.set(0, nudged(call.operand(0), call.name()));
+      return new DuckDbCall(call.node(), call.name(), operands).from(TEMPLATES);
     }
     return call.name().equals("DIV") ? wholeQuotient(call) : call.from(TEMPLATES);
+  }
+
+  /**
+   * A quotient of decimals is a float, which may lie just short of the step where the exact one
+   * lies, as 0.3 / 0.1 does. This moves it across before it is rounded.
+   */
+  static String nudged(String quotient, String rounding) {
+    String error = "float_error(" + quotient + ")";
+    return "(" + quotient
+        + switch (rounding) {
+          case "FLOOR" -> " + abs(" + error + "))";
+          case "CEIL" -> " - abs(" + error + "))";
+          default -> " + " + error + ")";
+        };
   }
 
   /** The engine divides decimals as floats, so both are first scaled to integers. */

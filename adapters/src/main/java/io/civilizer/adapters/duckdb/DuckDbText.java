@@ -79,7 +79,9 @@ final class DuckDbText {
           entry("STRING_TO_ARRAY/2",
               "(CASE WHEN $1 = '' THEN [] WHEN $2 IS NULL THEN regexp_extract_all($1, '(?s).')"
                   + " WHEN $2 = '' AND $1 IS NOT NULL THEN [$1] ELSE string_split($1, $2) END)"),
-          entry("CARDINALITY/1", "len($1)"));
+          entry("CARDINALITY/1", "len($1)"),
+          entry("ARRAY_LENGTH/2", "(CASE WHEN $2 = 1 THEN nullif(len($1), 0) END)"),
+          entry("=ANY/2", "($1 IN (SELECT unnest($2)) OR nullif($2 IS NULL, TRUE))"));
 
   private DuckDbText() {}
 
@@ -101,6 +103,12 @@ final class DuckDbText {
           (call.name().startsWith("!") ? "(NOT " : "(") + "regexp_matches(" + call.operand(0) + ", "
               + DuckDbDialect.string(RegularExpressions.forTest(call.constant(1)))
               + (call.name().endsWith("*") ? ", 'si'))" : ", 's'))");
+      case "SUBSTRING" -> {
+        if (!SqlTypeUtil.isIntType(call.typeOf(1))) {
+          throw CivilizerException.unsupported("SUBSTRING from anything but an integer");
+        }
+        yield call.from(TEMPLATES);
+      }
       case "REGEXP_REPLACE" -> regexpReplace(call);
       default -> call.from(TEMPLATES);
     };

@@ -31,6 +31,11 @@ public interface Dialect {
   /** Makes sure that an expression has the type that the plan gives it. */
   String coerce(String expression, ColumnType type);
 
+  /** Whether a correlated IN, ANY or ALL must be written as an aggregate of comparisons. */
+  default boolean aggregatesCorrelatedTests() {
+    return false;
+  }
+
   /** An item of a FROM clause, and the expression of each of its columns. */
   record Relation(String sql, List<String> columns) {}
 

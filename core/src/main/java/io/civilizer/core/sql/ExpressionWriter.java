@@ -1,5 +1,11 @@
 package io.civilizer.core.sql;
 
+import java.util.Collections;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
+import org.apache.calcite.util.Util;
+
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
@@ -72,6 +78,14 @@ final class ExpressionWriter {
   }
 
   String aggregate(AggregateCall call, RelNode input, List<String> columns) {
+    if (input instanceof Project project) {
+      List<RexNode> arguments = Util.select(project.getProjects(), call.getArgList());
+      if (arguments.stream().anyMatch(RexUtil::containsCorrelation)
+          && RexUtil.SubQueryFinder.find(arguments) == null && RelOptUtil.InputFinder.bits(arguments, null).isEmpty()) {
+        // SQL computes it in the outer query, and Calcite would in this one.
+        throw CivilizerException.unsupported("an aggregate in a subquery of only outer columns");
+      }
+    }
     return dialect.aggregate(
         new Dialect.Aggregation(
             call.getAggregation(),
@@ -174,7 +188,11 @@ final class ExpressionWriter {
   }
 
   private String subquery(RexSubQuery query, List<String> operands) {
+    boolean correlated = !Collections.disjoint(RelOptUtil.getVariablesUsed(query.rel), outerRows.keySet());
     String sql = "(" + subquery.apply(query.rel) + ")";
+    if (correlated && !operands.isEmpty() && dialect.aggregatesCorrelatedTests() && !RexOver.containsOver(query)) {
+      return aggregatedTest(query, operands, sql);
+    }
     String left = "(" + String.join(", ", operands) + ")";
     return switch (query.getKind()) {
       case SCALAR_QUERY -> sql;
@@ -192,6 +210,19 @@ final class ExpressionWriter {
               + ")";
       default -> throw CivilizerException.unsupported("a subquery of kind " + query.getOperator());
     };
+  }
+
+  /** One comparison that is true decides an ANY, and one that is false an ALL; else a NULL does. */
+  private static String aggregatedTest(RexSubQuery query, List<String> operands, String rows) {
+    String comparison =
+        query.getOperator() instanceof SqlQuantifyOperator quantified ? quantified.comparisonKind.sql : "=";
+    String test =
+        IntStream.range(0, operands.size())
+            .mapToObj(index -> operands.get(index) + " " + comparison + " q.c" + index)
+            .collect(joining(" AND ", "(", ")"));
+    boolean all = query.isA(SqlKind.ALL);
+    return "(SELECT CASE WHEN bool_or(" + (all ? "NOT " : "") + test + ") THEN " + !all
+        + " WHEN bool_or(" + test + " IS NULL) THEN NULL ELSE " + all + " END FROM " + rows + " AS q)";
   }
 
   private String window(RexOver over, List<String> columns) {

@@ -34,6 +34,9 @@ final class FunctionTypes {
   /** A cast to {@code json} or {@code jsonb}, which checks the text. */
   static final SqlFunction TO_JSON = function("$json", ColumnType.TEXT, 1, CHARACTER);
 
+  /** {@code value = ANY (array)}. */
+  static final SqlFunction IN_ARRAY = function("=ANY", ColumnType.BOOLEAN, 2, SqlTypeFamily.ANY, SqlTypeFamily.ARRAY);
+
   private static final SqlOperandTypeChecker FIELD_OF_TIME =
       OperandTypes.family(CHARACTER, DATETIME)
           .or(OperandTypes.family(CHARACTER, SqlTypeFamily.DATETIME_INTERVAL));
@@ -61,8 +64,7 @@ final class FunctionTypes {
 
   private static final List<SqlFunction> TEXT =
       List.of(
-          TRANSLATE,
-          OVERLAY,
+          TRANSLATE, OVERLAY, IN_ARRAY,
           function("SUBSTR", ColumnType.TEXT, 2, CHARACTER, INTEGER, INTEGER),
           function("STRPOS", ColumnType.INTEGER, 2, CHARACTER, CHARACTER),
           function("LTRIM", ColumnType.TEXT, 1, CHARACTER, CHARACTER),
@@ -82,7 +84,8 @@ final class FunctionTypes {
           function("!~*", ColumnType.BOOLEAN, 2, CHARACTER, CHARACTER),
           function("STRING_TO_ARRAY", ColumnType.arrayOf(ColumnType.TEXT), 2, CHARACTER, CHARACTER),
           function("ARRAY_TO_STRING", ColumnType.TEXT, 2, SqlTypeFamily.ARRAY, CHARACTER, CHARACTER),
-          function("CONCAT", ColumnType.TEXT, OperandTypes.ONE_OR_MORE),
+          function("ARRAY_LENGTH", ColumnType.INTEGER, 2, SqlTypeFamily.ARRAY, INTEGER),
+function("CONCAT", ColumnType.TEXT, OperandTypes.ONE_OR_MORE),
 function("CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRanges.from(2))));
 
   private static final List<SqlFunction> NUMBERS =

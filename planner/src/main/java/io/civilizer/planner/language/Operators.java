@@ -87,6 +87,8 @@ final class Operators implements SqlOperatorTable, SqlRexConvertletTable {
     if (found.size() == before) {
       SqlStdOperatorTable.instance()
           .lookupOperatorOverloads(name, category, syntax, found, anyCase);
+      // It takes no parentheses, and would hide a column of that name.
+      found.remove(SqlStdOperatorTable.PI);
     }
   }
 

@@ -1,5 +1,12 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.core.error.CivilizerException;
+import java.util.Set;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlCase;
+
 import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
@@ -11,7 +18,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import static java.util.Objects.requireNonNullElse;
 
-/** Replaces the functions that Calcite's grammar builds in with ours. */
+/** Replaces the calls that Calcite would refuse, or read otherwise than PostgreSQL does. */
 final class Spellings {
   private static final Map<String, SqlFunction> OURS =
       Map.of(
@@ -20,6 +27,8 @@ final class Spellings {
           "OVERLAY", FunctionTypes.OVERLAY,
           "CEIL", FunctionTypes.CEIL,
           "FLOOR", FunctionTypes.FLOOR);
+
+  private static final Set<String> IGNORE_NULLS = Set.of("COUNT", "SUM", "AVG", "MIN", "MAX", "BOOL_AND", "BOOL_OR");
 
   private Spellings() {}
 
@@ -34,9 +43,35 @@ final class Spellings {
       return FunctionTypes.EXTRACT.createCall(
           position, SqlLiteral.createCharString(field.toUpperCase(Locale.ROOT), position), call.operand(1));
     } else if (call.getOperator().getName().equalsIgnoreCase("PI") && call.operandCount() == 0) {
-      // The standard's takes no parentheses, so it would also hide a column of that name.
+      
       return SqlStdOperatorTable.ACOS.createCall(position, SqlLiteral.createExactNumeric("-1", position));
+    } else if (call.getOperator().equals(SqlStdOperatorTable.SOME_EQ)
+        && call.operand(1) instanceof SqlNodeList array
+        && array.size() == 1) {
+      return FunctionTypes.IN_ARRAY.createCall(position, call.operand(0), array.get(0));
+    } else if (call.getKind() == SqlKind.OVER && call.operand(0).getKind() == SqlKind.FILTER) {
+      return call.getOperator().createCall(position, filtered(call.operand(0)), call.operand(1));
     }
     return call;
+  }
+
+  /** Calcite has no FILTER in a window, but these aggregates pass over a NULL just as well. */
+  private static SqlNode filtered(SqlCall filter) {
+    SqlCall aggregate = filter.operand(0);
+    String name = aggregate.getOperator().getName().toUpperCase(Locale.ROOT);
+    if (aggregate.operandCount() != 1 || !IGNORE_NULLS.contains(name)) {
+      throw CivilizerException.unsupported(name + " with both FILTER and OVER");
+    }
+    SqlParserPos position = filter.getParserPosition();
+    SqlNode value =
+        aggregate.operand(0) instanceof SqlIdentifier column && column.isStar()
+            ? SqlLiteral.createBoolean(true, position)
+            : aggregate.operand(0);
+    return aggregate
+        .getOperator()
+        .createCall(
+            aggregate.getFunctionQuantifier(),
+            position,
+            SqlCase.createSwitched(position, null, SqlNodeList.of(filter.<SqlNode>operand(1)), SqlNodeList.of(value), null));
   }
 }

@@ -1,5 +1,13 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.core.type.ColumnType;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.planner.parse.Parser;
 import java.util.List;
@@ -17,6 +25,8 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 import org.apache.calcite.config.NullCollation;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
 
 /** Calcite's validator, with PostgreSQL's rules where they depend on the operands' types. */
@@ -26,14 +36,30 @@ final class Validator extends SqlValidatorImpl {
           .withConformance(Parser.CONFORMANCE)
           .withIdentifierExpansion(true)
           .withDefaultNullCollation(NullCollation.HIGH)
-          .withTypeCoercionFactory(Coercion::new);
+          .withTypeCoercionFactory(Coercion::new)
+          .withTypeCoercionRules(casts());
 
   Validator(SqlOperatorTable operators, SqlValidatorCatalogReader catalog) {
     super(operators, catalog, CalciteTypes.FACTORY, CONFIG);
   }
 
+  /** The standard's casts, and those between BOOLEAN and INTEGER. */
+  private static SqlTypeCoercionRule casts() {
+    Map<SqlTypeName, ImmutableSet<SqlTypeName>> sources = new HashMap<>(SqlTypeCoercionRule.instance().getTypeMapping());
+    BinaryOperator<ImmutableSet<SqlTypeName>> union = (a, b) -> Sets.union(a, b).immutableCopy();
+    sources.merge(SqlTypeName.INTEGER, ImmutableSet.of(SqlTypeName.BOOLEAN), union);
+    sources.merge(SqlTypeName.BOOLEAN, ImmutableSet.of(SqlTypeName.INTEGER), union);
+    return SqlTypeCoercionRule.instance(sources);
+  }
+
+  /** A {@code ?} whose place says nothing of its type is described as text until it has a value. */
   @Override
-  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    boolean open = node instanceof SqlDynamicParam && inferred.equals(unknownType);
+    super.inferUnknownTypes(open ? CalciteTypes.toCalcite(ColumnType.TEXT) : inferred, scope, node);
+  }
+
+  @Override public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     if (node instanceof SqlBasicCall call
         && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
         && call.operandCount() == 2) {
