@@ -1,6 +1,6 @@
 package io.civilizer.it;
 
-import java.sql.Connection;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import io.civilizer.cli.demo.SampleFiles;
@@ -11,6 +11,7 @@ import io.civilizer.core.type.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +20,6 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Five small tables of awkward values, each in its own store, and all in one PostgreSQL database
@@ -32,7 +32,8 @@ final class AwkwardTables {
 
   private static final int ROWS = 24;
   private static final String TEXTS =
-      "|a|A|a | a|apple|Apple|Banana|cherry|Zebra|é|É|e|e\u0301|ß|10%|a_b|it's|a\\b|서울|😀|\uff5e|$k|07";
+      "|a|A|a |"
+          + " a|apple|Apple|Banana|cherry|Zebra|é|É|e|e\u0301|ß|10%|a_b|it's|a\\b|서울|😀|\uff5e|$k|07";
 
   /** A column, and its values between bars. */
   private record Domain(String name, ColumnType type, String values) {}
@@ -42,18 +43,31 @@ final class AwkwardTables {
           new Domain("k", ColumnType.INTEGER, "0|1|2|3|4"),
           new Domain("n", ColumnType.SMALLINT, "-7|-2|-1|0|1|2|7|30"),
           new Domain("i", ColumnType.INTEGER, "-2147483648|2147483647|16777217|16777216|0|-1"),
-          new Domain("big", ColumnType.BIGINT,
+          new Domain(
+              "big",
+              ColumnType.BIGINT,
               "-9223372036854775808|9223372036854775807|9007199254740993|9007199254740992|2147483647|-1"),
-          new Domain("m", ColumnType.decimal(10, 2), "0.00|2.50|-2.50|2.70|0.05|-0.05|1.00|99999999.99"),
-          new Domain("f", ColumnType.DOUBLE, "0|-0.0|0.5|-2.5|2.5|2|1024.25|NaN|Infinity|-Infinity"),
-          new Domain("x", ColumnType.DOUBLE, "0.1|-0.0|1e300|-1e300|1e-300|9007199254740992|2.7|NaN|Infinity"),
+          new Domain(
+              "m", ColumnType.decimal(10, 2), "0.00|2.50|-2.50|2.70|0.05|-0.05|1.00|99999999.99"),
+          new Domain(
+              "f", ColumnType.DOUBLE, "0|-0.0|0.5|-2.5|2.5|2|1024.25|NaN|Infinity|-Infinity"),
+          new Domain(
+              "x",
+              ColumnType.DOUBLE,
+              "0.1|-0.0|1e300|-1e300|1e-300|9007199254740992|2.7|NaN|Infinity"),
           new Domain("r", ColumnType.REAL, "0.1|0|2.5|2.7|16777216|3e38|NaN|-Infinity"),
           new Domain("s", ColumnType.TEXT, TEXTS),
           new Domain("t", ColumnType.TEXT, "|a|A|é|apple|Zebra"),
           new Domain("b", ColumnType.BOOLEAN, "true|false"),
-          new Domain("d", ColumnType.DATE, "2020-01-31|2024-02-29|1970-01-01|1969-12-31|1500-03-01|9000-12-31"),
-          new Domain("ts", ColumnType.TIMESTAMP,
-              "2020-01-31 00:00:00|2024-02-29 23:59:59.5|1969-12-31 23:59:59.999|2021-01-03 10:20:30.123456"));
+          new Domain(
+              "d",
+              ColumnType.DATE,
+              "2020-01-31|2024-02-29|1970-01-01|1969-12-31|1500-03-01|9000-12-31"),
+          new Domain(
+              "ts",
+              ColumnType.TIMESTAMP,
+              "2020-01-31 00:00:00|2024-02-29 23:59:59.5|1969-12-31 23:59:59.999|2021-01-03"
+                  + " 10:20:30.123456"));
 
   private AwkwardTables() {}
 
@@ -83,8 +97,6 @@ final class AwkwardTables {
     return oracle;
   }
 
-  
-
   /** Makes the database anew, in a locale that also knows the case of every letter. */
   private static void compareByCodePoint(Postgres database, Postgres other) throws SQLException {
     String name = database.url().substring(database.url().lastIndexOf('/') + 1);
@@ -94,12 +106,16 @@ final class AwkwardTables {
     }
     other.execute("DROP DATABASE " + name);
     other.execute(
-        "CREATE DATABASE " + name + " TEMPLATE template0 LOCALE_PROVIDER "
-            + (builtIn ? "builtin BUILTIN_LOCALE" : "libc LOCALE") + " 'C.UTF-8'");
+        "CREATE DATABASE "
+            + name
+            + " TEMPLATE template0 LOCALE_PROVIDER "
+            + (builtIn ? "builtin BUILTIN_LOCALE" : "libc LOCALE")
+            + " 'C.UTF-8'");
   }
 
   private static SampleTable table(String name, Random random) {
-    List<Column> columns = new ArrayList<>(List.of(new Column("id", typeIn(name, ColumnType.INTEGER))));
+    List<Column> columns =
+        new ArrayList<>(List.of(new Column("id", typeIn(name, ColumnType.INTEGER))));
     List<Object[]> rows =
         IntStream.range(0, ROWS).mapToObj(row -> new Object[DOMAINS.size() + 1]).toList();
     for (int row = 0; row < ROWS; row++) {
@@ -115,7 +131,9 @@ final class AwkwardTables {
               .toList();
       for (Object[] row : rows) {
         row[columns.size()] =
-            random.nextInt(6) == 0 ? null : Values.parse(values.get(random.nextInt(values.size())), type);
+            random.nextInt(6) == 0
+                ? null
+                : Values.parse(values.get(random.nextInt(values.size())), type);
       }
       columns.add(new Column(domain.name, type));
     }
@@ -143,8 +161,8 @@ final class AwkwardTables {
   }
 
   private static String cell(Object value) {
-    if (value instanceof Double) {
-      return String.format(Locale.ROOT, "%.15e", value);
+    if (value instanceof Double real) {
+      return String.format(Locale.ROOT, "%.15e", real);
     }
     return value == null ? "" : value instanceof String ? "\"" + value + "\"" : Values.text(value);
   }

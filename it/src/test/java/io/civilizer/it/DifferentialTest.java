@@ -1,5 +1,10 @@
 package io.civilizer.it;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
@@ -26,11 +31,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
 
 /**
  * Generated queries over tables in four stores must give the rows of one PostgreSQL that holds them
@@ -76,9 +76,11 @@ class DifferentialTest {
     }
     assertThat(differences.size())
         .withFailMessage(
-            "%d of %d queries differ. To repeat query N, with its plan: -Dcivilizer.seed=%d -Dcivilizer.first=N"
-                + " -Dcivilizer.queries=1. The shortest:%n%s",
-            differences.size(), QUERIES, SEED,
+            "%d of %d queries differ. To repeat query N, with its plan: -Dcivilizer.seed=%d"
+                + " -Dcivilizer.first=N -Dcivilizer.queries=1. The shortest:%n%s",
+            differences.size(),
+            QUERIES,
+            SEED,
             differences.stream()
                 .sorted(Comparator.comparingInt(difference -> difference.sql.length()))
                 .limit(SHOWN)
@@ -92,16 +94,23 @@ class DifferentialTest {
     try (Connection postgres = oracle.connect();
         Connection pushed = workspace.connect();
         Connection unpushed = workspace.connect("pushdown=off")) {
-      for (int number = next.getAndIncrement(); number < FIRST + QUERIES; number = next.getAndIncrement()) {
+      for (int number = next.getAndIncrement();
+          number < FIRST + QUERIES;
+          number = next.getAndIncrement()) {
         RandomQuery.Query query = new RandomQuery((SEED << 32) + number).query();
         Answer expected = answer(postgres, query.sql());
         withRows.addAndGet(expected.rows.isEmpty() ? 0 : 1);
         String finding = compare(expected, answer(pushed, query.sql()), query.ordered());
         if (!finding.isEmpty()) {
-          boolean right = compare(expected, answer(unpushed, query.sql()), query.ordered()).isEmpty();
+          boolean right =
+              compare(expected, answer(unpushed, query.sql()), query.ordered()).isEmpty();
           differences.add(
               new Difference(
-                  number, query.sql(), (right ? "Only with pushdown. " : "Also with pushdown=off. ") + finding + (QUERIES == 1 ? plan(pushed, query.sql()) : "")));
+                  number,
+                  query.sql(),
+                  (right ? "Only with pushdown. " : "Also with pushdown=off. ")
+                      + finding
+                      + (QUERIES == 1 ? plan(pushed, query.sql()) : "")));
         }
       }
     }
@@ -109,7 +118,8 @@ class DifferentialTest {
   }
 
   private static String plan(Connection connection, String sql) {
-    return lines(answer(connection, "EXPLAIN " + sql), Set.of()).stream().collect(joining("\n", "\n", ""));
+    return lines(answer(connection, "EXPLAIN " + sql), Set.of()).stream()
+        .collect(joining("\n", "\n", ""));
   }
 
   /** What differs, or nothing. */

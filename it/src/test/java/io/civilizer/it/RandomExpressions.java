@@ -14,7 +14,17 @@ import java.util.regex.Pattern;
  */
 final class RandomExpressions {
   /** A {@code WIDE} number or a {@code WILD} float may be extreme, so it is only compared. */
-  enum Type { BOOL, INT, WIDE, DEC, FLOAT, WILD, TEXT, DATE, TIME }
+  enum Type {
+    BOOL,
+    INT,
+    WIDE,
+    DEC,
+    FLOAT,
+    WILD,
+    TEXT,
+    DATE,
+    TIME
+  }
 
   private static final Pattern HOLE = Pattern.compile("\\{(\\w+)}");
   private static final Map<Type, List<String>> COLUMNS =
@@ -36,19 +46,22 @@ final class RandomExpressions {
           Type.DEC, split("0.0; 2.5; (-2.50); 0.05; 2.695; 1.00"),
           Type.FLOAT, split("0.5::float8; 2::float8; 'NaN'::float8; (-2.5)::float8"),
           Type.WILD, split("0.1::float8; 0.1::real; 1e300::float8; 'Infinity'::float8"),
-          Type.TEXT, split("''; 'a'; 'A'; 'apple'; 'Zebra'; 'é'; 'a '; '10%'; 'it''s'; '서울'; NULL::text"),
+          Type.TEXT,
+              split("''; 'a'; 'A'; 'apple'; 'Zebra'; 'é'; 'a '; '10%'; 'it''s'; '서울'; NULL::text"),
           Type.DATE, split("DATE '2020-01-31'; DATE '2024-02-29'; DATE '1970-01-01'"),
           Type.TIME, split("TIMESTAMP '2020-01-31 00:00:00'; TIMESTAMP '2024-02-29 23:59:59.5'"));
 
   /** {@code same} is one type throughout a form, and {@code own} is the form's type. */
   private static final List<String> ANY_TYPE =
-      split("coalesce({own}, {own}); nullif({own}, {own}); CASE WHEN {bool} THEN {own} END;"
-          + " CASE WHEN {bool} THEN {own} ELSE {own} END; greatest({own}, {own}); least({own}, {own})");
+      split(
+          "coalesce({own}, {own}); nullif({own}, {own}); CASE WHEN {bool} THEN {own} END; CASE WHEN"
+              + " {bool} THEN {own} ELSE {own} END; greatest({own}, {own}); least({own}, {own})");
 
   private static final Map<Type, List<String>> FORMS =
       Map.of(
           Type.BOOL,
-          split("""
+          split(
+              """
               ({same} {op} {same}); ({same} {op} {same}); ({same} {op} {constant});
               ({same} {op} {constant}); ({same} {op} {constant}); ({number} {op} {number});
               ({date} {op} {time}); ({bool} AND {bool}); ({bool} OR {bool}); (NOT {bool});
@@ -59,30 +72,36 @@ final class RandomExpressions {
               starts_with({text}, {text}); ({text} ~ '^[a-z]+$'); ({text} !~* 'A.')
               """),
           Type.INT,
-          split("""
+          split(
+              """
               ({int} + {int}); ({int} - {int}); ({int} % 100 * {int}); (- {int}); abs({int});
               ({int} / nullif({int}, 0)); ({int} % nullif({int}, 0)); ({wide} % 7); length({text});
               strpos({text}, {text}); CAST({dec} % 100 AS INTEGER); (({date} - {date}) % 100);
               {bool}::int; extract(MONTH FROM {date})::int; extract(DOW FROM {time})::int;
               CASE {int} WHEN 1 THEN {int} WHEN 2 THEN 0 END
               """),
-          Type.WIDE, split("({wide} / 2); {int}::bigint; ({wide} / 4 + {int})"),
+          Type.WIDE,
+          split("({wide} / 2); {int}::bigint; ({wide} / 4 + {int})"),
           Type.DEC,
-          split("""
+          split(
+              """
               ({dec} + {dec}); ({dec} - {int}); ({dec} * 1.5); (- {dec}); abs({dec}); round({dec});
               round({dec}, 1); trunc({dec}, 1); floor({dec}); ceil({dec}); sign({dec}); ({dec} % 2);
               {dec}::numeric(20, 1); {int}::numeric; extract(SECOND FROM {time});
               extract(YEAR FROM {date})
               """),
           Type.FLOAT,
-          split("""
+          split(
+              """
               ({float} + {float}); ({float} - {int}); ({float} * 2); ({float} / 4); abs({float});
               floor({float}); ceil({float}); round({float}); trunc({float}); {int}::float8;
               (floor({int}) / 2)
               """),
-          Type.WILD, split("abs({wild}); (- {wild}); {wide}::float8; {dec}::float8; {float}"),
+          Type.WILD,
+          split("abs({wild}); (- {wild}); {wide}::float8; {dec}::float8; {float}"),
           Type.TEXT,
-          split("""
+          split(
+              """
               upper({text}); lower({text}); ({text} || {text}); concat({text}, {int}); trim({text});
               substr({text}, {int}::int); substring({text} FROM {int}::int FOR 2); reverse({text});
               left({text}, {int}::int); right({text}, {int}::int); replace({text}, {text}, 'x');
@@ -91,9 +110,12 @@ final class RandomExpressions {
               concat_ws('-', {text}, {text}); translate({text}, 'aé', 'x'); {text}::varchar(2)
               """),
           Type.DATE,
-          split("({date} + {int}::int % 50); ({date} - 1); {time}::date; date_trunc('month', {time})::date"),
+          split(
+              "({date} + {int}::int % 50); ({date} - 1); {time}::date; date_trunc('month',"
+                  + " {time})::date"),
           Type.TIME,
-          split("""
+          split(
+              """
               ({time} + INTERVAL '1 month'); ({time} - INTERVAL '36' HOUR); {date}::timestamp;
               ({date} + INTERVAL '1 day'); date_trunc('week', {time}); date_trunc('hour', {time})
               """));
@@ -142,7 +164,8 @@ final class RandomExpressions {
                     switch (hole.group(1)) {
                       case "op" -> pick(List.of("=", "=", "<>", "<", "<=", ">", ">="));
                       case "not" -> pick(List.of("", "NOT"));
-                      case "pattern" -> pick(split("'a%'; '%E%'; '_'; '%\\%'; ''; '%'; 'É%'; '%a_'"));
+                      case "pattern" ->
+                          pick(split("'a%'; '%E%'; '_'; '%\\%'; ''; '%'; 'É%'; '%a_'"));
                       case "constant" -> pick(CONSTANTS.get(same));
                       case "same" -> of(same, aliases, depth);
                       case "own" -> operand(own, aliases, depth);
@@ -152,7 +175,8 @@ final class RandomExpressions {
                               aliases,
                               depth);
                       default ->
-                          operand(Type.valueOf(hole.group(1).toUpperCase(Locale.ROOT)), aliases, depth);
+                          operand(
+                              Type.valueOf(hole.group(1).toUpperCase(Locale.ROOT)), aliases, depth);
                     }));
   }
 

@@ -1,30 +1,33 @@
 package io.civilizer.it;
 
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.it.RandomExpressions.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-
-import io.civilizer.it.RandomExpressions.Type;
 
 /** Generates one query over {@link AwkwardTables}, whose answer SQL defines in full. */
 final class RandomQuery {
   private static final List<String> AGGREGATES =
-      RandomExpressions.split("""
+      RandomExpressions.split(
+          """
           count(*); count({same}); sum({int}); sum({wide}); sum({dec}); sum({float}); avg({int});
           avg({dec}); avg({float}); min({text}); max({text}); min({wide}); max({dec}); min({wild});
           max({float}); min({date}); max({time}); bool_and({bool}); bool_or({bool})
           """);
   private static final List<String> ONLY_GROUPED =
-      RandomExpressions.split("""
+      RandomExpressions.split(
+          """
           count(DISTINCT {same}); sum(DISTINCT {int}); count(*) FILTER (WHERE {bool});
           sum({dec}) FILTER (WHERE {bool}); percentile_cont(0.25) WITHIN GROUP (ORDER BY {int})
           """);
   private static final List<String> FRAMES =
-      RandomExpressions.split("""
+      RandomExpressions.split(
+          """
           ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING; ROWS UNBOUNDED PRECEDING;
           ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING
           """);
@@ -60,7 +63,8 @@ final class RandomQuery {
   }
 
   private String select(List<Type> types, From from) {
-    return "SELECT " + (random.nextInt(5) == 0 ? "DISTINCT " : "")
+    return "SELECT "
+        + (random.nextInt(5) == 0 ? "DISTINCT " : "")
         + types.stream().map(type -> expressions.of(type, from.aliases, 2)).collect(joining(", "))
         + from.sql;
   }
@@ -73,7 +77,9 @@ final class RandomQuery {
       keys.add(column + direction());
     }
     Collections.shuffle(keys, random);
-    return select(types, from(2)) + " ORDER BY " + String.join(", ", keys)
+    return select(types, from(2))
+        + " ORDER BY "
+        + String.join(", ", keys)
         + pick("", " LIMIT 1", " LIMIT 5", " LIMIT 4 OFFSET 2", " LIMIT 0", " OFFSET 3");
   }
 
@@ -95,7 +101,9 @@ final class RandomQuery {
       columns.add("grouping(" + list + ")");
       list = pick("ROLLUP (@)", "CUBE (@)", "GROUPING SETS ((@), ())").replace("@", list);
     }
-    return "SELECT " + String.join(", ", columns) + from.sql
+    return "SELECT "
+        + String.join(", ", columns)
+        + from.sql
         + (keys.isEmpty() ? "" : " GROUP BY " + list)
         + fill(pick("", "", " HAVING count(*) {op} 2", " HAVING max({int}) {op} 1"), from);
   }
@@ -108,30 +116,47 @@ final class RandomQuery {
     String total = order + ", " + ids;
     String aggregate = fill(expressions.pick(AGGREGATES), from);
     String byPosition =
-        pick("row_number()", "ntile(3)", "lag({same})", "lead({same}, 2)", "first_value({same})",
-            "last_value({same})", "nth_value({same}, 2)");
-    return "SELECT " + ids + ", "
+        pick(
+            "row_number()",
+            "ntile(3)",
+            "lag({same})",
+            "lead({same}, 2)",
+            "first_value({same})",
+            "last_value({same})",
+            "nth_value({same}, 2)");
+    return "SELECT "
+        + ids
+        + ", "
         + pick(
             aggregate + " OVER (" + partition + ")",
             aggregate + " OVER (" + order + ")",
             aggregate + " OVER (" + total + " " + expressions.pick(FRAMES) + ")",
-            pick("rank()", "dense_rank()", "percent_rank()", "cume_dist()") + " OVER (" + order + ")",
+            pick("rank()", "dense_rank()", "percent_rank()", "cume_dist()")
+                + " OVER ("
+                + order
+                + ")",
             fill(byPosition, from) + " OVER (" + total + ")")
         + from.sql;
   }
 
   private String setOperation() {
     List<Type> types = types();
-    return select(types, from(1)) + pick(" UNION ", " INTERSECT ", " EXCEPT ") + pick("", "ALL ")
+    return select(types, from(1))
+        + pick(" UNION ", " INTERSECT ", " EXCEPT ")
+        + pick("", "ALL ")
         + select(types, from(2));
   }
 
   private String scalarSubquery() {
     From outer = from(1);
     From inner = inner(outer.aliases, true);
-    return "SELECT " + outer.aliases.get(0) + ".id, (SELECT "
+    return "SELECT "
+        + outer.aliases.get(0)
+        + ".id, (SELECT "
         + fill(expressions.pick(AGGREGATES), inner)
-        + inner.sql + ")" + outer.sql;
+        + inner.sql
+        + ")"
+        + outer.sql;
   }
 
   /** Filters and joins above an aggregate, a limit or a union, which they must not pass wrongly. */
@@ -148,11 +173,14 @@ final class RandomQuery {
             "SELECT " + key + " AS v, 1 AS c" + from.sql + " UNION ALL SELECT NULL, 2");
     List<String> other = new ArrayList<>();
     String rest =
-        pick(" JOIN ", " LEFT JOIN ", " RIGHT JOIN ") + table(other) + " ON q.v = "
+        pick(" JOIN ", " LEFT JOIN ", " RIGHT JOIN ")
+            + table(other)
+            + " ON q.v = "
             + expressions.column(type, other)
             + pick("", " WHERE q.v IS NULL", " WHERE q.c > 1", " WHERE q.v IS NOT NULL");
     String select = "SELECT q.v, q.c, " + other.get(0) + ".id FROM ";
-    return pick(select + "(" + body + ") q" + rest, "WITH q AS (" + body + ") " + select + "q" + rest);
+    return pick(
+        select + "(" + body + ") q" + rest, "WITH q AS (" + body + ") " + select + "q" + rest);
   }
 
   private From from(int mostTables) {
@@ -198,14 +226,17 @@ final class RandomQuery {
     }
     List<String> both = Stream.concat(outer.stream(), scope.stream()).toList();
     return new From(
-        sql + link(outer, scope, false) + pick("", " AND " + expressions.of(Type.BOOL, both, 2)), scope);
+        sql + link(outer, scope, false) + pick("", " AND " + expressions.of(Type.BOOL, both, 2)),
+        scope);
   }
 
   private String link(List<String> left, List<String> right, boolean equality) {
     Type type = random.nextBoolean() ? Type.INT : expressions.type();
-    return "(" + expressions.column(type, left)
+    return "("
+        + expressions.column(type, left)
         + (equality || random.nextInt(5) > 0 ? " = " : pick(" < ", " IS NOT DISTINCT FROM "))
-        + expressions.column(type, right) + ")";
+        + expressions.column(type, right)
+        + ")";
   }
 
   private String table(List<String> scope) {

@@ -1,10 +1,5 @@
 package io.civilizer.it;
 
-import java.sql.PreparedStatement;
-import java.sql.Types;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,9 +9,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,8 +22,10 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -115,7 +114,8 @@ class SemanticsTest {
 
   @Test
   void parameterWithoutContextTakesTheTypeOfItsValue() throws SQLException {
-    try (PreparedStatement statement = civilizer.prepareStatement("SELECT ?, lpad(?, ?), 'Ann' ~ ?")) {
+    try (PreparedStatement statement =
+        civilizer.prepareStatement("SELECT ?, lpad(?, ?), 'Ann' ~ ?")) {
       statement.setInt(1, 4);
       statement.setString(2, "a");
       statement.setInt(3, 2);

@@ -1,11 +1,14 @@
 package io.civilizer.it;
 
-import java.io.StringWriter;
-import org.postgresql.PGConnection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -23,13 +26,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.postgresql.PGConnection;
 
 /**
- * SQLite's sqllogictest scripts {@code select1} to {@code select5}. Their tables go into a source, and their queries through our driver, in turn with pushdown on and off. The system property
+ * SQLite's sqllogictest scripts {@code select1} to {@code select5}. Their tables go into a source,
+ * and their queries through our driver, in turn with pushdown on and off. The system property
  * {@code civilizer.stride} runs every n-th query; 1 runs all.
  */
 class SqlLogicTest {
@@ -37,7 +38,9 @@ class SqlLogicTest {
   private static final int TIMEOUT_SECONDS = 60;
   private static final Pattern HASHED = Pattern.compile("\\d+ values hashing to \\w+");
 
-  /** A query, whether its rows or its values are sorted before they are compared, and its result. */
+  /**
+   * A query, whether its rows or its values are sorted before they are compared, and its result.
+   */
   private record Query(String sql, String sorting, List<String> expected) {}
 
   @ParameterizedTest
@@ -79,17 +82,22 @@ class SqlLogicTest {
         .isZero();
   }
 
-  private static void exportAsCsv(Postgres server, TestWorkspace workspace) throws SQLException, IOException {
+  private static void exportAsCsv(Postgres server, TestWorkspace workspace)
+      throws SQLException, IOException {
     try (Connection postgres = server.connect()) {
       for (String table : TestWorkspace.rows(postgres, "SELECT relname FROM pg_stat_user_tables")) {
         StringWriter csv = new StringWriter();
-        postgres.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY " + table + " TO STDOUT (FORMAT csv, HEADER)", csv);
+        postgres
+            .unwrap(PGConnection.class)
+            .getCopyAPI()
+            .copyOut("COPY " + table + " TO STDOUT (FORMAT csv, HEADER)", csv);
         workspace.file(table + ".csv", csv.toString().strip());
       }
     }
   }
 
-  private static void read(String script, List<String> statements, List<Query> queries) throws IOException {
+  private static void read(String script, List<String> statements, List<Query> queries)
+      throws IOException {
     String text;
     try (InputStream in = SqlLogicTest.class.getResourceAsStream("/test/" + script + ".test")) {
       text = new String(in.readAllBytes(), UTF_8);
@@ -110,7 +118,8 @@ class SqlLogicTest {
     }
   }
 
-  private static List<String> result(Connection connection, Query query) throws NoSuchAlgorithmException {
+  private static List<String> result(Connection connection, Query query)
+      throws NoSuchAlgorithmException {
     List<String> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(TIMEOUT_SECONDS);
@@ -135,6 +144,7 @@ class SqlLogicTest {
     }
     MessageDigest digest = MessageDigest.getInstance("MD5");
     values.forEach(value -> digest.update((value + "\n").getBytes(UTF_8)));
-    return List.of(values.size() + " values hashing to " + HexFormat.of().formatHex(digest.digest()));
+    return List.of(
+        values.size() + " values hashing to " + HexFormat.of().formatHex(digest.digest()));
   }
 }

@@ -60,7 +60,7 @@ SELECT id = ANY (ARRAY[1, 2]), id = ANY (ARRAY[1, dept]), 'A' = ANY (string_to_a
 -- Dates
 SELECT extract(YEAR FROM hired), extract(QUARTER FROM hired), extract(MONTH FROM hired), extract(WEEK FROM hired), extract(DAY FROM hired), extract(DOW FROM hired), extract(ISODOW FROM hired), extract(DOY FROM hired), extract(ISOYEAR FROM hired), extract(HOUR FROM at), extract(MINUTE FROM at) FROM emp
 SELECT (hired + INTERVAL '1' MONTH)::date, at - INTERVAL '36' HOUR, at + INTERVAL '1' YEAR, at::date, hired::timestamp FROM emp
-SELECT hired + INTERVAL '2' HOUR FROM emp
+SELECT hired + INTERVAL '2' HOUR, date(at), date('2020-01-31') + INTERVAL '1' YEAR FROM emp
 SELECT date_trunc('month', at), date_trunc('week', at), date_trunc('hour', at), date_trunc('year', hired)::date FROM emp
 SELECT id FROM emp WHERE hired >= '2021-01-01' AND at < DATE '2024-03-01' AND hired < current_date AND at < current_timestamp
 SELECT id FROM emp WHERE at > hired AND at BETWEEN TIMESTAMP '2020-01-31 10:20:30.123456' AND '2030-01-01'

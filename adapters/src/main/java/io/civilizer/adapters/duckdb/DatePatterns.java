@@ -1,5 +1,7 @@
 package io.civilizer.adapters.duckdb;
 
+import static java.util.Map.entry;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.Values;
 import java.util.List;
@@ -9,9 +11,9 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-import static java.util.Map.entry;
-
-/** Translates the patterns of {@code to_char} and {@code to_date} to the engine's, or refuses them. */
+/**
+ * Translates the patterns of {@code to_char} and {@code to_date} to the engine's, or refuses them.
+ */
 final class DatePatterns {
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -19,11 +21,26 @@ final class DatePatterns {
               + "|SS(?!SS)|MS|US|AM|PM|IW|ID(?!DD)|Q)|.");
   private static final Map<String, String> CODES =
       Map.ofEntries(
-          entry("YYYY", "%Y"), entry("IYYY", "%G"), entry("YY", "%y"), entry("MM", "%m"),
-          entry("DDD", "%j"), entry("DD", "%d"), entry("HH24", "%H"), entry("HH12", "%I"),
-          entry("HH", "%I"), entry("MI", "%M"), entry("SS", "%S"), entry("MS", "%g"),
-          entry("US", "%f"), entry("IW", "%V"), entry("ID", "%u"), entry("MONTH", "%B"),
-          entry("MON", "%b"), entry("DAY", "%A"), entry("DY", "%a"), entry("AM", "%p"),
+          entry("YYYY", "%Y"),
+          entry("IYYY", "%G"),
+          entry("YY", "%y"),
+          entry("MM", "%m"),
+          entry("DDD", "%j"),
+          entry("DD", "%d"),
+          entry("HH24", "%H"),
+          entry("HH12", "%I"),
+          entry("HH", "%I"),
+          entry("MI", "%M"),
+          entry("SS", "%S"),
+          entry("MS", "%g"),
+          entry("US", "%f"),
+          entry("IW", "%V"),
+          entry("ID", "%u"),
+          entry("MONTH", "%B"),
+          entry("MON", "%b"),
+          entry("DAY", "%A"),
+          entry("DY", "%a"),
+          entry("AM", "%p"),
           entry("PM", "%p"));
   private static final Set<String> WORDS = Set.of("MONTH", "MON", "DAY", "DY", "AM", "PM");
   private static final Set<String> READABLE =
@@ -34,11 +51,20 @@ final class DatePatterns {
   /** The SQL that writes the timestamp in the pattern. */
   static String format(String timestamp, String pattern) {
     List<String> parts =
-        TOKEN.matcher(pattern).results()
-            .map(token -> token.group(3) == null ? DuckDbDialect.string(text(token, pattern)) : field(timestamp, token))
+        TOKEN
+            .matcher(pattern)
+            .results()
+            .map(
+                token ->
+                    token.group(3) == null
+                        ? DuckDbDialect.string(text(token, pattern))
+                        : field(timestamp, token))
             .toList();
-    return "(CASE WHEN " + timestamp + " IS NOT NULL THEN "
-        + (parts.isEmpty() ? "CAST(NULL AS VARCHAR)" : String.join(" || ", parts)) + " END)";
+    return "(CASE WHEN "
+        + timestamp
+        + " IS NOT NULL THEN "
+        + (parts.isEmpty() ? "CAST(NULL AS VARCHAR)" : String.join(" || ", parts))
+        + " END)";
   }
 
   /** The SQL that reads a timestamp in the pattern from the text. */
@@ -68,14 +94,18 @@ final class DatePatterns {
     }
     String sql = "strftime(" + timestamp + ", '" + CODES.get(name) + "')";
     if (!WORDS.contains(name)) {
-      return padded || name.equals("MS") || name.equals("US") ? sql : "CAST(CAST(" + sql + " AS INTEGER) AS VARCHAR)";
+      return padded || name.equals("MS") || name.equals("US")
+          ? sql
+          : "CAST(CAST(" + sql + " AS INTEGER) AS VARCHAR)";
     }
     if (written.equals(name)) {
       sql = "upper(" + sql + ")";
     } else if (Character.isLowerCase(written.charAt(0))) {
       sql = "lower(" + sql + ")";
     }
-    return padded && (name.equals("MONTH") || name.equals("DAY")) ? "rpad(" + sql + ", 9, ' ')" : sql;
+    return padded && (name.equals("MONTH") || name.equals("DAY"))
+        ? "rpad(" + sql + ", 9, ' ')"
+        : sql;
   }
 
   /** A letter outside quotes may be a field that only PostgreSQL knows. */
@@ -89,6 +119,7 @@ final class DatePatterns {
   }
 
   private static CivilizerException refuse(String what, String pattern) {
-    return CivilizerException.unsupported("the date pattern " + Values.display(pattern) + " with " + what);
+    return CivilizerException.unsupported(
+        "the date pattern " + Values.display(pattern) + " with " + what);
   }
 }

@@ -25,7 +25,12 @@ final class DuckDbAggregates {
           "STDDEV_SAMP",
           "VARIANCE",
           "VAR_POP",
-          "VAR_SAMP", "CORR", "COVAR_POP", "COVAR_SAMP", "PERCENTILE_CONT", "PERCENTILE_DISC",
+          "VAR_SAMP",
+          "CORR",
+          "COVAR_POP",
+          "COVAR_SAMP",
+          "PERCENTILE_CONT",
+          "PERCENTILE_DISC",
           "GROUPING",
           "ARRAY_AGG",
           "ROW_NUMBER",
@@ -62,8 +67,16 @@ final class DuckDbAggregates {
     String sql = function.toLowerCase(Locale.ROOT) + operands + suffix;
     if (name.equals("CORR")) {
       // Where a column does not vary, the engine gives NaN and PostgreSQL NULL.
-      sql = "(CASE WHEN regr_sxx" + operands + suffix + " <> 0 AND regr_syy" + operands + suffix
-          + " <> 0 THEN " + sql + " END)";
+      sql =
+          "(CASE WHEN regr_sxx"
+              + operands
+              + suffix
+              + " <> 0 AND regr_syy"
+              + operands
+              + suffix
+              + " <> 0 THEN "
+              + sql
+              + " END)";
     }
     if (name.equals("$SUM0")) {
       sql = "coalesce(" + sql + ", 0)";

@@ -25,15 +25,15 @@ record DuckDbCall(RexCall node, String name, List<String> operands) {
     return node.getOperands().get(index).getType();
   }
 
-  
-
   /** The value of an operand that is translated here, such as a pattern. */
   String constant(int index) {
-    if (RexUtil.removeNullabilityCast(CalciteTypes.FACTORY, node.getOperands().get(index)) instanceof RexLiteral literal
+    if (RexUtil.removeNullabilityCast(CalciteTypes.FACTORY, node.getOperands().get(index))
+            instanceof RexLiteral literal
         && Literals.value(literal) instanceof String text) {
       return text;
     }
-    throw CivilizerException.unsupported(name + " with anything but constant text as argument " + (index + 1));
+    throw CivilizerException.unsupported(
+        name + " with anything but constant text as argument " + (index + 1));
   }
 
   /** Fills the template that is listed under the name and the number of operands, if one is. */
@@ -46,6 +46,7 @@ record DuckDbCall(RexCall node, String name, List<String> operands) {
   String fill(String template) {
     return PLACE
         .matcher(template)
-        .replaceAll(place -> Matcher.quoteReplacement(operand(Integer.parseInt(place.group(1)) - 1)));
+        .replaceAll(
+            place -> Matcher.quoteReplacement(operand(Integer.parseInt(place.group(1)) - 1)));
   }
 }

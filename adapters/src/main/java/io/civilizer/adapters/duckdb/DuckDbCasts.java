@@ -1,10 +1,9 @@
 package io.civilizer.adapters.duckdb;
 
-import java.util.List;
-
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -17,10 +16,12 @@ final class DuckDbCasts {
           "float_digits(x) AS replace(replace(regexp_replace(CAST(x AS VARCHAR), '\\.0$', ''),"
               + " 'inf', 'Infinity'), 'nan', 'NaN')",
           "with_exponent(digits) AS rtrim(rtrim(regexp_replace(replace(digits, '.', ''), '(\\d)',"
-              + " '\\1.'), '0'), '.') || printf('e+%02d', length(regexp_extract(digits, '\\d+')) - 1)",
+              + " '\\1.'), '0'), '.') || printf('e+%02d', length(regexp_extract(digits, '\\d+')) -"
+              + " 1)",
           // The engine starts to write an exponent later than PostgreSQL does.
           "float_text(x, large) AS CASE WHEN abs(x) >= large AND regexp_full_match(CAST(x AS"
-              + " VARCHAR), '[-\\d.]+') THEN with_exponent(float_digits(x)) ELSE float_digits(x) END");
+              + " VARCHAR), '[-\\d.]+') THEN with_exponent(float_digits(x)) ELSE float_digits(x)"
+              + " END");
 
   private DuckDbCasts() {}
 
@@ -66,7 +67,8 @@ final class DuckDbCasts {
   }
 
   static String intervalText(String interval) {
-    return "regexp_replace(replace(" + DuckDbDialect.cast(interval, ColumnType.TEXT)
+    return "regexp_replace(replace("
+        + DuckDbDialect.cast(interval, ColumnType.TEXT)
         + ", 'month', 'mon'), '(-1 (?:year|mon|day))\\b', '\\1s', 'g')";
   }
 

@@ -23,7 +23,9 @@ final class DuckDbDates {
           "$DAYS_BETWEEN/2", "($1 - $2)",
           "$TIME_BETWEEN/2", "(CAST($1 AS TIMESTAMP) - CAST($2 AS TIMESTAMP))");
   private static final Set<String> DATE_FIELDS =
-      Set.of("YEAR", "ISOYEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DOW", "ISODOW", "DOY", "HOUR", "MINUTE", "DECADE", "CENTURY");
+      Set.of(
+          "YEAR", "ISOYEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DOW", "ISODOW", "DOY", "HOUR",
+          "MINUTE", "DECADE", "CENTURY");
   private static final Set<String> INTERVAL_FIELDS = Set.of("DAY", "HOUR", "MINUTE");
   private static final Set<String> TRUNCATIONS =
       Set.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
@@ -42,10 +44,17 @@ final class DuckDbDates {
         yield call.fill("date_trunc($1, $2)");
       }
       case "$PLUS_DAYS" ->
-          call.fill(SqlTypeUtil.isDate(call.typeOf(0)) ? "($1 + CAST($2 AS INTEGER))" : "($2 + CAST($1 AS INTEGER))");
-      case "TO_CHAR" -> DatePatterns.format(DuckDbDialect.cast(call.operand(0), ColumnType.TIMESTAMP), call.constant(1));
+          call.fill(
+              SqlTypeUtil.isDate(call.typeOf(0))
+                  ? "($1 + CAST($2 AS INTEGER))"
+                  : "($2 + CAST($1 AS INTEGER))");
+      case "TO_CHAR" ->
+          DatePatterns.format(
+              DuckDbDialect.cast(call.operand(0), ColumnType.TIMESTAMP), call.constant(1));
       case "TO_DATE", "TO_TIMESTAMP" ->
-          call.operands().size() == 1 ? call.from(TEMPLATES) : DatePatterns.parse(call.operand(0), call.constant(1));
+          call.operands().size() == 1
+              ? call.from(TEMPLATES)
+              : DatePatterns.parse(call.operand(0), call.constant(1));
       default -> call.from(TEMPLATES);
     };
   }

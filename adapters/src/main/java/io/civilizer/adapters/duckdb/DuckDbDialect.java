@@ -136,7 +136,9 @@ final class DuckDbDialect implements Dialect {
     return cast(expression, type);
   }
 
-  /** DuckDB makes such a test NULL, not false, if its subquery has a call that may raise an error. */
+  /**
+   * DuckDB makes such a test NULL, not false, if its subquery has a call that may raise an error.
+   */
   @Override
   public boolean aggregatesCorrelatedTests() {
     return true;

@@ -1,12 +1,6 @@
 package io.civilizer.adapters.duckdb;
 
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
-
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
@@ -15,12 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** The operators and scalar functions that the engine is tested to compute as PostgreSQL does. */
 final class DuckDbFunctions {

@@ -1,10 +1,11 @@
 package io.civilizer.adapters.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /**
  * The functions of JSON, which is text. The engine would read a number as a float and lose its
@@ -22,8 +23,11 @@ final class DuckDbJson {
           "json_wrapped(x, pattern, before, after) AS replace(replace(replace(regexp_replace(x,"
               + " pattern, '\\1' || chr(1) || '\\2' || chr(2), 'g'), chr(1) || chr(2), ''), chr(1),"
               + " before), chr(2), after)",
-          "json_guarded(x) AS json_wrapped(x, '" + STRING_OR + "(-?\\d[\\d.eE+-]*)', '\"\\u0000', '\"')",
-          "json_restored(x) AS regexp_replace(json_wrapped(CAST(x AS VARCHAR), '" + STRING_OR
+          "json_guarded(x) AS json_wrapped(x, '"
+              + STRING_OR
+              + "(-?\\d[\\d.eE+-]*)', '\"\\u0000', '\"')",
+          "json_restored(x) AS regexp_replace(json_wrapped(CAST(x AS VARCHAR), '"
+              + STRING_OR
               + "([,:])', '', ' '), '\"\\\\u0000([^\"]*)\"', '\\1', 'g')",
           "json_as_text(x) AS CASE WHEN json_type(x) IN ('OBJECT', 'ARRAY') THEN json_restored(x)"
               + " ELSE ltrim(json_extract_string(x, '$'), chr(0)) END",
@@ -44,7 +48,9 @@ final class DuckDbJson {
               "(CASE WHEN json_type($1) <> 'ARRAY' THEN error('the JSON value is not an array')"
                   + " ELSE json_array_length($1) END)");
       case "JSON_TYPEOF" ->
-          call.fill("regexp_replace(replace(lower(json_type($1)), 'varchar', 'string'), 'u?bigint|double', 'number')");
+          call.fill(
+              "regexp_replace(replace(lower(json_type($1)), 'varchar', 'string'),"
+                  + " 'u?bigint|double', 'number')");
       default -> null;
     };
   }
@@ -52,7 +58,8 @@ final class DuckDbJson {
   /** A key finds nothing in an array, where a pointer would take it for an index. */
   private static String member(DuckDbCall call) {
     if (SqlTypeUtil.isIntType(call.typeOf(1))) {
-      return call.fill("json_extract(json_guarded($1), '$[' || replace(CAST($2 AS VARCHAR), '-', '#-') || ']')");
+      return call.fill(
+          "json_extract(json_guarded($1), '$[' || replace(CAST($2 AS VARCHAR), '-', '#-') || ']')");
     }
     return call.operand(1).matches("'[^'\\d-]+'")
         ? path(call)

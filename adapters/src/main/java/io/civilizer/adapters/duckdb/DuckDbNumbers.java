@@ -1,16 +1,15 @@
 package io.civilizer.adapters.duckdb;
 
-import io.civilizer.core.type.CalciteTypes;
-import java.util.ArrayList;
-import java.util.Set;
+import static java.util.Map.entry;
 
+import io.civilizer.core.type.CalciteTypes;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
-
-import static java.util.Map.entry;
 
 /** The functions of numbers. */
 final class DuckDbNumbers {
@@ -20,10 +19,12 @@ final class DuckDbNumbers {
           "nonzero(x) AS CASE WHEN x = 0 THEN error('division by zero') ELSE x END",
           "not_negative(x) AS CASE WHEN x < 0 THEN error('a negative number is out of range here')"
               + " ELSE x END",
-          "positive(x) AS CASE WHEN x <= 0 THEN error('zero or less is out of range here') ELSE x END",
+          "positive(x) AS CASE WHEN x <= 0 THEN error('zero or less is out of range here') ELSE x"
+              + " END",
           "within_one(x) AS CASE WHEN abs(x) > 1 AND NOT isnan(x) THEN error('a sine or cosine"
               + " beyond 1 is out of range') ELSE x END",
-          "not_infinite(x) AS CASE WHEN isinf(x) THEN error('an infinite angle is out of range') ELSE x END",
+          "not_infinite(x) AS CASE WHEN isinf(x) THEN error('an infinite angle is out of range')"
+              + " ELSE x END",
           "raised(x, y) AS CASE WHEN (x = 0 AND y < 0) OR (x < 0 AND y <> floor(y)) THEN"
               + " error('this power is out of range of the real numbers') ELSE power(x, y) END",
           // The size of three roundings, where that is far below one.
@@ -82,7 +83,8 @@ final class DuckDbNumbers {
    */
   static String nudged(String quotient, String rounding) {
     String error = "float_error(" + quotient + ")";
-    return "(" + quotient
+    return "("
+        + quotient
         + switch (rounding) {
           case "FLOOR" -> " + abs(" + error + "))";
           case "CEIL" -> " - abs(" + error + "))";
@@ -94,7 +96,12 @@ final class DuckDbNumbers {
   private static String wholeQuotient(DuckDbCall call) {
     int scale = Math.max(call.typeOf(0).getScale(), call.typeOf(1).getScale());
     String scaled =
-        "CAST(CAST($n AS DECIMAL(38, " + scale + ")) * " + BigInteger.TEN.pow(scale) + " AS HUGEINT)";
-    return call.fill("(" + scaled.replace("$n", "$1") + " // nonzero(" + scaled.replace("$n", "$2") + "))");
+        "CAST(CAST($n AS DECIMAL(38, "
+            + scale
+            + ")) * "
+            + BigInteger.TEN.pow(scale)
+            + " AS HUGEINT)";
+    return call.fill(
+        "(" + scaled.replace("$n", "$1") + " // nonzero(" + scaled.replace("$n", "$2") + "))");
   }
 }

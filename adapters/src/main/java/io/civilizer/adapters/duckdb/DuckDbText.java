@@ -1,5 +1,9 @@
 package io.civilizer.adapters.duckdb;
 
+import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
@@ -11,10 +15,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import static java.util.Map.entry;
 
 /** The functions of text and of arrays. */
 final class DuckDbText {
@@ -23,12 +23,13 @@ final class DuckDbText {
           "substring_from(x, start) AS substr(x, greatest(start, start - start + 1))",
           "substring_for(x, start, n) AS substr(x, greatest(start, 1), CASE WHEN start"
               + " + not_negative(n) <= 1 THEN 0 ELSE start + n - greatest(start, 1) END)",
-          "joined(parts) AS CASE WHEN parts IS NOT NULL THEN coalesce(array_to_string(parts, ''), '') END",
+          "joined(parts) AS CASE WHEN parts IS NOT NULL THEN coalesce(array_to_string(parts, ''),"
+              + " '') END",
           // The engine would make a capital of ß, which has none in Unicode's simple mapping.
           "capitals(x) AS CASE WHEN contains(x, 'ß') THEN array_to_string(list_transform("
               + "string_split(x, 'ß'), lambda part: upper(part)), 'ß') ELSE upper(x) END",
-          "padded_length(x, n, fill) AS CAST(CASE WHEN n < 0 THEN 0 WHEN fill = '' AND n > length(x)"
-              + " THEN length(x) ELSE n END AS INTEGER)");
+          "padded_length(x, n, fill) AS CAST(CASE WHEN n < 0 THEN 0 WHEN fill = '' AND n >"
+              + " length(x) THEN length(x) ELSE n END AS INTEGER)");
 
   private static final Map<String, String> TEMPLATES =
       Map.ofEntries(
@@ -38,7 +39,8 @@ final class DuckDbText {
           entry("ILIKE/3", "($1 ILIKE $2 ESCAPE $3)"),
           entry("UPPER/1", "capitals($1)"),
           entry("LOWER/1", "lower($1)"),
-          entry("INITCAP/1",
+          entry(
+              "INITCAP/1",
               "joined(list_transform(regexp_extract_all($1, '[\\pL\\p{Nd}]+|[^\\pL\\p{Nd}]+'),"
                   + " lambda word: capitals(left(word, 1)) || lower(substr(word, 2))))"),
           entry("CHAR_LENGTH/1", "length($1)"),
@@ -48,7 +50,9 @@ final class DuckDbText {
           entry("SUBSTRING/3", "substring_for($1, $2, $3)"),
           entry("SUBSTR/2", "substring_from($1, $2)"),
           entry("SUBSTR/3", "substring_for($1, $2, $3)"),
-          entry("OVERLAY/3", "(substring_for($1, 1, $3 - 1) || $2 || substring_from($1, $3 + length($2)))"),
+          entry(
+              "OVERLAY/3",
+              "(substring_for($1, 1, $3 - 1) || $2 || substring_from($1, $3 + length($2)))"),
           entry("OVERLAY/4", "(substring_for($1, 1, $3 - 1) || $2 || substring_from($1, $3 + $4))"),
           entry("POSITION/2", "strpos($2, $1)"),
           entry("STRPOS/2", "strpos($1, $2)"),
@@ -73,10 +77,12 @@ final class DuckDbText {
           entry("ASCII/1", "ascii($1)"),
           entry("CHR/1", "chr(CAST(positive($1) AS INTEGER))"),
           entry("MD5/1", "md5($1)"),
-          entry("SPLIT_PART/3",
-              "(CASE WHEN $3 = 0 THEN error('field 0 is out of range') WHEN $2 = '' THEN"
-                  + " left($1, CAST(abs($3) = 1 AS INTEGER) * length($1)) ELSE split_part($1, $2, $3) END)"),
-          entry("STRING_TO_ARRAY/2",
+          entry(
+              "SPLIT_PART/3",
+              "(CASE WHEN $3 = 0 THEN error('field 0 is out of range') WHEN $2 = '' THEN left($1,"
+                  + " CAST(abs($3) = 1 AS INTEGER) * length($1)) ELSE split_part($1, $2, $3) END)"),
+          entry(
+              "STRING_TO_ARRAY/2",
               "(CASE WHEN $1 = '' THEN [] WHEN $2 IS NULL THEN regexp_extract_all($1, '(?s).')"
                   + " WHEN $2 = '' AND $1 IS NOT NULL THEN [$1] ELSE string_split($1, $2) END)"),
           entry("CARDINALITY/1", "len($1)"),
@@ -98,9 +104,15 @@ final class DuckDbText {
               .collect(joining(", ", call.name().toLowerCase(Locale.ROOT) + "(", ")"));
       case "ARRAY_TO_STRING" -> arrayToString(call);
       // The engine would count a negative subscript from the end.
-      case "ITEM" -> SqlTypeUtil.isArray(call.typeOf(0)) ? call.fill("list_extract($1, greatest($2, 0))") : null;
+      case "ITEM" ->
+          SqlTypeUtil.isArray(call.typeOf(0))
+              ? call.fill("list_extract($1, greatest($2, 0))")
+              : null;
       case "~", "~*", "!~", "!~*" ->
-          (call.name().startsWith("!") ? "(NOT " : "(") + "regexp_matches(" + call.operand(0) + ", "
+          (call.name().startsWith("!") ? "(NOT " : "(")
+              + "regexp_matches("
+              + call.operand(0)
+              + ", "
               + DuckDbDialect.string(RegularExpressions.forTest(call.constant(1)))
               + (call.name().endsWith("*") ? ", 'si'))" : ", 's'))");
       case "SUBSTRING" -> {
@@ -116,13 +128,19 @@ final class DuckDbText {
 
   private static String arrayToString(DuckDbCall call) {
     RelDataType element = requireNonNull(call.typeOf(0).getComponentType());
-    String items = "list_transform(" + call.operand(0) + ", lambda item: " + printed("item", element) + ")";
+    String items =
+        "list_transform(" + call.operand(0) + ", lambda item: " + printed("item", element) + ")";
     if (call.operands().size() == 3) {
       items = "list_transform(" + items + ", lambda item: coalesce(item, " + call.operand(2) + "))";
     }
     // The engine's own function takes only a constant separator.
-    return "substr(joined(list_transform(" + items + ", lambda item: " + call.operand(1) + " || item)), length("
-        + call.operand(1) + ") + 1)";
+    return "substr(joined(list_transform("
+        + items
+        + ", lambda item: "
+        + call.operand(1)
+        + " || item)), length("
+        + call.operand(1)
+        + ") + 1)";
   }
 
   /** A value as PostgreSQL prints it, which for a boolean is not its cast to text. */

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Splitter;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.Values;
@@ -9,7 +11,6 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
 
 /** Translates PostgreSQL's regular expressions to the engine's RE2, or refuses them. */
 final class RegularExpressions {
@@ -19,11 +20,28 @@ final class RegularExpressions {
   /** RE2's own classes hold only ASCII. */
   private static final Map<String, String> CLASSES =
       Map.of(
-          "\\d", "0-9", "\\s", SPACES, "\\w", WORD, "[:digit:]", "0-9", "[:space:]", SPACES,
-          "[:alpha:]", "\\pL", "[:alnum:]", "\\pL\\p{Nd}", "[:upper:]", "\\p{Lu}", "[:lower:]", "\\p{Ll}");
+          "\\d",
+          "0-9",
+          "\\s",
+          SPACES,
+          "\\w",
+          WORD,
+          "[:digit:]",
+          "0-9",
+          "[:space:]",
+          SPACES,
+          "[:alpha:]",
+          "\\pL",
+          "[:alnum:]",
+          "\\pL\\p{Nd}",
+          "[:upper:]",
+          "\\p{Lu}",
+          "[:lower:]",
+          "\\p{Ll}");
 
   private static final Pattern TOKEN =
-      Pattern.compile("(?s)\\\\.?|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]\\\\])*+\\]|\\(\\?.?|\\{\\d+(?:,\\d*)?}|.");
+      Pattern.compile(
+          "(?s)\\\\.?|\\[\\^?\\]?(?:\\[:\\w+:\\]|\\\\.|[^\\]\\\\])*+\\]|\\(\\?.?|\\{\\d+(?:,\\d*)?}|.");
   private static final Pattern BRACKET_ITEM = Pattern.compile("(?s)\\\\.|\\[:\\w+:\\]|\\[[.=]");
   private static final Pattern QUANTIFIER = Pattern.compile("[*+?]|\\{.+");
 
@@ -74,7 +92,8 @@ final class RegularExpressions {
   }
 
   private static boolean hasDisjointBranches(String pattern) {
-    Matcher choice = Pattern.compile("([^|()\\\\]*\\()?([\\pL\\d ,_|-]+)(\\)[^|()]*)?").matcher(pattern);
+    Matcher choice =
+        Pattern.compile("([^|()\\\\]*\\()?([\\pL\\d ,_|-]+)(\\)[^|()]*)?").matcher(pattern);
     if (!choice.matches()) {
       return false;
     }
@@ -86,7 +105,13 @@ final class RegularExpressions {
   private static boolean mayMatchNothing(List<String> tokens) {
     String shape =
         tokens.stream()
-            .map(token -> token.matches("[*?]|\\{0.*") ? "?" : token.matches("[+$]|\\{.+") ? "" : token.matches("\\(.*") ? "(" : token.equals(")") ? ")" : "a")
+            .map(
+                token ->
+                    token.matches("[*?]|\\{0.*")
+                        ? "?"
+                        : token.matches("[+$]|\\{.+")
+                            ? ""
+                            : token.matches("\\(.*") ? "(" : token.equals(")") ? ")" : "a")
             .collect(joining());
     String before;
     do {
@@ -98,7 +123,9 @@ final class RegularExpressions {
 
   private static String translate(String token, String pattern) {
     if (token.startsWith("[") && token.length() > 1) {
-      return "[" + BRACKET_ITEM.matcher(token.substring(1))
+      return "["
+          + BRACKET_ITEM
+              .matcher(token.substring(1))
               .replaceAll(item -> Matcher.quoteReplacement(member(item.group(), pattern)));
     } else if (token.matches("\\\\[dswDSW]")) {
       String lower = token.toLowerCase(Locale.ROOT);
@@ -121,6 +148,7 @@ final class RegularExpressions {
   }
 
   private static CivilizerException refuse(String what, String pattern) {
-    return CivilizerException.unsupported("the regular expression " + Values.display(pattern) + " with " + what);
+    return CivilizerException.unsupported(
+        "the regular expression " + Values.display(pattern) + " with " + what);
   }
 }

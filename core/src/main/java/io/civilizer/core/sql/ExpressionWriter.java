@@ -1,28 +1,23 @@
 package io.civilizer.core.sql;
 
-import java.util.Collections;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
-
-import org.apache.calcite.util.Util;
-
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.SqlKind;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Literals;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
@@ -37,9 +32,12 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 
 /**
  * Writes the expressions of a plan: columns, subqueries and windows itself, the rest by the
@@ -81,7 +79,8 @@ final class ExpressionWriter {
     if (input instanceof Project project) {
       List<RexNode> arguments = Util.select(project.getProjects(), call.getArgList());
       if (arguments.stream().anyMatch(RexUtil::containsCorrelation)
-          && RexUtil.SubQueryFinder.find(arguments) == null && RelOptUtil.InputFinder.bits(arguments, null).isEmpty()) {
+          && RexUtil.SubQueryFinder.find(arguments) == null
+          && RelOptUtil.InputFinder.bits(arguments, null).isEmpty()) {
         // SQL computes it in the outer query, and Calcite would in this one.
         throw CivilizerException.unsupported("an aggregate in a subquery of only outer columns");
       }
@@ -188,9 +187,13 @@ final class ExpressionWriter {
   }
 
   private String subquery(RexSubQuery query, List<String> operands) {
-    boolean correlated = !Collections.disjoint(RelOptUtil.getVariablesUsed(query.rel), outerRows.keySet());
+    boolean correlated =
+        !Collections.disjoint(RelOptUtil.getVariablesUsed(query.rel), outerRows.keySet());
     String sql = "(" + subquery.apply(query.rel) + ")";
-    if (correlated && !operands.isEmpty() && dialect.aggregatesCorrelatedTests() && !RexOver.containsOver(query)) {
+    if (correlated
+        && !operands.isEmpty()
+        && dialect.aggregatesCorrelatedTests()
+        && !RexOver.containsOver(query)) {
       return aggregatedTest(query, operands, sql);
     }
     String left = "(" + String.join(", ", operands) + ")";
@@ -215,14 +218,26 @@ final class ExpressionWriter {
   /** One comparison that is true decides an ANY, and one that is false an ALL; else a NULL does. */
   private static String aggregatedTest(RexSubQuery query, List<String> operands, String rows) {
     String comparison =
-        query.getOperator() instanceof SqlQuantifyOperator quantified ? quantified.comparisonKind.sql : "=";
+        query.getOperator() instanceof SqlQuantifyOperator quantified
+            ? quantified.comparisonKind.sql
+            : "=";
     String test =
         IntStream.range(0, operands.size())
             .mapToObj(index -> operands.get(index) + " " + comparison + " q.c" + index)
             .collect(joining(" AND ", "(", ")"));
     boolean all = query.isA(SqlKind.ALL);
-    return "(SELECT CASE WHEN bool_or(" + (all ? "NOT " : "") + test + ") THEN " + !all
-        + " WHEN bool_or(" + test + " IS NULL) THEN NULL ELSE " + all + " END FROM " + rows + " AS q)";
+    return "(SELECT CASE WHEN bool_or("
+        + (all ? "NOT " : "")
+        + test
+        + ") THEN "
+        + !all
+        + " WHEN bool_or("
+        + test
+        + " IS NULL) THEN NULL ELSE "
+        + all
+        + " END FROM "
+        + rows
+        + " AS q)";
   }
 
   private String window(RexOver over, List<String> columns) {

@@ -1,5 +1,7 @@
 package io.civilizer.core.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
@@ -13,10 +15,8 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.Spool;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.util.Util;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.calcite.schema.TransientTable;
+import org.apache.calcite.util.Util;
 
 /** Writes a {@code WITH RECURSIVE}. */
 final class Recursion {
@@ -44,16 +44,24 @@ final class Recursion {
       if (first.kind() != next.kind() || first.scale() < next.scale()) {
         throw new CivilizerException(
             SqlState.INVALID_QUERY,
-            "Column " + (index + 1) + " of WITH RECURSIVE starts as " + first + " and goes on as " + next
+            "Column "
+                + (index + 1)
+                + " of WITH RECURSIVE starts as "
+                + first
+                + " and goes on as "
+                + next
                 + ". Cast it to one type in both parts.");
       }
     }
     String name = name(requireNonNull(seed.getTable()));
     List<Column> result = CalciteTypes.columns(recursion.getRowType());
-    return "WITH RECURSIVE " + name + " AS (("
+    return "WITH RECURSIVE "
+        + name
+        + " AS (("
         + writer.apply(seed.getInput()).coerce(result, dialect).sql()
         + (recursion.all ? ") UNION ALL (" : ") UNION (")
         + writer.apply(step.getInput()).coerce(result, dialect).sql()
-        + ")) SELECT * FROM " + name;
+        + ")) SELECT * FROM "
+        + name;
   }
 }

@@ -1,9 +1,8 @@
 package io.civilizer.core.sql;
 
-import io.civilizer.core.type.Column;
-
 import static java.util.stream.Collectors.joining;
 
+import io.civilizer.core.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,19 +1,13 @@
 package io.civilizer.core.sql;
 
-import org.apache.calcite.rex.RexNode;
-
-import org.apache.calcite.rel.core.TableScan;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -25,13 +19,12 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -51,7 +44,10 @@ public final class SqlWriter {
 
   /** The query, whose columns have the types of the plan's. */
   public static String write(RelNode plan, Dialect dialect) {
-    return new SqlWriter(dialect).visit(plan).coerce(CalciteTypes.columns(plan.getRowType()), dialect).sql();
+    return new SqlWriter(dialect)
+        .visit(plan)
+        .coerce(CalciteTypes.columns(plan.getRowType()), dialect)
+        .sql();
   }
 
   private Select visit(RelNode node) {
@@ -84,22 +80,26 @@ public final class SqlWriter {
     } else if (node instanceof RepeatUnion recursion) {
       return recursion(recursion);
     } else if (node instanceof TableScan scan && Recursion.isWorkingTable(scan)) {
-      return derived("SELECT * FROM " + Recursion.name(scan.getTable()), scan.getRowType().getFieldCount());
+      return derived(
+          "SELECT * FROM " + Recursion.name(scan.getTable()), scan.getRowType().getFieldCount());
     } else if (node.getInputs().isEmpty()) {
       Dialect.Relation leaf = dialect.leaf(node, nextAlias());
       return new Select(leaf.sql(), leaf.columns());
     }
-    throw CivilizerException.unsupported("the operator " + node.getRelTypeName().replace("Logical", ""));
+    throw CivilizerException.unsupported(
+        "the operator " + node.getRelTypeName().replace("Logical", ""));
   }
 
   /** Arrays that are unnested in one select list go side by side, the shorter ending in NULLs. */
   private Select unnest(Uncollect unnest) {
     Select select = open(visit(unnest.getInput()));
-    List<String> columns = new ArrayList<>(Lists.transform(select.columns, array -> "unnest(" + array + ")"));
+    List<String> columns =
+        new ArrayList<>(Lists.transform(select.columns, array -> "unnest(" + array + ")"));
     if (unnest.withOrdinality) {
       columns.add("generate_subscripts(" + select.columns.get(0) + ", 1)");
     }
-    if (columns.size() != unnest.getRowType().getFieldCount() || (unnest.withOrdinality && columns.size() > 2)) {
+    if (columns.size() != unnest.getRowType().getFieldCount()
+        || (unnest.withOrdinality && columns.size() > 2)) {
       throw CivilizerException.unsupported("this form of UNNEST");
     }
     select.columns = columns;
@@ -127,11 +127,14 @@ public final class SqlWriter {
     if (!keys.computed.isEmpty()) {
       List<String> below = select.columns;
       select.columns =
-          concat(below, keys.computed.stream().map(key -> expressions.write(project, key, below)).toList());
+          concat(
+              below,
+              keys.computed.stream().map(key -> expressions.write(project, key, below)).toList());
       select = wrap(select);
     }
     List<String> columns = select.columns;
-    select.columns = projects.stream()
+    select.columns =
+        projects.stream()
             .map(expression -> expressions.write(project, expression, columns))
             .toList();
     return picks ? select : select.close();
@@ -205,7 +208,11 @@ public final class SqlWriter {
     Select select = Aggregate.isSimple(aggregate) ? input : wrap(input);
     List<String> columns = select.columns;
     List<String> keys = pick(columns, aggregate.getGroupSet());
-    select.columns = concat( keys, aggregate.getAggCallList().stream() .map(call -> expressions.aggregate(call, aggregate.getInput(), columns))
+    select.columns =
+        concat(
+            keys,
+            aggregate.getAggCallList().stream()
+                .map(call -> expressions.aggregate(call, aggregate.getInput(), columns))
                 .toList());
     if (!Aggregate.isSimple(aggregate)) {
       select.tail =

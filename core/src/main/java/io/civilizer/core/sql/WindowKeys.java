@@ -2,21 +2,19 @@ package io.civilizer.core.sql;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import org.apache.calcite.rex.RexWindow;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexWindow;
 
 /**
- * Replaces the computed keys of windows with further columns of the input. DuckDB refuses a
- * key that may raise an error, as a division may.
+ * Replaces the computed keys of windows with further columns of the input. DuckDB refuses a key
+ * that may raise an error, as a division may.
  */
 final class WindowKeys extends RexShuttle {
   /** What the further columns hold. */
@@ -31,7 +29,9 @@ final class WindowKeys extends RexShuttle {
   @Override
   public RexNode visitOver(RexOver over) {
     RexWindow window = over.getWindow();
-    for (RexNode key : Iterables.concat(window.partitionKeys, Lists.transform(window.orderKeys, order -> order.left))) {
+    for (RexNode key :
+        Iterables.concat(
+            window.partitionKeys, Lists.transform(window.orderKeys, order -> order.left))) {
       if (key instanceof RexCall && !(key instanceof RexSubQuery) && !computed.contains(key)) {
         computed.add(key);
       }

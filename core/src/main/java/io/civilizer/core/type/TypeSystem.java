@@ -30,7 +30,10 @@ final class TypeSystem extends RelDataTypeSystemImpl {
   public int getDefaultPrecision(SqlTypeName name) {
     return switch (name) {
       case DECIMAL, TIME, TIMESTAMP -> getMaxPrecision(name);
-      default -> SqlTypeName.INTERVAL_TYPES.contains(name) ? INTERVAL_DIGITS : super.getDefaultPrecision(name);
+      default ->
+          SqlTypeName.INTERVAL_TYPES.contains(name)
+              ? INTERVAL_DIGITS
+              : super.getDefaultPrecision(name);
     };
   }
 

@@ -4,6 +4,7 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlBinaryOperator;
@@ -20,8 +21,6 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
-import org.apache.calcite.avatica.util.TimeUnit;
-
 /** The sums and differences of dates that PostgreSQL has and the standard lacks. */
 final class DateArithmetic extends SqlBinaryOperator {
   private static final RelDataType DAYS_AND_TIME =
@@ -34,7 +33,8 @@ final class DateArithmetic extends SqlBinaryOperator {
   private static final DateArithmetic MINUS_DAYS = new DateArithmetic("-", "$minus_days", DATE);
   private static final DateArithmetic DAYS_BETWEEN =
       new DateArithmetic("-", "$days_between", CalciteTypes.toCalcite(ColumnType.INTEGER));
-  private static final DateArithmetic TIME_BETWEEN = new DateArithmetic("-", "$time_between", DAYS_AND_TIME);
+  private static final DateArithmetic TIME_BETWEEN =
+      new DateArithmetic("-", "$time_between", DAYS_AND_TIME);
 
   /** What stands for it in a plan, where no rule or dialect may take it for plain arithmetic. */
   final SqlFunction function;
@@ -43,7 +43,14 @@ final class DateArithmetic extends SqlBinaryOperator {
 
   /** It keeps the symbol as its name, by which the validator matches it with a key of GROUP BY. */
   private DateArithmetic(String symbol, String name, RelDataType type) {
-    super(symbol, SqlKind.OTHER, SqlStdOperatorTable.PLUS.getLeftPrec(), true, ReturnTypes.explicit(type), null, OperandTypes.ANY_ANY);
+    super(
+        symbol,
+        SqlKind.OTHER,
+        SqlStdOperatorTable.PLUS.getLeftPrec(),
+        true,
+        ReturnTypes.explicit(type),
+        null,
+        OperandTypes.ANY_ANY);
     this.type = type;
     function = SqlBasicFunction.create(name, call -> type, OperandTypes.ANY_ANY);
   }
@@ -53,11 +60,14 @@ final class DateArithmetic extends SqlBinaryOperator {
     if (SqlTypeUtil.isDate(left) && SqlTypeUtil.isIntType(right)) {
       return Optional.of(kind == SqlKind.PLUS ? PLUS_DAYS : MINUS_DAYS);
     } else if (kind == SqlKind.PLUS) {
-      return SqlTypeUtil.isIntType(left) && SqlTypeUtil.isDate(right) ? Optional.of(PLUS_DAYS) : Optional.empty();
+      return SqlTypeUtil.isIntType(left) && SqlTypeUtil.isDate(right)
+          ? Optional.of(PLUS_DAYS)
+          : Optional.empty();
     } else if (SqlTypeUtil.isDate(left) && SqlTypeUtil.isDate(right)) {
       return Optional.of(DAYS_BETWEEN);
     }
-    return Stream.of(left, right).allMatch(side -> SqlTypeUtil.isDate(side) || SqlTypeUtil.isTimestamp(side))
+    return Stream.of(left, right)
+            .allMatch(side -> SqlTypeUtil.isDate(side) || SqlTypeUtil.isTimestamp(side))
         ? Optional.of(TIME_BETWEEN)
         : Optional.empty();
   }

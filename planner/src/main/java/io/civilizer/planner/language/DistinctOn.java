@@ -35,17 +35,26 @@ final class DistinctOn {
     List<SqlNode> items = Util.skip(select.getSelectList());
     SqlNode window =
         SqlWindow.create(
-            null, null, resolve(keys.getOperandList(), items, position), resolve(order, items, position),
-            SqlLiteral.createBoolean(false, position), null, null, null, position);
+            null,
+            null,
+            resolve(keys.getOperandList(), items, position),
+            resolve(order, items, position),
+            SqlLiteral.createBoolean(false, position),
+            null,
+            null,
+            null,
+            position);
     select.setSelectList(new SqlNodeList(items, position));
     select.setQualify(
         SqlStdOperatorTable.EQUALS.createCall(
             position,
-            SqlStdOperatorTable.OVER.createCall(position, SqlStdOperatorTable.ROW_NUMBER.createCall(position), window),
+            SqlStdOperatorTable.OVER.createCall(
+                position, SqlStdOperatorTable.ROW_NUMBER.createCall(position), window),
             SqlLiteral.createExactNumeric("1", position)));
   }
 
-  private static SqlNodeList resolve(List<SqlNode> keys, List<SqlNode> items, SqlParserPos position) {
+  private static SqlNodeList resolve(
+      List<SqlNode> keys, List<SqlNode> items, SqlParserPos position) {
     return new SqlNodeList(keys.stream().map(key -> resolve(key, items)).toList(), position);
   }
 
@@ -53,11 +62,16 @@ final class DistinctOn {
   private static SqlNode resolve(SqlNode key, List<SqlNode> items) {
     if (key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
       SqlCall direction = (SqlCall) key;
-      return direction.getOperator().createCall(key.getParserPosition(), resolve(direction.operand(0), items));
+      return direction
+          .getOperator()
+          .createCall(key.getParserPosition(), resolve(direction.operand(0), items));
     } else if (key instanceof SqlNumericLiteral number) {
       int place = number.intValue(false);
-      if (place < 1 || place > items.size()
-          || items.stream().limit(place).anyMatch(item -> item instanceof SqlIdentifier name && name.isStar())) {
+      if (place < 1
+          || place > items.size()
+          || items.stream()
+              .limit(place)
+              .anyMatch(item -> item instanceof SqlIdentifier name && name.isStar())) {
         throw new CivilizerException(
             SqlState.INVALID_QUERY,
             "DISTINCT ON cannot find column " + place + " of the select list. Name the column.");
@@ -65,7 +79,8 @@ final class DistinctOn {
       return SqlUtil.stripAs(items.get(place - 1));
     }
     for (SqlNode item : items) {
-      if (key instanceof SqlIdentifier name && name.isSimple()
+      if (key instanceof SqlIdentifier name
+          && name.isSimple()
           && name.getSimple().equalsIgnoreCase(SqlValidatorUtil.alias(item))) {
         return SqlUtil.stripAs(item);
       }

@@ -1,5 +1,11 @@
 package io.civilizer.planner.language;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.apache.calcite.sql.type.SqlTypeFamily.CHARACTER;
+import static org.apache.calcite.sql.type.SqlTypeFamily.DATETIME;
+import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
+import static org.apache.calcite.sql.type.SqlTypeFamily.NUMERIC;
+
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -18,24 +24,22 @@ import org.apache.calcite.sql.type.SqlOperandTypeChecker;
 import org.apache.calcite.sql.type.SqlReturnTypeInference;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import static java.util.Objects.requireNonNullElse;
-
-import static org.apache.calcite.sql.type.SqlTypeFamily.CHARACTER;
-import static org.apache.calcite.sql.type.SqlTypeFamily.DATETIME;
-import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
-import static org.apache.calcite.sql.type.SqlTypeFamily.NUMERIC;
 
 /** The functions that Calcite lacks, or gives other types than PostgreSQL does. */
 final class FunctionTypes {
-  static final SqlFunction DATE_TRUNC = function("DATE_TRUNC", ColumnType.TIMESTAMP, 2, CHARACTER, DATETIME);
-  static final SqlFunction TRANSLATE = function("TRANSLATE", ColumnType.TEXT, 3, CHARACTER, CHARACTER, CHARACTER);
-  static final SqlFunction OVERLAY = function("OVERLAY", ColumnType.TEXT, 3, CHARACTER, CHARACTER, INTEGER, INTEGER);
+  static final SqlFunction DATE_TRUNC =
+      function("DATE_TRUNC", ColumnType.TIMESTAMP, 2, CHARACTER, DATETIME);
+  static final SqlFunction TRANSLATE =
+      function("TRANSLATE", ColumnType.TEXT, 3, CHARACTER, CHARACTER, CHARACTER);
+  static final SqlFunction OVERLAY =
+      function("OVERLAY", ColumnType.TEXT, 3, CHARACTER, CHARACTER, INTEGER, INTEGER);
 
   /** A cast to {@code json} or {@code jsonb}, which checks the text. */
   static final SqlFunction TO_JSON = function("$json", ColumnType.TEXT, 1, CHARACTER);
 
   /** {@code value = ANY (array)}. */
-  static final SqlFunction IN_ARRAY = function("=ANY", ColumnType.BOOLEAN, 2, SqlTypeFamily.ANY, SqlTypeFamily.ARRAY);
+  static final SqlFunction IN_ARRAY =
+      function("=ANY", ColumnType.BOOLEAN, 2, SqlTypeFamily.ANY, SqlTypeFamily.ARRAY);
 
   private static final SqlOperandTypeChecker FIELD_OF_TIME =
       OperandTypes.family(CHARACTER, DATETIME)
@@ -64,7 +68,9 @@ final class FunctionTypes {
 
   private static final List<SqlFunction> TEXT =
       List.of(
-          TRANSLATE, OVERLAY, IN_ARRAY,
+          TRANSLATE,
+          OVERLAY,
+          IN_ARRAY,
           function("SUBSTR", ColumnType.TEXT, 2, CHARACTER, INTEGER, INTEGER),
           function("STRPOS", ColumnType.INTEGER, 2, CHARACTER, CHARACTER),
           function("LTRIM", ColumnType.TEXT, 1, CHARACTER, CHARACTER),
@@ -77,22 +83,28 @@ final class FunctionTypes {
           function("STARTS_WITH", ColumnType.BOOLEAN, 2, CHARACTER, CHARACTER),
           function("CHR", ColumnType.TEXT, 1, INTEGER),
           function("MD5", ColumnType.TEXT, 1, CHARACTER),
-          function("REGEXP_REPLACE", ColumnType.TEXT, 3, CHARACTER, CHARACTER, CHARACTER, CHARACTER),
+          function(
+              "REGEXP_REPLACE", ColumnType.TEXT, 3, CHARACTER, CHARACTER, CHARACTER, CHARACTER),
           function("~", ColumnType.BOOLEAN, 2, CHARACTER, CHARACTER),
           function("~*", ColumnType.BOOLEAN, 2, CHARACTER, CHARACTER),
           function("!~", ColumnType.BOOLEAN, 2, CHARACTER, CHARACTER),
           function("!~*", ColumnType.BOOLEAN, 2, CHARACTER, CHARACTER),
           function("STRING_TO_ARRAY", ColumnType.arrayOf(ColumnType.TEXT), 2, CHARACTER, CHARACTER),
-          function("ARRAY_TO_STRING", ColumnType.TEXT, 2, SqlTypeFamily.ARRAY, CHARACTER, CHARACTER),
+          function(
+              "ARRAY_TO_STRING", ColumnType.TEXT, 2, SqlTypeFamily.ARRAY, CHARACTER, CHARACTER),
           function("ARRAY_LENGTH", ColumnType.INTEGER, 2, SqlTypeFamily.ARRAY, INTEGER),
-function("CONCAT", ColumnType.TEXT, OperandTypes.ONE_OR_MORE),
-function("CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRanges.from(2))));
+          function("CONCAT", ColumnType.TEXT, OperandTypes.ONE_OR_MORE),
+          function(
+              "CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRanges.from(2))));
 
   private static final List<SqlFunction> NUMBERS =
       List.of(
           function("LOG", ColumnType.DOUBLE, 1, NUMERIC, NUMERIC),
           function("POW", ColumnType.DOUBLE, 2, NUMERIC, NUMERIC),
-          function("DIV", ColumnType.decimal(ColumnType.MAX_PRECISION, 0), OperandTypes.EXACT_NUMERIC_EXACT_NUMERIC));
+          function(
+              "DIV",
+              ColumnType.decimal(ColumnType.MAX_PRECISION, 0),
+              OperandTypes.EXACT_NUMERIC_EXACT_NUMERIC));
 
   private static final List<SqlFunction> DATES =
       List.of(
@@ -103,7 +115,10 @@ function("CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRang
           function("MAKE_DATE", ColumnType.DATE, 3, INTEGER, INTEGER, INTEGER),
           function("TO_CHAR", ColumnType.TEXT, 2, DATETIME, CHARACTER),
           function("TO_DATE", ColumnType.DATE, 2, CHARACTER, CHARACTER),
-          function("TO_TIMESTAMP", ColumnType.TIMESTAMP, OperandTypes.NUMERIC.or(OperandTypes.CHARACTER_CHARACTER)));
+          function(
+              "TO_TIMESTAMP",
+              ColumnType.TIMESTAMP,
+              OperandTypes.NUMERIC.or(OperandTypes.CHARACTER_CHARACTER)));
 
   private static final SqlOperandTypeChecker KEY_OR_INDEX =
       OperandTypes.CHARACTER_CHARACTER.or(OperandTypes.family(CHARACTER, INTEGER));
@@ -134,17 +149,23 @@ function("CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRang
           .<SqlAggFunction>map(
               name ->
                   SqlBasicAggFunction.create(
-                      name, SqlKind.OTHER_FUNCTION, returns(ColumnType.DOUBLE), OperandTypes.NUMERIC_NUMERIC))
+                      name,
+                      SqlKind.OTHER_FUNCTION,
+                      returns(ColumnType.DOUBLE),
+                      OperandTypes.NUMERIC_NUMERIC))
           .toList();
 
   private FunctionTypes() {}
 
   /** The operands after the {@code required} ones may be left out. */
-  private static SqlFunction function(String name, ColumnType result, int required, SqlTypeFamily... operands) {
-    return function(name, result, OperandTypes.family(List.of(operands), index -> index >= required));
+  private static SqlFunction function(
+      String name, ColumnType result, int required, SqlTypeFamily... operands) {
+    return function(
+        name, result, OperandTypes.family(List.of(operands), index -> index >= required));
   }
 
-  private static SqlFunction function(String name, ColumnType result, SqlOperandTypeChecker operands) {
+  private static SqlFunction function(
+      String name, ColumnType result, SqlOperandTypeChecker operands) {
     return SqlBasicFunction.create(name, returns(result), operands);
   }
 
@@ -165,7 +186,8 @@ function("CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRang
     boolean toWhole = call.getOperandCount() == 1;
     if (CalciteTypes.isQuotient(operand)) {
       return call.getTypeFactory().createTypeWithNullability(operand, true);
-    } else if (!SqlTypeUtil.isExactNumeric(operand) || (toWhole && SqlTypeUtil.isIntType(operand))) {
+    } else if (!SqlTypeUtil.isExactNumeric(operand)
+        || (toWhole && SqlTypeUtil.isIntType(operand))) {
       return CalciteTypes.toCalcite(ColumnType.DOUBLE);
     }
     int places =
@@ -177,7 +199,8 @@ function("CONCAT_WS", ColumnType.TEXT, OperandTypes.variadic(SqlOperandCountRang
     int scale = Math.max(0, Math.min(places, operand.getScale()));
     return CalciteTypes.toCalcite(
         ColumnType.decimal(
-            Math.min(ColumnType.MAX_PRECISION, operand.getPrecision() - operand.getScale() + scale + 1),
+            Math.min(
+                ColumnType.MAX_PRECISION, operand.getPrecision() - operand.getScale() + scale + 1),
             scale));
   }
 }

@@ -1,8 +1,5 @@
 package io.civilizer.planner.language;
 
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -18,8 +15,10 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -96,11 +95,13 @@ final class ImpliedCasts {
   private static SqlNode sortedAsDouble(SqlNode key) {
     return key instanceof SqlCall direction
             && key.isA(Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))
-        ? direction.getOperator().createCall(key.getParserPosition(), sortedAsDouble(direction.operand(0)))
+        ? direction
+            .getOperator()
+            .createCall(key.getParserPosition(), sortedAsDouble(direction.operand(0)))
         : cast(key, SqlTypeName.DOUBLE);
   }
 
-  private static SqlNode cast(SqlNode value, SqlTypeName type) {
+  static SqlCall cast(SqlNode value, SqlTypeName type) {
     SqlParserPos position = value.getParserPosition();
     return SqlStdOperatorTable.CAST.createCall(
         position, value, new SqlDataTypeSpec(new SqlBasicTypeNameSpec(type, position), position));

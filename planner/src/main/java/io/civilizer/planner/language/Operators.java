@@ -2,37 +2,25 @@ package io.civilizer.planner.language;
 
 import io.civilizer.core.error.CivilizerException;
 import java.util.Arrays;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql2rel.SqlRexContext;
-import org.apache.calcite.avatica.util.TimeUnitRange;
-
-import static java.util.Objects.requireNonNullElse;
-
-import io.civilizer.core.type.CalciteTypes;
-import io.civilizer.core.type.ColumnType;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.SqlBasicFunction;
+import org.apache.calcite.avatica.util.TimeUnitRange;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.calcite.sql.type.SqlTypeFamily;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlNameMatchers;
+import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
@@ -40,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The scalar and aggregate functions that SQL may name, and how their calls become expressions. */
 final class Operators implements SqlOperatorTable, SqlRexConvertletTable {
-  
 
   /** These hide the standard operators of the same names. */
   private static final SqlOperatorTable OURS =
@@ -55,7 +42,6 @@ final class Operators implements SqlOperatorTable, SqlRexConvertletTable {
               SqlLibraryOperators.LEFT,
               SqlLibraryOperators.RIGHT,
               SqlLibraryOperators.SPLIT_PART,
-              
               SqlLibraryOperators.GREATEST_PG,
               SqlLibraryOperators.LEAST_PG,
               SqlLibraryOperators.BOOL_AND,

@@ -10,7 +10,6 @@ import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Procedure;
 import io.civilizer.planner.extension.RuleConfig;
-import io.civilizer.planner.parse.Parser;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +17,6 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.calcite.config.CalciteConnectionConfig;
-import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
@@ -37,14 +35,12 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.jspecify.annotations.Nullable;
 
 /** Validates one statement's queries and turns them into logical plans. */
 public final class QueryCompiler {
   private static final Operators OPERATORS = new Operators();
-  
 
   /** Subqueries stay subqueries: the engine unnests them better than Calcite would. */
   private static final SqlToRelConverter.Config CONVERSION =
@@ -104,8 +100,7 @@ public final class QueryCompiler {
   }
 
   private Query validate(SqlNode bound) {
-    SqlValidator validator =
-        new Validator(OPERATORS, catalog);
+    SqlValidator validator = new Validator(OPERATORS, catalog);
     List<String> labels = ResultNames.of(bound);
     SqlNode valid = explained(() -> validator.validate(bound));
     List<Column> columns =

@@ -1,22 +1,24 @@
 package io.civilizer.planner.language;
 
-import io.civilizer.core.error.CivilizerException;
-import java.util.Set;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.type.SqlTypeName;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.civilizer.core.error.CivilizerException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import static java.util.Objects.requireNonNullElse;
 
 /** Replaces the calls that Calcite would refuse, or read otherwise than PostgreSQL does. */
 final class Spellings {
@@ -28,7 +30,8 @@ final class Spellings {
           "CEIL", FunctionTypes.CEIL,
           "FLOOR", FunctionTypes.FLOOR);
 
-  private static final Set<String> IGNORE_NULLS = Set.of("COUNT", "SUM", "AVG", "MIN", "MAX", "BOOL_AND", "BOOL_OR");
+  private static final Set<String> IGNORE_NULLS =
+      Set.of("COUNT", "SUM", "AVG", "MIN", "MAX", "BOOL_AND", "BOOL_OR");
 
   private Spellings() {}
 
@@ -41,10 +44,15 @@ final class Spellings {
       SqlIntervalQualifier unit = call.operand(0);
       String field = requireNonNullElse(unit.timeFrameName, unit.timeUnitRange.name());
       return FunctionTypes.EXTRACT.createCall(
-          position, SqlLiteral.createCharString(field.toUpperCase(Locale.ROOT), position), call.operand(1));
+          position,
+          SqlLiteral.createCharString(field.toUpperCase(Locale.ROOT), position),
+          call.operand(1));
     } else if (call.getOperator().getName().equalsIgnoreCase("PI") && call.operandCount() == 0) {
-      
-      return SqlStdOperatorTable.ACOS.createCall(position, SqlLiteral.createExactNumeric("-1", position));
+
+      return SqlStdOperatorTable.ACOS.createCall(
+          position, SqlLiteral.createExactNumeric("-1", position));
+    } else if (call.getOperator().getName().equalsIgnoreCase("DATE") && call.operandCount() == 1) {
+      return ImpliedCasts.cast(call.operand(0), SqlTypeName.DATE);
     } else if (call.getOperator().equals(SqlStdOperatorTable.SOME_EQ)
         && call.operand(1) instanceof SqlNodeList array
         && array.size() == 1) {
@@ -72,6 +80,11 @@ final class Spellings {
         .createCall(
             aggregate.getFunctionQuantifier(),
             position,
-            SqlCase.createSwitched(position, null, SqlNodeList.of(filter.<SqlNode>operand(1)), SqlNodeList.of(value), null));
+            SqlCase.createSwitched(
+                position,
+                null,
+                SqlNodeList.of(filter.<SqlNode>operand(1)),
+                SqlNodeList.of(value),
+                null));
   }
 }

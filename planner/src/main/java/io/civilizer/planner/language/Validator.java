@@ -1,33 +1,31 @@
 package io.civilizer.planner.language;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.parse.Parser;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
-import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.type.SqlTypeCoercionRule;
-import org.apache.calcite.sql.type.SqlTypeName;
-
-import io.civilizer.core.type.CalciteTypes;
-import io.civilizer.planner.parse.Parser;
-import java.util.List;
+import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import org.jspecify.annotations.Nullable;
-
-import org.apache.calcite.config.NullCollation;
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Sets;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, with PostgreSQL's rules where they depend on the operands' types. */
 final class Validator extends SqlValidatorImpl {
@@ -45,7 +43,8 @@ final class Validator extends SqlValidatorImpl {
 
   /** The standard's casts, and those between BOOLEAN and INTEGER. */
   private static SqlTypeCoercionRule casts() {
-    Map<SqlTypeName, ImmutableSet<SqlTypeName>> sources = new HashMap<>(SqlTypeCoercionRule.instance().getTypeMapping());
+    Map<SqlTypeName, ImmutableSet<SqlTypeName>> sources =
+        new HashMap<>(SqlTypeCoercionRule.instance().getTypeMapping());
     BinaryOperator<ImmutableSet<SqlTypeName>> union = (a, b) -> Sets.union(a, b).immutableCopy();
     sources.merge(SqlTypeName.INTEGER, ImmutableSet.of(SqlTypeName.BOOLEAN), union);
     sources.merge(SqlTypeName.BOOLEAN, ImmutableSet.of(SqlTypeName.INTEGER), union);
@@ -59,11 +58,15 @@ final class Validator extends SqlValidatorImpl {
     super.inferUnknownTypes(open ? CalciteTypes.toCalcite(ColumnType.TEXT) : inferred, scope, node);
   }
 
-  @Override public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     if (node instanceof SqlBasicCall call
         && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
         && call.operandCount() == 2) {
-      DateArithmetic.of(call.getKind(), deriveType(scope, call.operand(0)), deriveType(scope, call.operand(1)))
+      DateArithmetic.of(
+              call.getKind(),
+              deriveType(scope, call.operand(0)),
+              deriveType(scope, call.operand(1)))
           .ifPresent(call::setOperator);
     }
     return super.deriveType(scope, node);
@@ -76,8 +79,12 @@ final class Validator extends SqlValidatorImpl {
     }
 
     @Override
-    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
-      return left != null && right != null && SqlTypeUtil.isNumeric(left) && SqlTypeUtil.isNumeric(right)
+    public @Nullable RelDataType commonTypeForBinaryComparison(
+        @Nullable RelDataType left, @Nullable RelDataType right) {
+      return left != null
+              && right != null
+              && SqlTypeUtil.isNumeric(left)
+              && SqlTypeUtil.isNumeric(right)
               && (SqlTypeUtil.isApproximateNumeric(left) || SqlTypeUtil.isApproximateNumeric(right))
           ? factory.leastRestrictive(List.of(left, right))
           : super.commonTypeForBinaryComparison(left, right);

@@ -1,5 +1,7 @@
 package io.civilizer.planner.parse;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.type.Values;
@@ -10,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
@@ -17,9 +20,6 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
-import org.apache.calcite.avatica.util.TimeUnit;
 
 /** Reads intervals in PostgreSQL's style, such as {@code '1 day 2 hours'}. */
 public final class Intervals {
@@ -34,8 +34,22 @@ public final class Intervals {
   private static final Map<String, Integer> DAYS = Map.of("week", 7, "day", 1, "d", 1);
   private static final Map<String, Integer> MILLISECONDS =
       Map.of(
-          "hour", 3_600_000, "hr", 3_600_000, "h", 3_600_000, "minute", 60_000, "min", 60_000,
-          "second", 1000, "sec", 1000, "millisecond", 1);
+          "hour",
+          3_600_000,
+          "hr",
+          3_600_000,
+          "h",
+          3_600_000,
+          "minute",
+          60_000,
+          "min",
+          60_000,
+          "second",
+          1000,
+          "sec",
+          1000,
+          "millisecond",
+          1);
   private static final int LEADING_DIGITS = 9;
 
   private Intervals() {}
@@ -68,8 +82,14 @@ public final class Intervals {
         time =
             time.plus(
                 Duration.parse(
-                    part.group(1) + "PT" + part.group(2) + "H" + part.group(3) + "M"
-                        + requireNonNullElse(part.group(4), "0") + "S"));
+                    part.group(1)
+                        + "PT"
+                        + part.group(2)
+                        + "H"
+                        + part.group(3)
+                        + "M"
+                        + requireNonNullElse(part.group(4), "0")
+                        + "S"));
       } else if (MONTHS.containsKey(unit)) {
         months += whole(part.group(5), MONTHS.get(unit), text);
       } else if (DAYS.containsKey(unit)) {
@@ -84,7 +104,8 @@ public final class Intervals {
     } else if (days != 0 || !time.isZero()) {
       throw new CivilizerException(
           SqlState.UNSUPPORTED,
-          "The interval " + Values.display(text)
+          "The interval "
+              + Values.display(text)
               + " mixes months with days or time. Add them one after the other.");
     }
     return SqlLiteral.createInterval(
@@ -101,7 +122,11 @@ public final class Intervals {
         length.isNegative() ? -1 : 1,
         (inDays ? size.toDays() + " " + size.toHoursPart() : String.valueOf(size.toHours()))
             + String.format(
-                Locale.ROOT, ":%d:%d.%03d", size.toMinutesPart(), size.toSecondsPart(), size.toMillisPart()),
+                Locale.ROOT,
+                ":%d:%d.%03d",
+                size.toMinutesPart(),
+                size.toSecondsPart(),
+                size.toMillisPart()),
         new SqlIntervalQualifier(
             inDays ? TimeUnit.DAY : TimeUnit.HOUR, LEADING_DIGITS, TimeUnit.SECOND, 3, position),
         position);
@@ -121,7 +146,8 @@ public final class Intervals {
   private static CivilizerException unreadable(String text) {
     return new CivilizerException(
         SqlState.INVALID_TEXT,
-        "Cannot read the interval " + Values.display(text)
+        "Cannot read the interval "
+            + Values.display(text)
             + ". Write whole numbers with their units, as in '1 day 2 hours'.");
   }
 }

@@ -20,7 +20,8 @@ public final class Statements {
   public static final SqlOperator EXPLAIN = new SqlSpecialOperator("EXPLAIN", SqlKind.OTHER);
 
   /** The keys of {@code DISTINCT ON}, which the grammar puts first in the select list. */
-  public static final SqlOperator DISTINCT_ON = new SqlSpecialOperator("DISTINCT ON", SqlKind.OTHER);
+  public static final SqlOperator DISTINCT_ON =
+      new SqlSpecialOperator("DISTINCT ON", SqlKind.OTHER);
 
   private Statements() {}
 
