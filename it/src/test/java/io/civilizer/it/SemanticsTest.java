@@ -9,9 +9,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,8 +22,10 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -84,6 +88,42 @@ class SemanticsTest {
         .noneMatch(line -> line.startsWith("error 42"));
     assertThat(answer(civilizer, sql)).as(sql).isEqualTo(expected);
     assertThat(answer(unpushed, sql)).as(sql).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "regexp_replace(name, 'a|ab', '');alternatives",
+        "regexp_replace(name, 'a+?', '');lazy",
+        "regexp_replace(name, '(ab)*c?', '-', 'g');empty text",
+        "name ~ '\\bA';\\b",
+        "name ~ name;constant",
+        "to_char(at, 'DDth');DDth",
+        "to_date(name, 'MM-DD');YYYY",
+        "at + INTERVAL '1 month 1 day';mixes months",
+        "substring(name FROM 'A.');SUBSTRING",
+        "array_agg(id) FILTER (WHERE id > 1) OVER ();FILTER",
+        "(SELECT sum(emp.id) FROM dept);outer columns"
+      })
+  void refusesWhatWouldNotBePostgresAnswer(String expression, String cause) {
+    TestWorkspace.assertFails(
+        () -> TestWorkspace.rows(unpushed, "SELECT " + expression + " FROM emp"), "0A000", cause);
+  }
+
+  @Test
+  void parameterWithoutContextTakesTheTypeOfItsValue() throws SQLException {
+    try (PreparedStatement statement =
+        civilizer.prepareStatement("SELECT ?, lpad(?, ?), 'Ann' ~ ?")) {
+      statement.setInt(1, 4);
+      statement.setString(2, "a");
+      statement.setInt(3, 2);
+      statement.setString(4, "^A");
+      ResultSet result = statement.executeQuery();
+      assertThat(result.getMetaData().getColumnType(1)).isEqualTo(Types.INTEGER);
+      assertThat(TestWorkspace.rows(result)).containsExactly("4| a|true");
+    }
   }
 
   /** Numbers are compared to twelve digits, since division and averages may be approximate. */

@@ -1,9 +1,6 @@
 package io.civilizer.adapters.duckdb;
 
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
@@ -12,12 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
 /** The operators and scalar functions that the engine is tested to compute as PostgreSQL does. */
 final class DuckDbFunctions {
@@ -70,7 +70,9 @@ final class DuckDbFunctions {
 
   private static String function(DuckDbCall call) {
     if (ANY_TYPE.contains(call.name())) {
-      return call.name().toLowerCase(Locale.ROOT) + "(" + String.join(", ", call.operands()) + ")";
+      return IntStream.range(0, call.operands().size())
+          .mapToObj(index -> asResult(call, index))
+          .collect(joining(", ", call.name().toLowerCase(Locale.ROOT) + "(", ")"));
     }
     if (call.node().getOperands().stream().map(RexNode::getType).anyMatch(SqlTypeUtil::isBinary)) {
       throw CivilizerException.unsupported("the function " + call.name() + " on binary values");
@@ -79,6 +81,13 @@ final class DuckDbFunctions {
         .flatMap(family -> Stream.ofNullable(family.apply(call)))
         .findFirst()
         .orElseThrow(() -> CivilizerException.unsupported("the function " + call.name()));
+  }
+
+  /** Short of digits for a common type, the engine would round decimals away. */
+  private static String asResult(DuckDbCall call, int index) {
+    return SqlTypeUtil.isDecimal(call.node().getType())
+        ? DuckDbCasts.cast(call.operand(index), call.typeOf(index), call.node().getType())
+        : call.operand(index);
   }
 
   private static String choice(List<String> operands) {

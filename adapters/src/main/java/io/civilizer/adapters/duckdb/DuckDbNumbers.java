@@ -1,12 +1,15 @@
 package io.civilizer.adapters.duckdb;
 
+import static java.util.Map.entry;
+
+import io.civilizer.core.type.CalciteTypes;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
-
-import static java.util.Map.entry;
 
 /** The functions of numbers. */
 final class DuckDbNumbers {
@@ -16,12 +19,16 @@ final class DuckDbNumbers {
           "nonzero(x) AS CASE WHEN x = 0 THEN error('division by zero') ELSE x END",
           "not_negative(x) AS CASE WHEN x < 0 THEN error('a negative number is out of range here')"
               + " ELSE x END",
-          "positive(x) AS CASE WHEN x <= 0 THEN error('zero or less is out of range here') ELSE x END",
+          "positive(x) AS CASE WHEN x <= 0 THEN error('zero or less is out of range here') ELSE x"
+              + " END",
           "within_one(x) AS CASE WHEN abs(x) > 1 AND NOT isnan(x) THEN error('a sine or cosine"
               + " beyond 1 is out of range') ELSE x END",
-          "not_infinite(x) AS CASE WHEN isinf(x) THEN error('an infinite angle is out of range') ELSE x END",
+          "not_infinite(x) AS CASE WHEN isinf(x) THEN error('an infinite angle is out of range')"
+              + " ELSE x END",
           "raised(x, y) AS CASE WHEN (x = 0 AND y < 0) OR (x < 0 AND y <> floor(y)) THEN"
-              + " error('this power is out of range of the real numbers') ELSE power(x, y) END");
+              + " error('this power is out of range of the real numbers') ELSE power(x, y) END",
+          // The size of three roundings, where that is far below one.
+          "float_error(x) AS CASE WHEN abs(x) < 1e12 THEN x * 4.5e-16 ELSE 0 END");
 
   private static final Map<String, String> TEMPLATES =
       Map.ofEntries(
@@ -61,17 +68,40 @@ final class DuckDbNumbers {
     boolean floating = call.node().getType().getSqlTypeName() == SqlTypeName.DOUBLE;
     if (floating && call.name().equals("ROUND") && call.operands().size() == 1) {
       return call.fill("round_even(CAST($1 AS DOUBLE), 0)");
-    } else if (floating && call.name().equals("SIGN")) {
-      return call.fill("sign(CAST($1 AS DOUBLE))");
+    } else if (CalciteTypes.isQuotient(call.node().getType())
+        && Set.of("FLOOR", "CEIL", "ROUND", "TRUNC").contains(call.name())) {
+      List<String> operands = new ArrayList<>(call.operands());
+      operands.set(0, nudged(call.operand(0), call.name()));
+      return new DuckDbCall(call.node(), call.name(), operands).from(TEMPLATES);
     }
     return call.name().equals("DIV") ? wholeQuotient(call) : call.from(TEMPLATES);
+  }
+
+  /**
+   * A quotient of decimals is a float, which may lie just short of the step where the exact one
+   * lies, as 0.3 / 0.1 does. This moves it across before it is rounded.
+   */
+  static String nudged(String quotient, String rounding) {
+    String error = "float_error(" + quotient + ")";
+    return "("
+        + quotient
+        + switch (rounding) {
+          case "FLOOR" -> " + abs(" + error + "))";
+          case "CEIL" -> " - abs(" + error + "))";
+          default -> " + " + error + ")";
+        };
   }
 
   /** The engine divides decimals as floats, so both are first scaled to integers. */
   private static String wholeQuotient(DuckDbCall call) {
     int scale = Math.max(call.typeOf(0).getScale(), call.typeOf(1).getScale());
     String scaled =
-        "CAST(CAST($n AS DECIMAL(38, " + scale + ")) * " + BigInteger.TEN.pow(scale) + " AS HUGEINT)";
-    return call.fill("(" + scaled.replace("$n", "$1") + " // nonzero(" + scaled.replace("$n", "$2") + "))");
+        "CAST(CAST($n AS DECIMAL(38, "
+            + scale
+            + ")) * "
+            + BigInteger.TEN.pow(scale)
+            + " AS HUGEINT)";
+    return call.fill(
+        "(" + scaled.replace("$n", "$1") + " // nonzero(" + scaled.replace("$n", "$2") + "))");
   }
 }

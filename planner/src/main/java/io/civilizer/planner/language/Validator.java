@@ -5,24 +5,32 @@ import static java.util.Objects.requireNonNull;
 
 import org.apache.calcite.sql.type.SqlTypeName;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.parse.Parser;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeCoercionRule;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
-import org.jspecify.annotations.Nullable;
-
-import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, with PostgreSQL's rules where they depend on the operands' types. */
 final class Validator extends SqlValidatorImpl {
@@ -31,10 +39,28 @@ final class Validator extends SqlValidatorImpl {
           .withConformance(Parser.CONFORMANCE)
           .withIdentifierExpansion(true)
           .withDefaultNullCollation(NullCollation.HIGH)
-          .withTypeCoercionFactory(Coercion::new);
+          .withTypeCoercionFactory(Coercion::new)
+          .withTypeCoercionRules(casts());
 
   Validator(SqlOperatorTable operators, SqlValidatorCatalogReader catalog) {
     super(operators, catalog, CalciteTypes.FACTORY, CONFIG);
+  }
+
+  /** The standard's casts, and those between BOOLEAN and INTEGER. */
+  private static SqlTypeCoercionRule casts() {
+    Map<SqlTypeName, ImmutableSet<SqlTypeName>> sources =
+        new HashMap<>(SqlTypeCoercionRule.instance().getTypeMapping());
+    BinaryOperator<ImmutableSet<SqlTypeName>> union = (a, b) -> Sets.union(a, b).immutableCopy();
+    sources.merge(SqlTypeName.INTEGER, ImmutableSet.of(SqlTypeName.BOOLEAN), union);
+    sources.merge(SqlTypeName.BOOLEAN, ImmutableSet.of(SqlTypeName.INTEGER), union);
+    return SqlTypeCoercionRule.instance(sources);
+  }
+
+  /** A {@code ?} whose place says nothing of its type is described as text until it has a value. */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    boolean open = node instanceof SqlDynamicParam && inferred.equals(unknownType);
+    super.inferUnknownTypes(open ? CalciteTypes.toCalcite(ColumnType.TEXT) : inferred, scope, node);
   }
 
   @Override
@@ -42,7 +68,10 @@ final class Validator extends SqlValidatorImpl {
     if (node instanceof SqlBasicCall call
         && (call.getKind() == SqlKind.PLUS || call.getKind() == SqlKind.MINUS)
         && call.operandCount() == 2) {
-      DateArithmetic.of(call.getKind(), deriveType(scope, call.operand(0)), deriveType(scope, call.operand(1)))
+      DateArithmetic.of(
+              call.getKind(),
+              deriveType(scope, call.operand(0)),
+              deriveType(scope, call.operand(1)))
           .ifPresent(call::setOperator);
     }
     return super.deriveType(scope, node);
@@ -64,9 +93,15 @@ final class Validator extends SqlValidatorImpl {
     @Override
     public @Nullable RelDataType getWiderTypeForTwo(@Nullable RelDataType a, @Nullable RelDataType b, boolean stringPromotion) {
       if (a != null && b != null && (isQuotedBeside(a, b) || isQuotedBeside(b, a))) {
-        return factory.createTypeWithNullability(isQuotedBeside(a, b) ? b : a, a.isNullable() || b.isNullable());
+        return factory.createTypeWithNullability(isQuotedBeside(a, b) ? withRoomFor(a, b) : withRoomFor(b, a), a.isNullable() || b.isNullable());
       }
       return super.getWiderTypeForTwo(a, b, stringPromotion);
+    }
+
+    /** A decimal must not round the constant, all of which but "0." may be decimals. */
+    private RelDataType withRoomFor(RelDataType quoted, RelDataType other) {
+      int scale = Math.max(other.getScale(), Math.min(quoted.getPrecision() - 2, ColumnType.MAX_PRECISION / 2));
+      return SqlTypeUtil.isDecimal(other) ? factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_PRECISION, scale) : other;
     }
 
     private static boolean isQuotedBeside(RelDataType type, RelDataType other) {
@@ -74,8 +109,12 @@ final class Validator extends SqlValidatorImpl {
     }
 
     @Override
-    public @Nullable RelDataType commonTypeForBinaryComparison(@Nullable RelDataType left, @Nullable RelDataType right) {
-      return left != null && right != null && SqlTypeUtil.isNumeric(left) && SqlTypeUtil.isNumeric(right)
+    public @Nullable RelDataType commonTypeForBinaryComparison(
+        @Nullable RelDataType left, @Nullable RelDataType right) {
+      return left != null
+              && right != null
+              && SqlTypeUtil.isNumeric(left)
+              && SqlTypeUtil.isNumeric(right)
               && (SqlTypeUtil.isApproximateNumeric(left) || SqlTypeUtil.isApproximateNumeric(right))
           ? factory.leastRestrictive(List.of(left, right))
           : super.commonTypeForBinaryComparison(left, right);
