@@ -31,26 +31,25 @@ final class Secrets {
 
   /** Replaces each reference. One that stands for a URL's password is escaped for the URL. */
   String resolve(String text, String source) {
-    String escaped =
-        Passwords.replace(
-            text,
-            password ->
-                Passwords.encode(
-                    Passwords.isReference(password)
-                        ? substitute(password, source)
-                        : Passwords.decode(substitute(password, source))));
-    return substitute(escaped, source);
+    return Passwords.replace(
+        text,
+        (form, password) ->
+            form.escape(
+                Passwords.isReference(password)
+                    ? substitute(password, source)
+                    : form.unescape(substitute(password, source))),
+        rest -> substitute(rest, source));
   }
 
   /** Takes the passwords out of a location, and puts references in their place. */
   String extract(String location, String source) {
     return Passwords.replace(
         location,
-        password -> {
+        (form, password) -> {
           if (password.isEmpty() || Passwords.isReference(password)) {
             return password;
           }
-          String value = Passwords.decode(password);
+          String value = form.unescape(password);
           if (value.contains("\n") || value.contains("\r")) {
             throw new CivilizerException(
                 SqlState.CONFIGURATION,
@@ -66,7 +65,8 @@ final class Secrets {
           }
           lines.add(name + "=" + value);
           return "${" + name + "}";
-        });
+        },
+        rest -> rest);
   }
 
   /** Drops the secrets that the location refers to, but for those that the rest still does. */
