@@ -1,10 +1,11 @@
-# Throw-away PostgreSQL and MongoDB servers for tests. Source this from bash, then call
+# Throw-away PostgreSQL, MongoDB and MySQL servers for tests. Source this from bash, then call
 # start_servers. They listen on loopback, on free ports, and stop when the shell exits.
 #
-# It exports CIVILIZER_TEST_POSTGRESQL and CIVILIZER_TEST_MONGODB, the URLs of the servers that
-# it could start, and lists the others in missing_servers.
+# It exports CIVILIZER_TEST_POSTGRESQL, CIVILIZER_TEST_MONGODB and CIVILIZER_TEST_MYSQL, the URLs
+# of the servers that it could start, and lists the others in missing_servers.
 
 server_pids=()
+server_signals=()
 missing_servers=()
 server_user=()
 servers_dir=
@@ -36,17 +37,19 @@ find_programs() {
   echo "$prefix/bin"
 }
 
-# serve NAME READY COMMAND...: runs COMMAND with a free port as its last argument, until its log
-# says READY. Sets port. A server that exits at once, as on a port taken meanwhile, is tried again.
+# serve NAME READY SIGNAL COMMAND...: runs COMMAND with a free port as its last argument, until
+# its log says READY. SIGNAL is what stops it at once. Sets port. A server that exits at once, as on
+# a port taken meanwhile, is tried again.
 serve() {
-  local name=$1 ready=$2 log=$servers_dir/$1.log pid
-  shift 2
+  local name=$1 ready=$2 signal=$3 log=$servers_dir/$1.log pid
+  shift 3
   for _ in 1 2 3 4 5; do
     port=$((20000 + RANDOM % 12000))
     (exec 3<>"/dev/tcp/127.0.0.1/$port") 2>/dev/null && continue
     (cd "$servers_dir" && exec "$@" "$port") >"$log" 2>&1 </dev/null &
     pid=$!
     server_pids+=("$pid")
+    server_signals+=("$signal")
     for _ in $(seq 600); do
       grep -qs "$ready" "$log" && return
       kill -0 "$pid" 2>/dev/null || break
@@ -69,7 +72,8 @@ start_postgresql() {
   # A linguistic collation shows the faults that byte order would hide. Not every build has ICU.
   (cd "$data" && { "${initdb[@]}" --locale-provider icu --icu-locale en-US || "${initdb[@]}"; }) >"$servers_dir/initdb.log" 2>&1 ||
     { cat "$servers_dir/initdb.log" >&2; exit 1; }
-  serve PostgreSQL "ready to accept connections" ${server_user[@]+"${server_user[@]}"} "$bin/postgres" -D "$data/data" \
+  # On TERM, PostgreSQL would wait for its clients.
+  serve PostgreSQL "ready to accept connections" INT ${server_user[@]+"${server_user[@]}"} "$bin/postgres" -D "$data/data" \
     -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c logging_collector=off -p
   export CIVILIZER_TEST_POSTGRESQL=postgresql://civilizer:$password@127.0.0.1:$port
 }
@@ -78,27 +82,50 @@ start_mongodb() {
   local bin
   bin=$(find_programs mongodb mongod) || { missing_servers+=(MongoDB); return; }
   mkdir "$servers_dir/mongodb"
-  serve MongoDB "Waiting for connections" "$bin/mongod" --dbpath "$servers_dir/mongodb" --bind_ip 127.0.0.1 \
+  serve MongoDB "Waiting for connections" INT "$bin/mongod" --dbpath "$servers_dir/mongodb" --bind_ip 127.0.0.1 \
     --nounixsocket --wiredTigerCacheSizeGB 0.5 --port
   export CIVILIZER_TEST_MONGODB=mongodb://127.0.0.1:$port
 }
 
+# The mysqld on PATH may be MySQL's or MariaDB's. conda-forge has only MySQL's.
+start_mysql() {
+  local bin data=$servers_dir/mysql password="pw$RANDOM$RANDOM" initialize
+  bin=$(find_programs mysql-server mysqld) || { missing_servers+=(MySQL); return; }
+  mkdir "$data"
+  printf '%s\n' "CREATE USER IF NOT EXISTS civilizer@'127.0.0.1' IDENTIFIED BY '$password';" \
+    "GRANT ALL ON *.* TO civilizer@'127.0.0.1' WITH GRANT OPTION;" \
+    "DROP USER IF EXISTS root@localhost, root@'127.0.0.1', root@'::1';" >"$data/users.sql"
+  [ ${#server_user[@]} = 0 ] || chown -R nobody "$data"
+  local server=$bin/mysqld options=(--no-defaults --datadir="$data/data")
+  [ -x "$server" ] || server=$bin/mariadbd
+  if [[ $("$server" --version) == *MariaDB* ]]; then
+    initialize=(mariadb-install-db "${options[@]}" --skip-test-db)
+  else
+    initialize=("$server" "${options[@]}" --initialize-insecure)
+  fi
+  (cd "$data" && ${server_user[@]+"${server_user[@]}"} "${initialize[@]}") >"$servers_dir/mysql-init.log" 2>&1 ||
+    { cat "$servers_dir/mysql-init.log" >&2; exit 1; }
+  serve MySQL "ready for connections" KILL ${server_user[@]+"${server_user[@]}"} "$server" "${options[@]}" \
+    --bind-address=127.0.0.1 --socket="$data/socket" --loose-mysqlx=OFF --skip-name-resolve --skip-log-bin \
+    --performance-schema=OFF --innodb-flush-log-at-trx-commit=0 --init-file="$data/users.sql" --port
+  export CIVILIZER_TEST_MYSQL=mysql://civilizer:$password@127.0.0.1:$port
+}
+
 stop_servers() {
-  local pid
-  for pid in ${server_pids[@]+"${server_pids[@]}"}; do
-    # On INT both stop at once; on TERM, PostgreSQL would wait for its clients.
-    kill -INT "$pid" 2>/dev/null || true
-    wait "$pid" 2>/dev/null || true
+  local index
+  for ((index = 0; index < ${#server_pids[@]}; index++)); do
+    { kill -"${server_signals[index]}" "${server_pids[index]}" && wait "${server_pids[index]}"; } 2>/dev/null || true
   done
   rm -rf "$servers_dir"
 }
 
 start_servers() {
-  unset CIVILIZER_TEST_POSTGRESQL CIVILIZER_TEST_MONGODB
+  unset CIVILIZER_TEST_POSTGRESQL CIVILIZER_TEST_MONGODB CIVILIZER_TEST_MYSQL
   servers_dir=$(mktemp -d)
   chmod 755 "$servers_dir"
   trap stop_servers EXIT
   trap 'exit 130' INT TERM HUP
   start_postgresql
   start_mongodb
+  start_mysql
 }
