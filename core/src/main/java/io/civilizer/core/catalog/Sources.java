@@ -76,7 +76,7 @@ public final class Sources implements AutoCloseable {
       }
     }
     throw definition.invalid(
-        "its location is of no known kind. Give a file, a folder, postgresql://host/database or"
-            + " mongodb://host/database.");
+        "its location is of no known kind. Give a file, a folder, postgresql://host/database,"
+            + " mongodb://host/database or a jdbc: URL.");
   }
 }

@@ -1,0 +1,235 @@
+package io.civilizer.adapters.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.SourceDefinition;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The pooled, read-only connections to one database, and the meaning of their failures. */
+final class JdbcDatabase implements AutoCloseable {
+  /** The option that says for how many seconds the database may be silent. */
+  static final String READ_TIMEOUT = "read_timeout";
+
+  private static final long DEFAULT_READ_SECONDS = 300;
+  private static final long CONNECT_SECONDS = 10;
+
+  /** A server that is alive answers a ping well within this. */
+  private static final int PING_SECONDS = 2;
+
+  /** Only idle connections are limited, so a query never waits for one that it holds itself. */
+  private static final int MAX_IDLE = 8;
+
+  private final String label;
+  private final Vendor vendor;
+  private final Connector connector;
+  private final long readSeconds;
+  private final BlockingDeque<Link> idle = new LinkedBlockingDeque<>(MAX_IDLE);
+  private final Set<CompletableFuture<Void>> windingUp = ConcurrentHashMap.newKeySet();
+  private final Executor threads;
+  private volatile boolean closed;
+
+  /** A connection, and the {@link Connector#version} of the file that it opened. */
+  record Link(Connection connection, String version) {}
+
+  JdbcDatabase(SourceDefinition definition, Vendor vendor, String label) {
+    this.label = label;
+    this.vendor = vendor;
+    connector = new Connector(definition, vendor);
+    readSeconds = definition.wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS);
+    if (readSeconds == 0) {
+      throw definition.invalid("its option " + READ_TIMEOUT + " is 0. Give at least 1 second.");
+    }
+    // Threads end when they are idle, so work can still be wound up after the source is closed.
+    threads =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            5,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            work -> {
+              Thread thread = new Thread(work, "civilizer-" + definition.name());
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  /** {@code what} is what will be read, for messages. */
+  Lease lease(String what, Cancellation cancellation) {
+    Lease lease = new Lease(this, what, cancellation, threads, readSeconds);
+    lease.connect(CONNECT_SECONDS + PING_SECONDS);
+    return lease;
+  }
+
+  /** Does a piece of work that leaves no statement open. */
+  <T> T read(String what, Lease.Work<T> work) {
+    Lease lease = lease(what, new Cancellation());
+    T result = lease.call(work);
+    lease.release();
+    return result;
+  }
+
+  Link take() throws SQLException {
+    String version = connector.version();
+    for (Link pooled = idle.pollFirst(); pooled != null; pooled = idle.pollFirst()) {
+      if (!pooled.version().equals(version)) {
+        // It would go on reading a file that has been replaced.
+        discard(pooled.connection());
+      } else if (pooled.connection().isValid(PING_SECONDS)) {
+        return pooled;
+      } else {
+        // What ended one idle connection has most likely ended them all.
+        Connection dead = pooled.connection();
+        windUp(() -> discard(dead));
+        discardIdle();
+      }
+    }
+    Connection connection = connector.open();
+    try {
+      try {
+        // A lease gives up first. This frees the thread that it leaves behind.
+        connection.setNetworkTimeout(
+            threads, (int) Math.min(Integer.MAX_VALUE, (readSeconds + 1) * 1000));
+      } catch (SQLFeatureNotSupportedException | AbstractMethodError optional) {
+        // The lease's own limit holds for every driver.
+      }
+      vendor.prepare(connection);
+      return new Link(connection, version);
+    } catch (SQLException failure) {
+      discard(connection);
+      throw failure;
+    }
+  }
+
+  void giveBack(Link link) throws SQLException {
+    Connection connection = link.connection();
+    if (!connection.getAutoCommit()) {
+      connection.rollback();
+    }
+    if (!idle.offerFirst(link)) {
+      connection.close();
+    } else if (closed) {
+      discardIdle();
+    }
+  }
+
+  static void discard(Connection connection) {
+    try (connection) {
+      // Closing alone would have some drivers read the rest of a result first.
+      connection.abort(Runnable::run);
+    } catch (SQLException | RuntimeException | LinkageError lostAlready) {
+      // Nothing more can be done for it.
+    }
+  }
+
+  CivilizerException silence(String what, long seconds, boolean connected) {
+    return connected
+        ? new CivilizerException(
+            SqlState.CONNECTION_LOST,
+            "Cannot read "
+                + what
+                + " from source "
+                + label
+                + ": it sent nothing for "
+                + seconds
+                + " s. Check the database, or raise the source's option "
+                + READ_TIMEOUT
+                + ".")
+        : unreachable("it did not answer in " + seconds + " s", null);
+  }
+
+  CivilizerException explain(String what, Throwable failure, boolean connected) {
+    if (failure instanceof CivilizerException ours) {
+      return ours;
+    }
+    String state =
+        failure instanceof SQLException sql ? requireNonNullElse(sql.getSQLState(), "") : "";
+    String reason = connector.withoutPasswords(CivilizerException.firstLine(failure));
+    if (state.startsWith("28")) {
+      return new CivilizerException(
+          SqlState.LOGIN_REFUSED,
+          "Cannot log in to source "
+              + label
+              + ": "
+              + reason
+              + ". Check the user name and the password.",
+          failure);
+    }
+    if (!connected) {
+      return unreachable(reason, failure);
+    }
+    boolean lost =
+        state.startsWith("08") || Throwables.getRootCause(failure) instanceof IOException;
+    return new CivilizerException(
+        lost ? SqlState.CONNECTION_LOST : SqlState.BAD_DATA,
+        "Cannot read "
+            + what
+            + " from source "
+            + label
+            + ": "
+            + reason
+            + (lost
+                ? ". The connection was lost; check the database and run the query again."
+                : ". Check that the database itself can read it."),
+        failure);
+  }
+
+  /** Runs work that may block on a dead server, and that no caller waits for. */
+  void windUp(Runnable work) {
+    windingUp.removeIf(CompletableFuture::isDone);
+    windingUp.add(CompletableFuture.runAsync(work, threads));
+  }
+
+  /** Waits briefly, so that a cancel reaches the server even if the process is about to end. */
+  @Override
+  public void close() {
+    closed = true;
+    discardIdle();
+    try {
+      CompletableFuture.allOf(windingUp.toArray(CompletableFuture<?>[]::new))
+          .get(PING_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException unanswered) {
+      // The connection's own timeout ends what is left.
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void discardIdle() {
+    List<Link> links = new ArrayList<>();
+    idle.drainTo(links);
+    links.forEach(link -> windUp(() -> discard(link.connection())));
+  }
+
+  private CivilizerException unreachable(String reason, @Nullable Throwable cause) {
+    return new CivilizerException(
+        SqlState.UNREACHABLE,
+        "Cannot reach source "
+            + label
+            + ": "
+            + reason
+            + ". Check the URL, and that the database is available.",
+        cause);
+  }
+}
