@@ -21,6 +21,11 @@ public final class SourceScan extends AbstractRelNode {
   private final boolean numbered;
   private final Function<String, OptionalLong> distinctCounts;
 
+  /** A scan of a table that is not indexed. */
+  public SourceScan(RelOptCluster cluster, TableSchema schema) {
+    this(cluster, schema, column -> OptionalLong.empty());
+  }
+
   /** {@code distinctCounts} gives what the index knows of a column, by its name. */
   public SourceScan(
       RelOptCluster cluster, TableSchema schema, Function<String, OptionalLong> distinctCounts) {
