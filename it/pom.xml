@@ -14,6 +14,13 @@
   <description>Tests through JDBC and the command line, against real servers.</description>
 
   <dependencies>
+    <!-- LGPL, so for tests only. They name its jar in the option `driver`, as a user does. -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.civilizer</groupId>
       <artifactId>civilizer-cli</artifactId>

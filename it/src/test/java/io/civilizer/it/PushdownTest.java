@@ -1,282 +1,199 @@
 package io.civilizer.it;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.civilizer.cli.demo.SampleFiles;
 import io.civilizer.cli.demo.SampleTable;
-import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
-import java.math.BigDecimal;
-import java.nio.file.Files;
+import io.civilizer.core.type.Values;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * One table in every store. Each must give the same rows as the engine alone, and as each other.
+ * The contract of every adapter. One table is put in each store, which must give the same rows with
+ * pushdown as without, and as the engine does from a Parquet file.
  */
 class PushdownTest {
-  private static final List<String> STORES =
-      List.of("pg.t", "mongo.t", "files.csv", "files.parquet");
-  private static final Map<String, List<String>> CONSTANTS =
-      new TreeMap<>(
-          Map.of(
-              "n", List.of("3", "-2", "0", "2.5", "3000000000", "'3'"),
-              "price", List.of("1.5", "2", "2.505", "-0.25"),
-              "ratio", List.of("0", "5", "0.5", "-1e3"),
-              "word",
-                  List.of(
-                      "'apple'",
-                      "'Zebra'",
-                      "'apple '",
-                      "'é'",
-                      "'it''s'",
-                      "'a\\b'",
-                      "'$gt'",
-                      "'😀'",
-                      "'\uFFFD'"),
-              "seen",
-                  List.of(
-                      "TIMESTAMP '2024-06-10 01:00:00'",
-                      "DATE '2024-06-10'",
-                      "'2024-06-10 00:59:59.9995'")));
+  private static final SampleTable TABLE = AwkwardTable.create();
+  private static final String REFERENCE = "reference.t";
+  private static final Map<Store, Subject> SUBJECTS = new EnumMap<>(Store.class);
 
-  private static TestWorkspace workspace;
-  private static Postgres postgres;
-  private static Mongo mongo;
+  @TempDir static Path folder;
 
-  @BeforeAll
-  static void loadEveryStore(@TempDir Path folder) throws Exception {
-    workspace = new TestWorkspace(folder);
-    postgres = new Postgres();
-    mongo = new Mongo();
-    Random random = new Random(1);
-    List<List<Object>> values =
-        List.of(
-            Arrays.asList(null, -2L, 0L, 3L, 9L, 3_000_000_000L),
-            Arrays.asList(
-                null,
-                new BigDecimal("1.50"),
-                new BigDecimal("2.00"),
-                new BigDecimal("2.51"),
-                new BigDecimal("-0.25")),
-            Arrays.asList(null, 0.0, 0.5, 8.0, -1e20),
-            Arrays.asList(
-                null, "apple", "Banana", "cherry", "apple ", "é", "it's", "a\\b", "$gt", "😀",
-                "100%"),
-            Arrays.asList(
-                null,
-                LocalDateTime.parse("2024-06-10T01:00"),
-                LocalDateTime.parse("2024-06-10T00:00"),
-                LocalDateTime.parse("1960-01-01T12:30:00.123")),
-            Arrays.asList(null, true, false));
-    SampleTable table =
-        new SampleTable(
-            "",
-            "t",
-            List.of(
-                Column.whole("id"),
-                Column.whole("n"),
-                new Column("price", ColumnType.decimal(10, 2)),
-                new Column("ratio", ColumnType.DOUBLE),
-                Column.text("word"),
-                new Column("seen", ColumnType.TIMESTAMP),
-                new Column("ok", ColumnType.BOOLEAN)),
-            new ArrayList<>());
-    for (long id = 1; id <= 60; id++) {
-      table
-          .rows()
-          .add(
-              Stream.concat(
-                      Stream.of(id),
-                      values.stream().map(choices -> choices.get(random.nextInt(choices.size()))))
-                  .toArray());
+  /** In a query, {@code $t} stands for the store's table. */
+  private record Subject(TestWorkspace workspace, String table, Connection on, Connection off) {
+    List<String> agreedRows(String query) throws SQLException {
+      String sql = query.replace("$t", table);
+      List<String> expected = TestWorkspace.rows(off, query.replace("$t", REFERENCE));
+      assertThat(TestWorkspace.rows(on, sql)).as(sql).isEqualTo(expected);
+      assertThat(TestWorkspace.rows(off, sql)).as("without pushdown: " + sql).isEqualTo(expected);
+      return expected;
     }
-    postgres.load(table);
-    mongo.load(table);
-    Path files = Files.createDirectory(folder.resolve("files"));
-    SampleFiles.write(table, files.resolve("csv.csv"), ',');
-    SampleFiles.write(table, files.resolve("parquet.parquet"), ',');
-    workspace.succeed("add", "pg", postgres.url());
-    workspace.succeed("add", "mongo", mongo.url());
-    workspace.succeed("add", "files", files.toString());
-  }
 
-  @Test
-  void everyStoreGivesTheSameValues() throws SQLException {
-    String columns = "SELECT id, n, price, ratio, word, seen, ok FROM ";
-    List<String> expected = workspace.rows(columns + "pg.t ORDER BY id");
-    assertThat(expected).hasSize(60);
-    for (String store : STORES) {
-      assertThat(workspace.rows(columns + store + " ORDER BY id")).as(store).isEqualTo(expected);
+    /** The plan's lines that hold the store's native query. */
+    String nativeQuery(Connection connection, String query) throws SQLException {
+      String source = table.substring(0, table.indexOf('.'));
+      String plan =
+          String.join(
+              "\n", TestWorkspace.rows(connection, "EXPLAIN " + query.replace("$t", table)));
+      return plan.lines().filter(line -> line.contains(source + " (")).collect(joining("\n"));
     }
   }
 
-  @Test
-  void randomFiltersGiveTheSameRowsWithAndWithoutPushdown() throws SQLException {
-    Random random = new Random(2);
-    try (Connection on = workspace.connect();
-        Connection off = workspace.connect("pushdown=off")) {
-      for (int round = 0; round < 150; round++) {
-        String where = " WHERE " + condition(random, 2) + " ORDER BY id";
-        List<String> expected = TestWorkspace.rows(off, "SELECT id FROM pg.t" + where);
-        for (String store : STORES) {
-          assertThat(TestWorkspace.rows(on, "SELECT id FROM " + store + where))
-              .as(store + where)
-              .isEqualTo(expected);
-        }
-      }
+  @AfterAll
+  static void disconnect() throws SQLException {
+    for (Subject subject : SUBJECTS.values()) {
+      subject.on().close();
+      subject.off().close();
     }
   }
 
-  @Test
-  void postgresGetsOnlyTheNeededColumnsAndTheFiltersThatItEvaluatesExactly() throws SQLException {
-    assertThat(workspace.plan("SELECT id FROM pg.t WHERE n > 2 AND word = 'apple'"))
-        .startsWith("Whole query in pg")
-        .contains("\"n\" > 2", "\"word\" = 'apple'")
-        .doesNotContain("price");
+  @ParameterizedTest
+  @EnumSource
+  void givesBackEveryValueThatWasStored(Store store) throws Exception {
     assertThat(
-            workspace
-                .rows("EXPLAIN SELECT id FROM pg.t WHERE word > 'Zebra' AND upper(word) = 'É'")
-                .get(0))
-        .contains("\"word\" COLLATE \"C\" > 'Zebra'")
-        .doesNotContain("upper");
-    assertThat(workspace.rows("EXPLAIN SELECT id FROM pg.t WHERE n > 2", "pushdown=off").get(0))
-        .contains("price")
-        .doesNotContain("WHERE");
+            subject(store)
+                .agreedRows("SELECT id, n, price, ratio, word, seen, ok FROM $t ORDER BY id"))
+        .isEqualTo(
+            TABLE.rows().stream()
+                .map(row -> Arrays.stream(row).map(Values::textOrNull).collect(joining("|")))
+                .toList());
   }
 
-  @Test
-  void filtersReachBothSidesOfACrossStoreJoin() throws SQLException {
-    String sql =
-        "SELECT a.id FROM pg.t a, mongo.t b WHERE a.id = b.id AND a.n = 3 AND b.price < 2.5 AND"
-            + " EXISTS (SELECT 1 FROM files.csv c WHERE c.id = b.id)";
-    assertThat(workspace.plan(sql))
-        .contains(
-            "\"n\" = 3",
-            "{\"price\": {\"$lt\"",
-            "\"$project\": {\"_id\": 1, \"id\": 1, \"price\": 1}",
-            "csv.csv [id]");
-    assertThat(workspace.rows(sql))
-        .isNotEmpty()
-        .containsExactlyInAnyOrderElementsOf(workspace.rows(sql, "pushdown=off"));
+  @ParameterizedTest
+  @EnumSource
+  void readsOnlyTheNeededColumns(Store store) throws Exception {
+    Subject subject = subject(store);
+    String sql = "SELECT word, id FROM $t ORDER BY id";
+    assertThat(subject.nativeQuery(subject.on(), sql)).contains("word").doesNotContain("price");
+    assertThat(subject.agreedRows(sql)).hasSize(TABLE.rows().size());
   }
 
-  @Test
-  void nanIsTheGreatestNumberInBothDatabases() throws SQLException {
-    postgres.execute("CREATE TABLE odd AS SELECT x::float8 FROM unnest('{1,8,NaN}'::text[]) x");
-    mongo.insert("odd", "{x: 1.0}", "{x: 8}", "{x: {$numberDouble: 'NaN'}}");
-    for (String table : List.of("pg.odd", "mongo.odd")) {
-      assertBothWays("SELECT count(*) FROM " + table + " WHERE x > 5", "2");
-      assertBothWays("SELECT count(*) FROM " + table + " WHERE x <= 5", "1");
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CSV", "PARQUET"})
+  void filtersNumbersInTheStore(Store store) throws Exception {
+    for (String condition :
+        List.of(
+            "n = 3000000000",
+            "n < 3000000000",
+            "n IN (3, 3000000000)",
+            "NOT (n >= 3000000000) OR n IS NULL")) {
+      assertPushed(store, "SELECT id FROM $t WHERE " + condition + " ORDER BY id", "3000000000");
     }
   }
 
-  @Test
-  void postgresTypesArriveWholeAndAsTextIfNeedBe() throws SQLException {
-    postgres.execute(
-        """
-        CREATE SCHEMA other;
-        CREATE TABLE other.kinds (tier char(6), amount numeric, address inet, tags int[], ends timestamptz, raw bytea, at time, doc jsonb);
-        INSERT INTO other.kinds VALUES
-          ('gold', 0.000042, '10.0.0.1', '{4,NULL,6}', 'infinity', '\\x00ff', '10:30:00.5', '{"rate": 0.12345678901234567891}'),
-          ('silver', 12345678901234567890.25, NULL, NULL, '2020-01-01 02:00+02', NULL, NULL, NULL)
-        """);
-    assertBothWays(
-        "SELECT * FROM pg_other.kinds ORDER BY 1",
-        "gold|0.000042|10.0.0.1/32|[4,null,6]|9999-12-31"
-            + " 23:59:59.999999|\\x00ff|10:30:00.5|{\"rate\": 0.12345678901234567891}",
-        "silver|12345678901234567890.250000|null|null|2020-01-01 00:00:00|null|null|null");
-    assertBothWays(
-        "SELECT tier FROM kinds WHERE tier = 'gold' AND ends > TIMESTAMP '2024-01-01 00:00:00'",
-        "gold");
-    assertBothWays("SELECT count(x), count(*) FROM kinds, UNNEST(tags) AS u (x)", "2|3");
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CSV", "PARQUET", "OTHER_JDBC"})
+  void filtersTextInTheStoreByCodePoint(Store store) throws Exception {
+    for (String operator : List.of("=", "<>", ">", "<=")) {
+      assertPushed(
+          store, "SELECT id FROM $t WHERE word " + operator + " 'apple' ORDER BY id", "apple");
+    }
   }
 
-  @Test
-  void documentsOfDifferentShapesLoseNoValue() throws SQLException {
-    mongo.insert(
-        "shapes",
-        "{_id: 1, geo: {zone: 'inner'}, 'geo.zone': 'outer', code: 7, tags: []}",
-        "{_id: 2, geo: 'unknown', code: '7', tags: ['x'], note: {$oid:"
-            + " '0123456789abcdef01234567'}}");
-    assertBothWays(
-        "SELECT * FROM shapes ORDER BY 1",
-        "1|null|inner|outer|7|[]|null",
-        "2|unknown|null|null|7|[\"x\"]|0123456789abcdef01234567");
-    assertBothWays("SELECT _id FROM shapes WHERE code = '7' ORDER BY 1", "1", "2");
-    assertBothWays(
-        "SELECT _id FROM shapes WHERE \"geo.zone\" IS NULL AND note = '0123456789abcdef01234567'",
-        "2");
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CSV", "PARQUET"})
+  void filtersInTheStoreBelowAJoinAndBesideAConditionThatItDeclines(Store store) throws Exception {
+    assertPushed(
+        store,
+        "SELECT a.id FROM $t a JOIN reference.t b ON a.id = b.id WHERE a.n < 3000000000 AND b.price"
+            + " < 2.5 ORDER BY 1",
+        "3000000000");
+    assertPushed(
+        store,
+        "SELECT id FROM $t WHERE n < 3000000000 AND upper(word) IN ('É', 'APPLE') ORDER BY 1",
+        "3000000000");
   }
 
-  @Test
-  void aValueOutsideTheSampledTypeIsAnErrorEvenUnderAPushedFilter(@TempDir Path folder) {
-    Mongo other = new Mongo();
-    other.insert("late", "{_id: 1, n: 1}", "{_id: 2, n: 'many'}", "{_id: 3, n: 3}");
-    TestWorkspace sampled = new TestWorkspace(folder);
-    sampled.succeed("add", "m", other.url(), "-o", "schema_sample=2");
-    TestWorkspace.assertFails(
-        () -> sampled.rows("SELECT count(*) FROM late WHERE n > 2"),
-        "22000",
-        "m.late.n",
-        "'many'",
-        "schema_sample=all");
+  @ParameterizedTest
+  @EnumSource
+  void randomFiltersGiveTheSameRows(Store store) throws Exception {
+    Subject subject = subject(store);
+    Random random = new Random(store.name().hashCode());
+    for (int round = 0; round < 40; round++) {
+      subject.agreedRows(
+          "SELECT id FROM $t WHERE " + AwkwardTable.condition(random, 2) + " ORDER BY id");
+    }
   }
 
-  private static void assertBothWays(String sql, String... expected) throws SQLException {
-    assertThat(workspace.rows(sql)).as(sql).containsExactly(expected);
-    assertThat(workspace.rows(sql, "pushdown=off")).as(sql).containsExactly(expected);
+  @ParameterizedTest
+  @EnumSource
+  void groupsSortsLimitsAndJoinsAsTheEngineDoes(Store store) throws Exception {
+    for (String sql :
+        List.of(
+            "SELECT count(*) FROM $t",
+            "SELECT count(*), count(n), sum(n), sum(price), min(word), max(word), min(seen) FROM"
+                + " $t",
+            "SELECT count(*), sum(n), max(word) FROM $t WHERE n > 3000000000",
+            "SELECT word, count(*), count(DISTINCT n) FROM $t GROUP BY 1 ORDER BY 1",
+            "SELECT DISTINCT ok, n FROM $t ORDER BY 1, 2 DESC",
+            "SELECT word, id FROM $t ORDER BY word DESC, id LIMIT 12 OFFSET 2",
+            "SELECT count(*) FROM (SELECT id FROM $t LIMIT 7) AS few",
+            "SELECT id, n / 2, CAST(price AS INTEGER) FROM $t ORDER BY id",
+            "SELECT a.id, count(b.id) FROM $t a LEFT JOIN $t b ON a.word = b.word GROUP BY 1 ORDER"
+                + " BY 1",
+            "SELECT a.id, b.id FROM $t a JOIN reference.t b ON a.word = b.word WHERE b.id < 9 ORDER"
+                + " BY 1, 2",
+            "SELECT a.id, b.id FROM $t a JOIN reference.t b ON a.n = b.n WHERE b.id < 4 ORDER BY 1,"
+                + " 2",
+            "SELECT a.id, b.id FROM $t a FULL JOIN reference.t b ON a.id = b.n ORDER BY 1, 2",
+            "SELECT count(*) FROM $t WHERE id NOT IN (SELECT n FROM reference.t)")) {
+      assertThat(subject(store).agreedRows(sql)).as(sql).isNotEmpty();
+    }
   }
 
-  private static String condition(Random random, int depth) {
-    String column = pick(random, List.copyOf(CONSTANTS.keySet()));
-    List<String> constants = CONSTANTS.get(column);
-    return switch (random.nextInt(depth == 0 ? 7 : 12)) {
-      case 0 -> column + pick(random, List.of(" IS NULL", " IS NOT NULL"));
-      case 1 ->
-          column
-              + pick(random, List.of(" IN (", " NOT IN ("))
-              + pick(random, constants)
-              + ", "
-              + pick(random, List.of(constants.get(0), "NULL"))
-              + ")";
-      case 2 ->
-          pick(
-              random,
-              List.of(
-                  "ok",
-                  "NOT ok",
-                  "ok IS NOT TRUE",
-                  "word LIKE 'a%'",
-                  "word NOT LIKE '%\\%'",
-                  "word LIKE '_'",
-                  "n < price",
-                  "n BETWEEN 0 AND 3"));
-      case 7, 8 ->
-          "(" + condition(random, depth - 1) + " AND " + condition(random, depth - 1) + ")";
-      case 9, 10 ->
-          "(" + condition(random, depth - 1) + " OR " + condition(random, depth - 1) + ")";
-      case 11 -> "NOT (" + condition(random, depth - 1) + ")";
-      default ->
-          column
-              + pick(random, List.of(" = ", " <> ", " < ", " <= ", " > ", " >= "))
-              + pick(random, constants);
-    };
+  @ParameterizedTest
+  @EnumSource
+  void indexingCountsEveryRowAndSamplesSome(Store store) throws Exception {
+    TestWorkspace workspace = subject(store).workspace();
+    workspace.settings("sample_rows: 30");
+    workspace.succeed("index", store.source());
+    assertThat(workspace.value("SELECT row_count, sampled_rows <= 30 FROM linkage.tables"))
+        .isEqualTo(TABLE.rows().size() + "|true");
   }
 
-  private static String pick(Random random, List<String> choices) {
-    return choices.get(random.nextInt(choices.size()));
+  private static void assertPushed(Store store, String sql, String constant) throws Exception {
+    Subject subject = subject(store);
+    assertThat(subject.nativeQuery(subject.on(), sql)).as(sql).contains(constant);
+    assertThat(subject.nativeQuery(subject.off(), sql))
+        .as(sql)
+        .isNotEmpty()
+        .doesNotContain(constant);
+    assertThat(subject.agreedRows(sql)).as(sql).isNotEmpty();
+  }
+
+  private static Subject subject(Store store) throws SQLException, IOException {
+    if (!SUBJECTS.containsKey(store)) {
+      TestWorkspace workspace = new TestWorkspace(folder.resolve(store.source()));
+      store.add(workspace, TABLE);
+      Path reference = workspace.folder.resolve("t.parquet");
+      SampleFiles.write(TABLE, reference, ',');
+      workspace.succeed("add", "reference", reference.toString());
+      SUBJECTS.put(
+          store,
+          new Subject(
+              workspace,
+              store.source() + ".t",
+              workspace.connect(),
+              workspace.connect("pushdown=off")));
+    }
+    return SUBJECTS.get(store);
   }
 }

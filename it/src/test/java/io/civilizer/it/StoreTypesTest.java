@@ -1,0 +1,93 @@
+package io.civilizer.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The values that only PostgreSQL or MongoDB can hold. */
+class StoreTypesTest {
+  private static TestWorkspace workspace;
+  private static Postgres postgres;
+  private static Mongo mongo;
+
+  @BeforeAll
+  static void addBothDatabases(@TempDir Path folder) throws SQLException {
+    workspace = new TestWorkspace(folder);
+    postgres = new Postgres();
+    mongo = new Mongo();
+    workspace.succeed("add", "pg", postgres.url());
+    workspace.succeed("add", "mongo", mongo.url());
+  }
+
+  @Test
+  void nanIsTheGreatestNumberInBothDatabases() throws SQLException {
+    postgres.execute("CREATE TABLE odd AS SELECT x::float8 FROM unnest('{1,8,NaN}'::text[]) x");
+    mongo.insert("odd", "{x: 1.0}", "{x: 8}", "{x: {$numberDouble: 'NaN'}}");
+    for (String table : List.of("pg.odd", "mongo.odd")) {
+      assertBothWays("SELECT count(*) FROM " + table + " WHERE x > 5", "2");
+      assertBothWays("SELECT count(*) FROM " + table + " WHERE x <= 5", "1");
+    }
+  }
+
+  @Test
+  void postgresTypesArriveWholeAndAsTextIfNeedBe() throws SQLException {
+    postgres.execute(
+        """
+        CREATE SCHEMA other;
+        CREATE TABLE other.kinds (tier char(6), amount numeric, address inet, tags int[], ends timestamptz, raw bytea, at time, doc jsonb);
+        INSERT INTO other.kinds VALUES
+          ('gold', 0.000042, '10.0.0.1', '{4,NULL,6}', 'infinity', '\\x00ff', '10:30:00.5', '{"rate": 0.12345678901234567891}'),
+          ('silver', 12345678901234567890.25, NULL, NULL, '2020-01-01 02:00+02', NULL, NULL, NULL)
+        """);
+    assertBothWays(
+        "SELECT * FROM pg_other.kinds ORDER BY 1",
+        "gold|0.000042|10.0.0.1/32|[4,null,6]|9999-12-31"
+            + " 23:59:59.999999|\\x00ff|10:30:00.5|{\"rate\": 0.12345678901234567891}",
+        "silver|12345678901234567890.250000|null|null|2020-01-01 00:00:00|null|null|null");
+    assertBothWays(
+        "SELECT tier FROM kinds WHERE tier = 'gold' AND ends > TIMESTAMP '2024-01-01 00:00:00'",
+        "gold");
+    assertBothWays("SELECT count(x), count(*) FROM kinds, UNNEST(tags) AS u (x)", "2|3");
+  }
+
+  @Test
+  void documentsOfDifferentShapesLoseNoValue() throws SQLException {
+    mongo.insert(
+        "shapes",
+        "{_id: 1, geo: {zone: 'inner'}, 'geo.zone': 'outer', code: 7, tags: []}",
+        "{_id: 2, geo: 'unknown', code: '7', tags: ['x'], note: {$oid:"
+            + " '0123456789abcdef01234567'}}");
+    assertBothWays(
+        "SELECT * FROM shapes ORDER BY 1",
+        "1|null|inner|outer|7|[]|null",
+        "2|unknown|null|null|7|[\"x\"]|0123456789abcdef01234567");
+    assertBothWays("SELECT _id FROM shapes WHERE code = '7' ORDER BY 1", "1", "2");
+    assertBothWays(
+        "SELECT _id FROM shapes WHERE \"geo.zone\" IS NULL AND note = '0123456789abcdef01234567'",
+        "2");
+  }
+
+  @Test
+  void aValueOutsideTheSampledTypeIsAnErrorEvenUnderAPushedFilter(@TempDir Path folder) {
+    Mongo other = new Mongo();
+    other.insert("late", "{_id: 1, n: 1}", "{_id: 2, n: 'many'}", "{_id: 3, n: 3}");
+    TestWorkspace sampled = new TestWorkspace(folder);
+    sampled.succeed("add", "m", other.url(), "-o", "schema_sample=2");
+    TestWorkspace.assertFails(
+        () -> sampled.rows("SELECT count(*) FROM late WHERE n > 2"),
+        "22000",
+        "m.late.n",
+        "'many'",
+        "schema_sample=all");
+  }
+
+  private static void assertBothWays(String sql, String... expected) throws SQLException {
+    assertThat(workspace.rows(sql)).as(sql).containsExactly(expected);
+    assertThat(workspace.rows(sql, "pushdown=off")).as(sql).containsExactly(expected);
+  }
+}
