@@ -126,7 +126,7 @@ class PushdownTest {
   @EnumSource
   void randomFiltersGiveTheSameRows(Store store) throws Exception {
     Subject subject = subject(store);
-    Random random = new Random(2 + store.ordinal());
+    Random random = new Random(store.name().hashCode());
     for (int round = 0; round < 40; round++) {
       subject.agreedRows(
           "SELECT id FROM $t WHERE " + AwkwardTable.condition(random, 2) + " ORDER BY id");
