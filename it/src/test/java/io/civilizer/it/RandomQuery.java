@@ -88,7 +88,7 @@ final class RandomQuery {
     boolean sets = random.nextInt(4) == 0;
     // PostgreSQL finds one key of a grouping set within another, so those keys are plain columns.
     List<String> keys =
-        Stream.generate(() -> expressions.of(expressions.type(), from.aliases, sets ? 0 : 1))
+        Stream.generate(() -> key(expressions.type(), from, sets ? 0 : 1))
             .limit(sets ? 2 : random.nextInt(3))
             .distinct()
             .toList();
@@ -106,6 +106,12 @@ final class RandomQuery {
         + from.sql
         + (keys.isEmpty() ? "" : " GROUP BY " + list)
         + fill(pick("", "", " HAVING count(*) {op} 2", " HAVING max({int}) {op} 1"), from);
+  }
+
+  /** PostgreSQL refuses a constant as a key. */
+  private String key(Type type, From from, int depth) {
+    String key = expressions.of(type, from.aliases, depth);
+    return from.aliases.stream().anyMatch(key::contains) ? key : key(type, from, depth);
   }
 
   private String windowed() {
@@ -163,7 +169,7 @@ final class RandomQuery {
   private String derived() {
     From from = from(2);
     Type type = expressions.type();
-    String key = expressions.of(type, from.aliases, 1);
+    String key = key(type, from, 1);
     String body =
         pick(
             "SELECT " + key + " AS v, count(*) AS c" + from.sql + " GROUP BY 1",

@@ -144,6 +144,11 @@ final class DuckDbDialect implements Dialect {
     return true;
   }
 
+  @Override
+  public boolean unnestsAndRecurses() {
+    return true;
+  }
+
   private static String name(ColumnType type) {
     return switch (type.kind()) {
       case ARRAY -> name(type.elementType()) + "[]";

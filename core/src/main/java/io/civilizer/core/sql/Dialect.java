@@ -31,6 +31,11 @@ public interface Dialect {
   /** Makes sure that an expression has the type that the plan gives it. */
   String coerce(String expression, ColumnType type);
 
+  /** Whether the target runs UNNEST and WITH RECURSIVE as {@link SqlWriter} writes them. */
+  default boolean unnestsAndRecurses() {
+    return false;
+  }
+
   /** Whether a correlated IN, ANY or ALL must be written as an aggregate of comparisons. */
   default boolean aggregatesCorrelatedTests() {
     return false;

@@ -75,9 +75,9 @@ public final class SqlWriter {
           set.getRowType().getFieldCount());
     } else if (node instanceof org.apache.calcite.rel.core.Values values) {
       return values(values);
-    } else if (node instanceof Uncollect unnest) {
+    } else if (node instanceof Uncollect unnest && dialect.unnestsAndRecurses()) {
       return unnest(unnest);
-    } else if (node instanceof RepeatUnion recursion) {
+    } else if (node instanceof RepeatUnion recursion && dialect.unnestsAndRecurses()) {
       return recursion(recursion);
     } else if (node instanceof TableScan scan && Recursion.isWorkingTable(scan)) {
       return derived(

@@ -1,7 +1,5 @@
 package io.civilizer.planner.language;
 
-import org.apache.calcite.sql.type.SqlTypeName;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.civilizer.core.error.CivilizerException;
@@ -19,6 +17,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Replaces the calls that Calcite would refuse, or read otherwise than PostgreSQL does. */
 final class Spellings {
@@ -53,6 +52,11 @@ final class Spellings {
           position, SqlLiteral.createExactNumeric("-1", position));
     } else if (call.getOperator().getName().equalsIgnoreCase("DATE") && call.operandCount() == 1) {
       return ImpliedCasts.cast(call.operand(0), SqlTypeName.DATE);
+    } else if (call.getKind() == SqlKind.CAST
+        && call.operand(0) instanceof SqlLiteral literal
+        && literal.getValue() instanceof Boolean) {
+      // Calcite reads a constant factor through its cast, and would take this one for a number.
+      call.setOperand(0, SqlStdOperatorTable.IS_TRUE.createCall(position, literal));
     } else if (call.getOperator().equals(SqlStdOperatorTable.SOME_EQ)
         && call.operand(1) instanceof SqlNodeList array
         && array.size() == 1) {
