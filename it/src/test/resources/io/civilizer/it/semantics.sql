@@ -92,6 +92,7 @@ SELECT stddev(id), stddev_pop(id), stddev_samp(pay), variance(id), var_pop(id), 
 SELECT dept, count(*) FILTER (WHERE pay > 0), string_agg(name, ';' ORDER BY id DESC), cardinality(array_agg(id)) FROM emp GROUP BY 1
 SELECT dept / 20 AS band, sum(id) FROM emp GROUP BY band HAVING count(*) > 1 ORDER BY 2
 SELECT id % 2 AS id, count(*) FROM emp GROUP BY id
+SELECT at IN (TIMESTAMP '2021-06-13 00:00:00'), at NOT IN (DATE '2021-06-13', DATE '2020-01-01'), hired IN (DATE '2020-01-31'), count(*) FROM emp GROUP BY 1, 2, 3
 SELECT dept, hired, grouping(dept), sum(id) FROM emp GROUP BY ROLLUP (dept, hired)
 SELECT * FROM (SELECT dept, sum(id) AS s FROM emp GROUP BY ROLLUP (dept)) t WHERE dept IS NULL
 SELECT 1 FROM (SELECT count(*) FROM emp) t

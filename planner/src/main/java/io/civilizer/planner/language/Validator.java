@@ -1,5 +1,7 @@
 package io.civilizer.planner.language;
 
+import org.apache.calcite.sql.SqlUnknownLiteral;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.civilizer.core.type.CalciteTypes;
@@ -49,6 +51,14 @@ final class Validator extends SqlValidatorImpl {
     sources.merge(SqlTypeName.INTEGER, ImmutableSet.of(SqlTypeName.BOOLEAN), union);
     sources.merge(SqlTypeName.BOOLEAN, ImmutableSet.of(SqlTypeName.INTEGER), union);
     return SqlTypeCoercionRule.instance(sources);
+  }
+
+  /** Left for later, a date constant makes copies of a key of GROUP BY that Calcite cannot match. */
+  @Override
+  protected @Nullable SqlNode performUnconditionalRewrites(@Nullable SqlNode node, boolean underFrom) {
+    return node instanceof SqlUnknownLiteral literal
+        ? resolveLiteral(literal)
+        : super.performUnconditionalRewrites(node, underFrom);
   }
 
   /** A {@code ?} whose place says nothing of its type is described as text until it has a value. */
