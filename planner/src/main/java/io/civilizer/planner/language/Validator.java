@@ -1,7 +1,5 @@
 package io.civilizer.planner.language;
 
-import org.apache.calcite.sql.SqlUnknownLiteral;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.civilizer.core.type.CalciteTypes;
@@ -19,6 +17,7 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -53,9 +52,12 @@ final class Validator extends SqlValidatorImpl {
     return SqlTypeCoercionRule.instance(sources);
   }
 
-  /** Left for later, a date constant makes copies of a key of GROUP BY that Calcite cannot match. */
+  /**
+   * Left for later, a date constant makes copies of a key of GROUP BY that Calcite cannot match.
+   */
   @Override
-  protected @Nullable SqlNode performUnconditionalRewrites(@Nullable SqlNode node, boolean underFrom) {
+  protected @Nullable SqlNode performUnconditionalRewrites(
+      @Nullable SqlNode node, boolean underFrom) {
     return node instanceof SqlUnknownLiteral literal
         ? resolveLiteral(literal)
         : super.performUnconditionalRewrites(node, underFrom);
