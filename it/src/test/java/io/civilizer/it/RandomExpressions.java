@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  */
 final class RandomExpressions {
   /** A {@code WIDE} number or a {@code WILD} float may be extreme, so it is only compared. */
-  enum Type {
+  enum Sort {
     BOOL,
     INT,
     WIDE,
@@ -27,29 +27,29 @@ final class RandomExpressions {
   }
 
   private static final Pattern HOLE = Pattern.compile("\\{(\\w+)}");
-  private static final Map<Type, List<String>> COLUMNS =
+  private static final Map<Sort, List<String>> COLUMNS =
       Map.of(
-          Type.BOOL, List.of("@.b"),
-          Type.INT, List.of("@.k", "@.n", "@.id"),
-          Type.WIDE, List.of("@.big", "@.i"),
-          Type.DEC, List.of("@.m"),
-          Type.FLOAT, List.of("@.f"),
-          Type.WILD, List.of("@.x", "@.r"),
-          Type.TEXT, List.of("@.s", "@.t"),
-          Type.DATE, List.of("@.d"),
-          Type.TIME, List.of("@.ts"));
-  private static final Map<Type, List<String>> CONSTANTS =
+          Sort.BOOL, List.of("@.b"),
+          Sort.INT, List.of("@.k", "@.n", "@.id"),
+          Sort.WIDE, List.of("@.big", "@.i"),
+          Sort.DEC, List.of("@.m"),
+          Sort.FLOAT, List.of("@.f"),
+          Sort.WILD, List.of("@.x", "@.r"),
+          Sort.TEXT, List.of("@.s", "@.t"),
+          Sort.DATE, List.of("@.d"),
+          Sort.TIME, List.of("@.ts"));
+  private static final Map<Sort, List<String>> CONSTANTS =
       Map.of(
-          Type.BOOL, split("TRUE; FALSE; NULL::boolean"),
-          Type.INT, split("0; 1; 2; 3; (-2); 7; NULL::int"),
-          Type.WIDE, split("2147483647; 16777217; 9007199254740993; (-1); 9223372036854775807"),
-          Type.DEC, split("0.0; 2.5; (-2.50); 0.05; 2.695; 1.00"),
-          Type.FLOAT, split("0.5::float8; 2::float8; 'NaN'::float8; (-2.5)::float8"),
-          Type.WILD, split("0.1::float8; 0.1::real; 1e300::float8; 'Infinity'::float8"),
-          Type.TEXT,
+          Sort.BOOL, split("TRUE; FALSE; NULL::boolean"),
+          Sort.INT, split("0; 1; 2; 3; (-2); 7; NULL::int"),
+          Sort.WIDE, split("2147483647; 16777217; 9007199254740993; (-1); 9223372036854775807"),
+          Sort.DEC, split("0.0; 2.5; (-2.50); 0.05; 2.695; 1.00"),
+          Sort.FLOAT, split("0.5::float8; 2::float8; 'NaN'::float8; (-2.5)::float8"),
+          Sort.WILD, split("0.1::float8; 0.1::real; 1e300::float8; 'Infinity'::float8"),
+          Sort.TEXT,
               split("''; 'a'; 'A'; 'apple'; 'Zebra'; 'é'; 'a '; '10%'; 'it''s'; '서울'; NULL::text"),
-          Type.DATE, split("DATE '2020-01-31'; DATE '2024-02-29'; DATE '1970-01-01'"),
-          Type.TIME, split("TIMESTAMP '2020-01-31 00:00:00'; TIMESTAMP '2024-02-29 23:59:59.5'"));
+          Sort.DATE, split("DATE '2020-01-31'; DATE '2024-02-29'; DATE '1970-01-01'"),
+          Sort.TIME, split("TIMESTAMP '2020-01-31 00:00:00'; TIMESTAMP '2024-02-29 23:59:59.5'"));
 
   /** {@code same} is one type throughout a form, and {@code own} is the form's type. */
   private static final List<String> ANY_TYPE =
@@ -57,9 +57,9 @@ final class RandomExpressions {
           "coalesce({own}, {own}); nullif({own}, {own}); CASE WHEN {bool} THEN {own} END; CASE WHEN"
               + " {bool} THEN {own} ELSE {own} END; greatest({own}, {own}); least({own}, {own})");
 
-  private static final Map<Type, List<String>> FORMS =
+  private static final Map<Sort, List<String>> FORMS =
       Map.of(
-          Type.BOOL,
+          Sort.BOOL,
           split(
               """
               ({same} {op} {same}); ({same} {op} {same}); ({same} {op} {constant});
@@ -71,7 +71,7 @@ final class RandomExpressions {
               ({text} {not} LIKE {pattern}); ({text} {not} ILIKE {pattern});
               starts_with({text}, {text}); ({text} ~ '^[a-z]+$'); ({text} !~* 'A.')
               """),
-          Type.INT,
+          Sort.INT,
           split(
               """
               ({int} + {int}); ({int} - {int}); ({int} % 100 * {int}); (- {int}); abs({int});
@@ -80,9 +80,9 @@ final class RandomExpressions {
               {bool}::int; extract(MONTH FROM {date})::int; extract(DOW FROM {time})::int;
               CASE {int} WHEN 1 THEN {int} WHEN 2 THEN 0 END
               """),
-          Type.WIDE,
+          Sort.WIDE,
           split("({wide} / 2); {int}::bigint; ({wide} / 4 + {int})"),
-          Type.DEC,
+          Sort.DEC,
           split(
               """
               ({dec} + {dec}); ({dec} - {int}); ({dec} * 1.5); (- {dec}); abs({dec}); round({dec});
@@ -90,16 +90,16 @@ final class RandomExpressions {
               {dec}::numeric(20, 1); {int}::numeric; extract(SECOND FROM {time});
               extract(YEAR FROM {date})
               """),
-          Type.FLOAT,
+          Sort.FLOAT,
           split(
               """
               ({float} + {float}); ({float} - {int}); ({float} * 2); ({float} / 4); abs({float});
               floor({float}); ceil({float}); round({float}); trunc({float}); {int}::float8;
               (floor({int}) / 2)
               """),
-          Type.WILD,
+          Sort.WILD,
           split("abs({wild}); (- {wild}); {wide}::float8; {dec}::float8; {float}"),
-          Type.TEXT,
+          Sort.TEXT,
           split(
               """
               upper({text}); lower({text}); ({text} || {text}); concat({text}, {int}); trim({text});
@@ -109,11 +109,11 @@ final class RandomExpressions {
               ({float} + 0)::text; {date}::text; {time}::text; {bool}::text; md5({text}); to_char({time}, 'YYYY-MM Dy');
               concat_ws('-', {text}, {text}); translate({text}, 'aé', 'x'); {text}::varchar(2)
               """),
-          Type.DATE,
+          Sort.DATE,
           split(
               "({date} + {int}::int % 50); ({date} - 1); {time}::date; date_trunc('month',"
                   + " {time})::date"),
-          Type.TIME,
+          Sort.TIME,
           split(
               """
               ({time} + INTERVAL '1 month'); ({time} - INTERVAL '36' HOUR); {date}::timestamp;
@@ -134,29 +134,29 @@ final class RandomExpressions {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  Type type() {
-    return pick(List.of(Type.values()));
+  Sort type() {
+    return pick(List.of(Sort.values()));
   }
 
   /** An expression over the tables with those aliases, nested at most that deep. */
-  String of(Type type, List<String> aliases, int depth) {
-    if (depth == 0 || (type != Type.BOOL && random.nextInt(3) == 0)) {
+  String of(Sort type, List<String> aliases, int depth) {
+    if (depth == 0 || (type != Sort.BOOL && random.nextInt(3) == 0)) {
       return column(type, aliases);
     }
     // A choice between REAL and another number is REAL in PostgreSQL, and DOUBLE here.
-    boolean general = type != Type.WILD && random.nextInt(6) == 0;
+    boolean general = type != Sort.WILD && random.nextInt(6) == 0;
     return fill(pick(general ? ANY_TYPE : FORMS.get(type)), type, aliases, depth - 1);
   }
 
-  String column(Type type, List<String> aliases) {
+  String column(Sort type, List<String> aliases) {
     String alias = pick(aliases);
     String column = pick(COLUMNS.get(type)).replace("@", alias);
-    return type == Type.DATE && alias.startsWith(AwkwardTables.MONGO) ? column + "::date" : column;
+    return type == Sort.DATE && alias.startsWith(AwkwardTables.MONGO) ? column + "::date" : column;
   }
 
   /** Fills each hole of the form, such as <code>{int}</code>. */
-  String fill(String form, Type own, List<String> aliases, int depth) {
-    Type same = type();
+  String fill(String form, Sort own, List<String> aliases, int depth) {
+    Sort same = type();
     return HOLE.matcher(form)
         .replaceAll(
             hole ->
@@ -171,16 +171,16 @@ final class RandomExpressions {
                       case "own" -> operand(own, aliases, depth);
                       case "number" ->
                           operand(
-                              pick(List.of(Type.INT, Type.WIDE, Type.DEC, Type.FLOAT, Type.WILD)),
+                              pick(List.of(Sort.INT, Sort.WIDE, Sort.DEC, Sort.FLOAT, Sort.WILD)),
                               aliases,
                               depth);
                       default ->
                           operand(
-                              Type.valueOf(hole.group(1).toUpperCase(Locale.ROOT)), aliases, depth);
+                              Sort.valueOf(hole.group(1).toUpperCase(Locale.ROOT)), aliases, depth);
                     }));
   }
 
-  private String operand(Type type, List<String> aliases, int depth) {
+  private String operand(Sort type, List<String> aliases, int depth) {
     return random.nextInt(5) == 0 ? pick(CONSTANTS.get(type)) : of(type, aliases, depth);
   }
 }

@@ -2,7 +2,7 @@ package io.civilizer.it;
 
 import static java.util.stream.Collectors.joining;
 
-import io.civilizer.it.RandomExpressions.Type;
+import io.civilizer.it.RandomExpressions.Sort;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -62,7 +62,7 @@ final class RandomQuery {
     };
   }
 
-  private String select(List<Type> types, From from) {
+  private String select(List<Sort> types, From from) {
     return "SELECT "
         + (random.nextInt(5) == 0 ? "DISTINCT " : "")
         + types.stream().map(type -> expressions.of(type, from.aliases, 2)).collect(joining(", "))
@@ -71,7 +71,7 @@ final class RandomQuery {
 
   /** Sorts by every column, so that rows which tie are equal. */
   private String top() {
-    List<Type> types = types();
+    List<Sort> types = types();
     List<String> keys = new ArrayList<>();
     for (int column = 1; column <= types.size(); column++) {
       keys.add(column + direction());
@@ -109,7 +109,7 @@ final class RandomQuery {
   }
 
   /** PostgreSQL refuses a constant as a key. */
-  private String key(Type type, From from, int depth) {
+  private String key(Sort type, From from, int depth) {
     String key = expressions.of(type, from.aliases, depth);
     return from.aliases.stream().anyMatch(key::contains) ? key : key(type, from, depth);
   }
@@ -146,7 +146,7 @@ final class RandomQuery {
   }
 
   private String setOperation() {
-    List<Type> types = types();
+    List<Sort> types = types();
     return select(types, from(1))
         + pick(" UNION ", " INTERSECT ", " EXCEPT ")
         + pick("", "ALL ")
@@ -168,7 +168,7 @@ final class RandomQuery {
   /** Filters and joins above an aggregate, a limit or a union, which they must not pass wrongly. */
   private String derived() {
     From from = from(2);
-    Type type = expressions.type();
+    Sort type = expressions.type();
     String key = key(type, from, 1);
     String body =
         pick(
@@ -199,45 +199,45 @@ final class RandomQuery {
       // PostgreSQL runs a full join only on an equality.
       sql.append(link(left, scope.subList(left.size(), scope.size()), kind.contains("FULL")));
       if (random.nextInt(3) == 0) {
-        sql.append(" AND ").append(expressions.of(Type.BOOL, scope, 1));
+        sql.append(" AND ").append(expressions.of(Sort.BOOL, scope, 1));
       }
     }
     int filter = random.nextInt(8);
     if (filter < 4) {
-      sql.append(" WHERE ").append(expressions.of(Type.BOOL, scope, 1 + random.nextInt(3)));
+      sql.append(" WHERE ").append(expressions.of(Sort.BOOL, scope, 1 + random.nextInt(3)));
     } else if (filter < 6) {
       sql.append(" WHERE ").append(subqueryTest(scope));
-      sql.append(pick("", "", pick(" AND ", " OR ") + expressions.of(Type.BOOL, scope, 1)));
+      sql.append(pick("", "", pick(" AND ", " OR ") + expressions.of(Sort.BOOL, scope, 1)));
     }
     return new From(sql.toString(), scope);
   }
 
   private String subqueryTest(List<String> outer) {
     From inner = inner(outer, random.nextBoolean());
-    Type type = expressions.type();
+    Sort type = expressions.type();
     String value = expressions.of(type, outer, 1);
     String values = "(SELECT " + expressions.of(type, inner.aliases, 1) + inner.sql + ")";
     return pick(
         pick("", "NOT ") + "EXISTS " + values,
         value + pick(" IN ", " NOT IN ") + values,
         value + pick(" < ", " >= ", " <> ", " = ") + pick("ANY ", "ALL ") + values,
-        expressions.of(Type.INT, outer, 1) + " < (SELECT count(*)" + inner.sql + ")");
+        expressions.of(Sort.INT, outer, 1) + " < (SELECT count(*)" + inner.sql + ")");
   }
 
   private From inner(List<String> outer, boolean correlated) {
     List<String> scope = new ArrayList<>();
     String sql = " FROM " + table(scope) + " WHERE ";
     if (!correlated) {
-      return new From(sql + expressions.of(Type.BOOL, scope, 1), scope);
+      return new From(sql + expressions.of(Sort.BOOL, scope, 1), scope);
     }
     List<String> both = Stream.concat(outer.stream(), scope.stream()).toList();
     return new From(
-        sql + link(outer, scope, false) + pick("", " AND " + expressions.of(Type.BOOL, both, 2)),
+        sql + link(outer, scope, false) + pick("", " AND " + expressions.of(Sort.BOOL, both, 2)),
         scope);
   }
 
   private String link(List<String> left, List<String> right, boolean equality) {
-    Type type = random.nextBoolean() ? Type.INT : expressions.type();
+    Sort type = random.nextBoolean() ? Sort.INT : expressions.type();
     return "("
         + expressions.column(type, left)
         + (equality || random.nextInt(5) > 0 ? " = " : pick(" < ", " IS NOT DISTINCT FROM "))
@@ -251,7 +251,7 @@ final class RandomQuery {
     return table + " " + table + aliases;
   }
 
-  private List<Type> types() {
+  private List<Sort> types() {
     return Stream.generate(expressions::type).limit(1 + random.nextInt(3)).toList();
   }
 
@@ -260,7 +260,7 @@ final class RandomQuery {
   }
 
   private String fill(String form, From from) {
-    return expressions.fill(form, Type.INT, from.aliases, random.nextInt(2));
+    return expressions.fill(form, Sort.INT, from.aliases, random.nextInt(2));
   }
 
   private String pick(String... choices) {
