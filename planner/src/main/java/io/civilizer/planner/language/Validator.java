@@ -22,6 +22,7 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -54,6 +55,17 @@ final class Validator extends SqlValidatorImpl {
     sources.merge(SqlTypeName.INTEGER, ImmutableSet.of(SqlTypeName.BOOLEAN), union);
     sources.merge(SqlTypeName.BOOLEAN, ImmutableSet.of(SqlTypeName.INTEGER), union);
     return SqlTypeCoercionRule.instance(sources);
+  }
+
+  /**
+   * Left for later, a date constant makes copies of a key of GROUP BY that Calcite cannot match.
+   */
+  @Override
+  protected @Nullable SqlNode performUnconditionalRewrites(
+      @Nullable SqlNode node, boolean underFrom) {
+    return node instanceof SqlUnknownLiteral literal
+        ? resolveLiteral(literal)
+        : super.performUnconditionalRewrites(node, underFrom);
   }
 
   /** A {@code ?} whose place says nothing of its type is described as text until it has a value. */
