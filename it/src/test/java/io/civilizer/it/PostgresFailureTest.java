@@ -1,5 +1,8 @@
 package io.civilizer.it;
 
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import static io.civilizer.it.TestWorkspace.assertFails;
 import static io.civilizer.it.TestWorkspace.rows;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,7 +37,7 @@ class PostgresFailureTest {
         CREATE VIEW dying AS SELECT n, CASE WHEN n < 20000 THEN repeat('x', 50) ELSE pg_terminate_backend(pg_backend_pid())::text END AS pad FROM generate_series(1, 30000) n
         """);
     workspace = new TestWorkspace(folder);
-    workspace.succeed("add", "pg", postgres.url());
+    workspace.succeed("add", "pg", postgres.url(), "-o", "pool_size=2");
   }
 
   @Test
@@ -45,6 +48,12 @@ class PostgresFailureTest {
         assertThat(rows(connection, "SELECT n FROM fine")).containsExactly("1");
       }
     }
+  }
+
+  @Test
+  void aQueryMayReadMoreSmallTablesThanThePoolHasConnections() throws SQLException {
+    String tables = IntStream.range(0, 12).mapToObj(number -> "fine t" + number).collect(joining(", "));
+    assertThat(workspace.rows("SELECT count(*) FROM " + tables, "pushdown=off")).containsExactly("1");
   }
 
   @Test

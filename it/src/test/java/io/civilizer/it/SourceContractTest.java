@@ -33,7 +33,7 @@ class SourceContractTest {
   private static final int ROWS = 1500;
 
   @ParameterizedTest
-  @EnumSource(names = {"SQLITE", "MYSQL", "OTHER_JDBC"})
+  @EnumSource(names = {"POSTGRESQL", "MONGODB", "SQLITE", "MYSQL", "OTHER_JDBC"})
   void joinKeysAndSamplesNarrowAScan(Store store, @TempDir Path folder) throws Exception {
     SampleTable table =
         new SampleTable(

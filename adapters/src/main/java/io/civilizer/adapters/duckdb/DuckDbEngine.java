@@ -1,8 +1,5 @@
 package io.civilizer.adapters.duckdb;
 
-import io.civilizer.core.sql.Dialect;
-import java.util.function.UnaryOperator;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
@@ -12,6 +9,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.sql.Dialect;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.workspace.Setting;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;

@@ -16,7 +16,8 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leaves decimal arithmetic in its operands' 64 bits, which is about twice as fast as 128. The engine checks for overflow, and a query that overflows is run again in full width.
+ * Leaves decimal arithmetic in its operands' 64 bits, which is about twice as fast as 128. The
+ * engine checks for overflow, and a query that overflows is run again in full width.
  */
 record NarrowDecimals(Dialect wide) implements Dialect {
   /** The digits that fit 64 bits. */
@@ -25,17 +26,29 @@ record NarrowDecimals(Dialect wide) implements Dialect {
   /** With more decimals than this, few whole digits are left and a second run is likely. */
   private static final int MOST_DECIMALS = 8;
 
-  /** Whether every narrow value is computed before the first row, while the query can still start over. */
+  /**
+   * Whether every narrow value is computed before the first row, while the query can still start
+   * over.
+   */
   static boolean suits(RelNode plan) {
     if (plan instanceof Aggregate aggregate) {
-      return RelOptUtil.getFieldTypeList(aggregate.getRowType()).stream().noneMatch(type -> SqlTypeUtil.isDecimal(type) && type.getPrecision() <= NARROW_DIGITS);
+      return RelOptUtil.getFieldTypeList(aggregate.getRowType()).stream()
+          .noneMatch(type -> SqlTypeUtil.isDecimal(type) && type.getPrecision() <= NARROW_DIGITS);
     }
-    return (plan instanceof Sort || (plan instanceof Project project && !RexUtil.SubQueryFinder.containsSubQuery(project))) && suits(plan.getInput(0));
+    return (plan instanceof Sort
+            || (plan instanceof Project project
+                && !RexUtil.SubQueryFinder.containsSubQuery(project)))
+        && suits(plan.getInput(0));
   }
 
   @Override
   public String call(RexCall call, List<String> operands) {
-    boolean narrow = call.isA(SqlKind.TIMES) && SqlTypeUtil.isDecimal(call.getType()) && call.getType().getScale() <= MOST_DECIMALS && call.getOperands().stream().allMatch(operand -> SqlTypeUtil.isDecimal(operand.getType()));
+    boolean narrow =
+        call.isA(SqlKind.TIMES)
+            && SqlTypeUtil.isDecimal(call.getType())
+            && call.getType().getScale() <= MOST_DECIMALS
+            && call.getOperands().stream()
+                .allMatch(operand -> SqlTypeUtil.isDecimal(operand.getType()));
     return narrow ? "(" + String.join(" * ", operands) + ")" : wide.call(call, operands);
   }
 

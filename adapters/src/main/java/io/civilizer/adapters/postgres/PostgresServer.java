@@ -15,6 +15,7 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +31,12 @@ final class PostgresServer implements AutoCloseable {
       Pattern.compile(
           "(?is)(?:jdbc:)?postgres(?:ql)?://(?:([^:/?]*)(?::([^@]*))?@)?([-\\w.:,\\[\\]]*)(?:/([^?@]*))?(?:\\?(.*))?");
 
-  /** A query holds one connection for each fragment that it is reading. */
-  private static final int POOL_SIZE = 20;
+  /**
+   * The option for the most connections. A query holds one for each fragment that it is reading.
+   */
+  static final String POOL_SIZE = "pool_size";
+
+  private static final long DEFAULT_POOL_SIZE = 20;
 
   private static final int CONNECT_SECONDS = 10;
 
@@ -83,7 +88,8 @@ final class PostgresServer implements AutoCloseable {
     }
     config.setDataSourceProperties(properties);
     config.setPoolName("civilizer-" + source);
-    config.setMaximumPoolSize(POOL_SIZE);
+    config.setMaximumPoolSize(
+        (int) Math.max(1, definition.wholeOption(POOL_SIZE, DEFAULT_POOL_SIZE)));
     config.setMinimumIdle(0);
     config.setConnectionTimeout(Duration.ofSeconds(CONNECT_SECONDS).toMillis());
 
@@ -92,7 +98,25 @@ final class PostgresServer implements AutoCloseable {
   }
 
   Connection connect() throws SQLException {
-    return pool().getConnection();
+    HikariDataSource connections = pool();
+    try {
+      return connections.getConnection();
+    } catch (SQLTransientConnectionException waited) {
+      if (connections.getHikariPoolMXBean().getActiveConnections() < config.getMaximumPoolSize()) {
+        throw waited;
+      }
+      throw new CivilizerException(
+          SqlState.LIMIT_EXCEEDED,
+          "Cannot read from source "
+              + source
+              + ": all "
+              + config.getMaximumPoolSize()
+              + " of its connections are in use. Close the results that are still open, or raise"
+              + " the source's option "
+              + POOL_SIZE
+              + ".",
+          waited);
+    }
   }
 
   /**

@@ -18,7 +18,8 @@ public final class PostgresSourceFactory implements SourceFactory {
 
   @Override
   public Source open(SourceDefinition definition) {
-    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE, PostgresServer.READ_TIMEOUT);
+    definition.allowOptions(
+        SourceDefinition.SCHEMA_SAMPLE, PostgresServer.READ_TIMEOUT, PostgresServer.POOL_SIZE);
     return new PostgresSource(definition);
   }
 }

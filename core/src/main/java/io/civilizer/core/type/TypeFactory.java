@@ -25,7 +25,10 @@ final class TypeFactory extends SqlTypeFactoryImpl {
   @Override
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
     RelDataType common = super.leastRestrictive(types, rule);
-    if (common != null && SqlTypeUtil.isCharacter(common) && types.stream().anyMatch(type -> !SqlTypeUtil.isCharacter(type) && !SqlTypeUtil.isNull(type))) {
+    if (common != null
+        && SqlTypeUtil.isCharacter(common)
+        && types.stream()
+            .anyMatch(type -> !SqlTypeUtil.isCharacter(type) && !SqlTypeUtil.isNull(type))) {
       // Left to the validator's coercion, which writes the casts out and knows a quoted number.
       return null;
     }

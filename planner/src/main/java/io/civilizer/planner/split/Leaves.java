@@ -68,6 +68,10 @@ final class Leaves {
       return leaf.fragment() instanceof Fragment.Parquet
           || (!tooLarge.contains(plan) && leaf.estimatedRows() <= SMALL_ROWS);
     }
+    if (node.getInputs().isEmpty()) {
+      // The working table of a recursion exists only inside its query.
+      return node instanceof FragmentScan || node instanceof org.apache.calcite.rel.core.Values;
+    }
     return !SubQueries.isInOwn(node)
         && SubQueries.correlatedColumns(node).isEmpty()
         && node.getInputs().stream().allMatch(this::isCheap);
