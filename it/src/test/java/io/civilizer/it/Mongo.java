@@ -1,19 +1,18 @@
 package io.civilizer.it;
 
-import java.net.URI;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import io.civilizer.cli.demo.SampleTable;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.Document;
 
@@ -43,7 +42,11 @@ final class Mongo {
 
   /** Inserts a document for each number from 1 to {@code count}. */
   void generate(String collection, int count, IntFunction<Document> document) {
-    with(store -> store.getCollection(collection).insertMany(IntStream.rangeClosed(1, count).mapToObj(document).toList()));
+    with(
+        store ->
+            store
+                .getCollection(collection)
+                .insertMany(IntStream.rangeClosed(1, count).mapToObj(document).toList()));
   }
 
   /** How many operations on the collection the server is running. */
@@ -51,7 +54,10 @@ final class Mongo {
     try (MongoClient client = MongoClients.create(server)) {
       return client
           .getDatabase("admin")
-          .aggregate(List.of(new Document("$currentOp", new Document()), new Document("$match", new Document("ns", database + "." + collection))))
+          .aggregate(
+              List.of(
+                  new Document("$currentOp", new Document()),
+                  new Document("$match", new Document("ns", database + "." + collection))))
           .into(new ArrayList<>())
           .size();
     }

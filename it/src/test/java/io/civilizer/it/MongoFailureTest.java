@@ -1,5 +1,7 @@
 package io.civilizer.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -22,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A query that is cancelled, or whose server dies or freezes. */
 @org.junit.jupiter.api.Timeout(90)
@@ -39,7 +40,10 @@ class MongoFailureTest {
   void cancelAndTimeoutKillABlockedOperation() throws Exception {
     // The view is slow only for the document that lies outside the sample.
     mongo.insert("naps", "{ms: 0}", "{ms: 0}", "{ms: 600000}");
-    Document nap = Document.parse("{$set: {slept: {$function: {body: 'function(ms) { sleep(ms); return 1; }', args: ['$ms'], lang: 'js'}}}}");
+    Document nap =
+        Document.parse(
+            "{$set: {slept: {$function: {body: 'function(ms) { sleep(ms); return 1; }', args:"
+                + " ['$ms'], lang: 'js'}}}}");
     mongo.with(store -> store.createView("slow", "naps", List.of(nap)));
     workspace.succeed("add", "m", mongo.url(), "-o", "schema_sample=2");
     String sql = "SELECT sum(slept) FROM slow";
@@ -54,12 +58,14 @@ class MongoFailureTest {
                 return null;
               });
       new Thread(canceller).start();
-      TestWorkspace.assertFails(() -> TestWorkspace.rows(statement.executeQuery(sql)), "57014", "cancel");
+      TestWorkspace.assertFails(
+          () -> TestWorkspace.rows(statement.executeQuery(sql)), "57014", "cancel");
       canceller.get();
       awaitRunning(0);
       try (Statement timed = connection.createStatement()) {
         timed.setQueryTimeout(1);
-        TestWorkspace.assertFails(() -> TestWorkspace.rows(timed.executeQuery(sql)), "57014", "timeout");
+        TestWorkspace.assertFails(
+            () -> TestWorkspace.rows(timed.executeQuery(sql)), "57014", "timed out");
       }
       awaitRunning(0);
       assertThat(TestWorkspace.rows(connection, "SELECT count(*) FROM naps")).containsExactly("3");
@@ -68,17 +74,25 @@ class MongoFailureTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aServerThatDiesOrFreezesMidQueryIsAnErrorAndTheNextQueryWorks(boolean freeze) throws Exception {
+  void aServerThatDiesOrFreezesMidQueryIsAnErrorAndTheNextQueryWorks(boolean freeze)
+      throws Exception {
     mongo.generate("t", 25_000, id -> new Document("_id", id).append("pad", "x".repeat(100)));
     try (Relay relay = new Relay(mongo.address(), freeze)) {
-      workspace.succeed("add", "m", mongo.urlAt(relay.port()), "-o", "schema_sample=2", "-o", "read_timeout=2");
+      workspace.succeed(
+          "add", "m", mongo.urlAt(relay.port()), "-o", "schema_sample=2", "-o", "read_timeout=2");
       try (Connection connection = workspace.connect()) {
         for (String sql : List.of("SELECT pad FROM t", "SELECT sum(length(pad)) FROM t")) {
           // The second batch of documents is cut.
           relay.allowance.set(1_800_000);
-          TestWorkspace.assertFails(() -> TestWorkspace.rows(connection, sql), "08006", "m.t", "source m", freeze ? "read_timeout" : "connection was lost");
+          TestWorkspace.assertFails(
+              () -> TestWorkspace.rows(connection, sql),
+              "08006",
+              "m.t",
+              "source m",
+              freeze ? "read_timeout" : "connection was lost");
           relay.allowance.set(Long.MAX_VALUE);
-          assertThat(TestWorkspace.rows(connection, "SELECT count(pad) FROM t")).containsExactly("25000");
+          assertThat(TestWorkspace.rows(connection, "SELECT count(pad) FROM t"))
+              .containsExactly("25000");
         }
       }
     }
@@ -90,7 +104,9 @@ class MongoFailureTest {
     }
   }
 
-  /** A loopback proxy that drops a connection, or falls silent on it, once its allowance is spent. */
+  /**
+   * A loopback proxy that drops a connection, or falls silent on it, once its allowance is spent.
+   */
   private static final class Relay implements AutoCloseable {
     final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
     private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
@@ -117,7 +133,9 @@ class MongoFailureTest {
     private boolean answer(Socket server, Socket client, boolean freeze) throws IOException {
       byte[] bytes = new byte[8192];
       InputStream in = server.getInputStream();
-      for (int read = in.read(bytes); read > 0 && allowance.addAndGet(-read) > 0; read = in.read(bytes)) {
+      for (int read = in.read(bytes);
+          read > 0 && allowance.addAndGet(-read) > 0;
+          read = in.read(bytes)) {
         client.getOutputStream().write(bytes, 0, read);
       }
       if (!freeze) {

@@ -1,5 +1,8 @@
 package io.civilizer.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.civilizer.core.catalog.Sources;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
@@ -27,8 +30,6 @@ import org.bson.types.ObjectId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Join keys, handed to the source as the planner hands them. */
 class MongoKeyFilterTest {
@@ -39,9 +40,21 @@ class MongoKeyFilterTest {
   @BeforeAll
   static void load() {
     mongo = new Mongo();
-    mongo.generate("t", 3000, id -> new Document("_id", new ObjectId(0, id)).append("n", id).append("code", "c" + id).append("at", new Document("n", id)));
-    mongo.with(store -> List.of("n", "code", "at.n").forEach(key -> store.getCollection("t").createIndex(new Document(key, 1))));
-    source = Sources.open(new SourceDefinition("m", mongo.url(), Map.of("schema_sample", "2"), Path.of("")));
+    mongo.generate(
+        "t",
+        3000,
+        id ->
+            new Document("_id", new ObjectId(0, id))
+                .append("n", id)
+                .append("code", "c" + id)
+                .append("at", new Document("n", id)));
+    mongo.with(
+        store ->
+            List.of("n", "code", "at.n")
+                .forEach(key -> store.getCollection("t").createIndex(new Document(key, 1))));
+    source =
+        Sources.open(
+            new SourceDefinition("m", mongo.url(), Map.of("schema_sample", "2"), Path.of("")));
   }
 
   @AfterAll
@@ -60,41 +73,67 @@ class MongoKeyFilterTest {
             "n", List.of(5L, 9L),
             "at.n", List.of(5L, 9L),
             "code", List.of("c5", "c9"));
-    keys.forEach((column, values) -> assertThat(read(filtered("t", column, values))).as(column).containsExactlyInAnyOrder(5L, 9L));
+    keys.forEach(
+        (column, values) ->
+            assertThat(read(filtered("t", column, values)))
+                .as(column)
+                .containsExactlyInAnyOrder(5L, 9L));
     mongo.with(
         store -> {
           store.runCommand(new Document("profile", 0));
-          assertThat(store.getCollection("system.profile").find(new Document("command.aggregate", "t")))
+          assertThat(
+                  store
+                      .getCollection("system.profile")
+                      .find(new Document("command.aggregate", "t")))
               .hasSize(keys.size())
-              .allSatisfy(run -> assertThat(run.get("docsExamined", Number.class).intValue()).as(run.toJson()).isEqualTo(2));
+              .allSatisfy(
+                  run ->
+                      assertThat(run.get("docsExamined", Number.class).intValue())
+                          .as(run.toJson())
+                          .isEqualTo(2));
         });
   }
 
   @Test
   void noKeysMatchNothingAndManyAreShownInBrief() {
     assertThat(read(filtered("t", "n", List.of()))).isEmpty();
-    Fragment.Rows some = filtered("t", "n", LongStream.rangeClosed(1, 1200).<Object>mapToObj(key -> key).toList());
+    Fragment.Rows some =
+        filtered("t", "n", LongStream.rangeClosed(1, 1200).<Object>mapToObj(key -> key).toList());
     assertThat(some.description()).contains("[1, 2, 3, \"... 1200 in all\"]");
     assertThat(read(some)).hasSize(1200);
-    assertThat(read(filtered("t", "n", LongStream.rangeClosed(1, 200_000).<Object>mapToObj(key -> key).toList()))).hasSize(3000);
+    assertThat(
+            read(
+                filtered(
+                    "t",
+                    "n",
+                    LongStream.rangeClosed(1, 200_000).<Object>mapToObj(key -> key).toList())))
+        .hasSize(3000);
   }
 
   @Test
   void anIndexDoesNotHideAStrayArray() {
-    mongo.generate("stray", 1500, id -> new Document("_id", id).append("n", id == 700 ? List.of(-1) : id));
+    mongo.generate(
+        "stray", 1500, id -> new Document("_id", id).append("n", id == 700 ? List.of(-1) : id));
     mongo.with(store -> store.getCollection("stray").createIndex(new Document("n", 1)));
-    assertThatThrownBy(() -> read(filtered("stray", "n", List.of(5L)))).hasMessageContaining("the document with _id 700");
+    assertThatThrownBy(() -> read(filtered("stray", "n", List.of(5L))))
+        .hasMessageContaining("the document with _id 700");
   }
 
   private static Fragment.Rows filtered(String table, String column, List<Object> keys) {
     TableSchema schema = source.describe(new TableName("m", table));
-    RelNode scan = new SourceScan(RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), EXPRESSIONS), schema);
-    RexNode condition = KeyFilter.on(EXPRESSIONS, RexInputRef.of(schema.indexOf(column), scan.getRowType()), keys);
+    RelNode scan =
+        new SourceScan(
+            RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), EXPRESSIONS),
+            schema);
+    RexNode condition =
+        KeyFilter.on(EXPRESSIONS, RexInputRef.of(schema.indexOf(column), scan.getRowType()), keys);
     return (Fragment.Rows) source.translate(LogicalFilter.create(scan, condition)).orElseThrow();
   }
 
   /** The values of n, the second column. */
   private static List<Object> read(Fragment.Rows fragment) {
-    return fragment.reader().apply(new Cancellation()).toList().stream().map(row -> row[1]).toList();
+    return fragment.reader().apply(new Cancellation()).toList().stream()
+        .map(row -> row[1])
+        .toList();
   }
 }

@@ -1,14 +1,5 @@
 package io.civilizer.adapters.mongodb;
 
-import java.util.Optional;
-import org.bson.BsonBoolean;
-import org.bson.BsonDateTime;
-import org.bson.BsonDecimal128;
-import org.bson.BsonDouble;
-import org.bson.BsonInt64;
-import org.bson.BsonString;
-import org.bson.types.Decimal128;
-
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.math.BigDecimal;
@@ -19,11 +10,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.bson.BsonBinary;
 import org.bson.BsonBinarySubType;
+import org.bson.BsonBoolean;
+import org.bson.BsonDateTime;
+import org.bson.BsonDecimal128;
 import org.bson.BsonDocument;
+import org.bson.BsonDouble;
+import org.bson.BsonInt64;
+import org.bson.BsonString;
 import org.bson.BsonType;
 import org.bson.BsonValue;
+import org.bson.types.Decimal128;
 import org.jspecify.annotations.Nullable;
 
 /** Maps BSON values to ours. Any value can be read as text. */
@@ -144,12 +143,12 @@ final class BsonValues {
       case DOUBLE -> (Object) value.asDouble().getValue();
       case DECIMAL128 ->
           kind(value) == ColumnType.Kind.DECIMAL
-              ? decimal(value) : value.asDecimal128().getValue().toString();
+              ? decimal(value)
+              : value.asDecimal128().getValue().toString();
       case STRING -> value.asString().getValue();
       case SYMBOL -> value.asSymbol().getSymbol();
       case OBJECT_ID -> value.asObjectId().getValue().toHexString();
-      case DATE_TIME ->
-          time(value.asDateTime().getValue());
+      case DATE_TIME -> time(value.asDateTime().getValue());
       case BINARY ->
           isUuid(value.asBinary())
               ? value.asBinary().asUuid().toString()

@@ -33,7 +33,12 @@ final class ChildTables {
   static List<Field> key(Field parentId) {
     return List.of(
         new Field(
-            new Column(PARENT, parentId.column().type()), parentId.path(), false, Set.of(), parentId.seen()),
-        new Field(Column.whole(POSITION), List.of(POSITION), false, Set.of(), Set.of(BsonType.INT64)));
+            new Column(PARENT, parentId.column().type()),
+            parentId.path(),
+            false,
+            Set.of(),
+            parentId.seen()),
+        new Field(
+            Column.whole(POSITION), List.of(POSITION), false, Set.of(), Set.of(BsonType.INT64)));
   }
 }

@@ -1,6 +1,9 @@
 package io.civilizer.adapters.mongodb;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Suppliers;
+import com.google.common.base.Utf8;
 import io.civilizer.core.source.Comparison;
 import io.civilizer.core.source.KeyFilter;
 import java.math.BigDecimal;
@@ -27,9 +30,7 @@ import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.bson.types.ObjectId;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toSet;
 
-import com.google.common.base.Utf8;
 /** Translates SQL conditions on a table, or declines. */
 final class Conditions {
   /** Longer lists are cut short in a plan. */
@@ -92,7 +93,8 @@ final class Conditions {
       }
     }
     lists.forEach(
-        (column, values) -> parts.add(fits(values) ? among(column, values, !all) : Optional.empty()));
+        (column, values) ->
+            parts.add(fits(values) ? among(column, values, !all) : Optional.empty()));
     if (parts.contains(Optional.<Condition>empty())) {
       return Optional.empty();
     }
@@ -107,7 +109,9 @@ final class Conditions {
       return comparison(not.getOperands().get(0), !negated);
     }
     return Comparison.of(node)
-        .map(it -> negated ? new Comparison(it.column(), it.kind().negateNullSafe(), it.value()) : it);
+        .map(
+            it ->
+                negated ? new Comparison(it.column(), it.kind().negateNullSafe(), it.value()) : it);
   }
 
   private Optional<Condition> joinKeys(int column, List<Object> keys) {
@@ -153,7 +157,8 @@ final class Conditions {
                     column,
                     guard,
                     rendering -> operators,
-                    value -> value instanceof String text && compiled.matcher(text).find() == wanted));
+                    value ->
+                        value instanceof String text && compiled.matcher(text).find() == wanted));
   }
 
   /** A long list is converted only when the query runs, because planning translates many times. */

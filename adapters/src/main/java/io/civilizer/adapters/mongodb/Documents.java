@@ -42,7 +42,8 @@ final class Documents implements AutoCloseable {
   private Batch batch = new Batch(List.of(), false, null);
   private int position;
 
-  private record Batch(List<RawBsonDocument> documents, boolean last, @Nullable Throwable failure) {}
+  private record Batch(
+      List<RawBsonDocument> documents, boolean last, @Nullable Throwable failure) {}
 
   /** {@code what} names the table in messages. */
   Documents(
@@ -106,7 +107,8 @@ final class Documents implements AutoCloseable {
       return new Batch(
           List.of(),
           true,
-          new CivilizerException(SqlState.CANCELLED, "The reading of " + what + " was interrupted."));
+          new CivilizerException(
+              SqlState.CANCELLED, "The reading of " + what + " was interrupted."));
     }
   }
 

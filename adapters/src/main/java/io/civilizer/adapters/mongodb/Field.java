@@ -1,11 +1,10 @@
 package io.civilizer.adapters.mongodb;
 
-import org.bson.BsonType;
-
 import io.civilizer.core.type.Column;
 import java.util.List;
 import java.util.Set;
 import org.bson.BsonDocument;
+import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param coveredDepths the lengths of the path's prefixes that are columns too
  * @param seen the types that the sample holds there, besides null
  */
-record Field(Column column, List<String> path, boolean hasChildren, Set<Integer> coveredDepths, Set<BsonType> seen) {
+record Field(
+    Column column,
+    List<String> path,
+    boolean hasChildren,
+    Set<Integer> coveredDepths,
+    Set<BsonType> seen) {
   /** The path as a query writes it. */
   String dotted() {
     return String.join(".", path);

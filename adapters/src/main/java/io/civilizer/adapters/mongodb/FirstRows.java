@@ -31,7 +31,12 @@ import org.bson.RawBsonDocument;
  * @param columns positions among the scan's columns
  */
 record FirstRows(
-    Scan scan, List<RelFieldCollation> order, BsonValue isStray, int offset, int fetch, List<Integer> columns)
+    Scan scan,
+    List<RelFieldCollation> order,
+    BsonValue isStray,
+    int offset,
+    int fetch,
+    List<Integer> columns)
     implements Query {
   /** The rows are held in memory; more are left to the engine, which can spill. */
   private static final int MAX_ROWS = 10_000;
@@ -60,7 +65,8 @@ record FirstRows(
 
   /** Too great to be pushed, unless it is a small whole constant. */
   private static long count(RexNode node) {
-    BigDecimal number = node instanceof RexLiteral literal ? literal.getValueAs(BigDecimal.class) : null;
+    BigDecimal number =
+        node instanceof RexLiteral literal ? literal.getValueAs(BigDecimal.class) : null;
     return number != null && number.toPlainString().matches("\\d{1,9}")
         ? number.longValue()
         : Integer.MAX_VALUE;
@@ -88,7 +94,8 @@ record FirstRows(
       keys.put("n" + index, Strays.call("$lte", value, BsonNull.VALUE));
       sort.put("n" + index, new BsonInt32(nullsFirst(key) ? -1 : 1));
       // The server refuses to sort by two arrays, stray or not.
-      keys.put("k" + index, Strays.call("$cond", Strays.call("$isArray", value), BsonNull.VALUE, value));
+      keys.put(
+          "k" + index, Strays.call("$cond", Strays.call("$isArray", value), BsonNull.VALUE, value));
       sort.put("k" + index, new BsonInt32(key.direction.isDescending() ? -1 : 1));
     }
     scan.projection(true).ifPresent(stages::add);

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
@@ -24,10 +26,9 @@ import org.bson.BsonNull;
 import org.bson.BsonString;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import org.bson.codecs.BsonDocumentCodec;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An aggregate over a scan. The server makes each stray document a group of its own and sends those
  * first; we read them as rows, and merge them into the groups that follow.
@@ -35,7 +36,8 @@ import org.bson.codecs.BsonDocumentCodec;
  * @param keys how many of the scan's first columns are the group keys
  * @param columns positions among the keys and then the measures
  */
-record Grouping(Scan scan, int keys, List<Measure> measures, BsonValue isStray, List<Integer> columns)
+record Grouping(
+    Scan scan, int keys, List<Measure> measures, BsonValue isStray, List<Integer> columns)
     implements Query {
   /** Calcite's own guess, for want of statistics. */
   private static final double ROWS_PER_GROUP = 10;
@@ -111,7 +113,8 @@ record Grouping(Scan scan, int keys, List<Measure> measures, BsonValue isStray, 
     if (keys == 0) {
       return 1;
     }
-    List<String> names = IntStream.range(0, keys).mapToObj(key -> scan.field(key).column().name()).toList();
+    List<String> names =
+        IntStream.range(0, keys).mapToObj(key -> scan.field(key).column().name()).toList();
     List<String> primary = table().schema().primaryKey();
     boolean unique = !primary.isEmpty() && names.containsAll(primary);
     return Math.max(1, scan.estimatedRows() / (unique ? 1 : ROWS_PER_GROUP));
@@ -124,7 +127,8 @@ record Grouping(Scan scan, int keys, List<Measure> measures, BsonValue isStray, 
 
   @Override
   public RowCursor open(MongoServer server, Cancellation cancellation) {
-    return new Groups(scan.run(server, cancellation, this::pipeline), scan.rows(server, cancellation));
+    return new Groups(
+        scan.run(server, cancellation, this::pipeline), scan.rows(server, cancellation));
   }
 
   private record Group(List<@Nullable Object> key, List<Measure.Part> parts) {
@@ -185,7 +189,8 @@ record Grouping(Scan scan, int keys, List<Measure> measures, BsonValue isStray, 
     private Group regular(BsonDocument result, long count) {
       List<@Nullable Object> key = new ArrayList<>();
       for (int index = 0; index < keys; index++) {
-        key.add(read(result.getDocument("_id").get("k" + index, BsonNull.VALUE), scan.field(index)));
+        key.add(
+            read(result.getDocument("_id").get("k" + index, BsonNull.VALUE), scan.field(index)));
       }
       List<Measure.Part> parts = new ArrayList<>();
       for (int index = 0; index < measures.size(); index++) {
@@ -202,7 +207,8 @@ record Grouping(Scan scan, int keys, List<Measure> measures, BsonValue isStray, 
       return new Group(
           a.key(),
           IntStream.range(0, measures.size())
-              .mapToObj(index -> measures.get(index).merge(a.parts().get(index), b.parts().get(index)))
+              .mapToObj(
+                  index -> measures.get(index).merge(a.parts().get(index), b.parts().get(index)))
               .toList());
     }
 

@@ -40,7 +40,8 @@ final class IndexProbe {
                     BsonBoolean.FALSE.equals(scan.get("isMultiKey"))
                         && BsonBoolean.FALSE.equals(scan.get("isPartial"))
                         && BsonBoolean.FALSE.equals(scan.get("isSparse"))
-                        && !scan.getDocument("keyPattern", new BsonDocument()).containsKey("$_path"));
+                        && !scan.getDocument("keyPattern", new BsonDocument())
+                            .containsKey("$_path"));
   }
 
   private static void collectScans(BsonValue plan, List<BsonDocument> scans) {

@@ -20,7 +20,8 @@ final class LikePattern {
   static Optional<String> regex(RexCall like) {
     List<String> texts = new ArrayList<>();
     for (RexNode operand : like.getOperands().subList(1, like.getOperands().size())) {
-      if (!(operand instanceof RexLiteral literal && Literals.value(literal) instanceof String text)) {
+      if (!(operand instanceof RexLiteral literal
+          && Literals.value(literal) instanceof String text)) {
         return Optional.empty();
       }
       texts.add(text);
@@ -51,7 +52,9 @@ final class LikePattern {
       } else if (character < ' ') {
         piece.append("\\x{").append(Integer.toHexString(character)).append('}');
       } else {
-        piece.append("\\^$.|?*+()[]{}".indexOf(character) < 0 ? "" : "\\").appendCodePoint(character);
+        piece
+            .append("\\^$.|?*+()[]{}".indexOf(character) < 0 ? "" : "\\")
+            .appendCodePoint(character);
       }
       escaped = false;
     }

@@ -55,7 +55,8 @@ record Measure(SqlKind kind, int column, ColumnType type) {
     BsonValue isAbsent = Strays.call("$lte", value, BsonNull.VALUE);
     group.put(
         "n" + id,
-        new BsonDocument("$sum", Strays.call("$cond", isAbsent, new BsonInt32(0), new BsonInt32(1))));
+        new BsonDocument(
+            "$sum", Strays.call("$cond", isAbsent, new BsonInt32(0), new BsonInt32(1))));
     if (kind != SqlKind.COUNT) {
       // A sum of integers would turn into a double as it overflows.
       BsonDocument exact =
@@ -90,7 +91,8 @@ record Measure(SqlKind kind, int column, ColumnType type) {
     } else if (isExtreme() || kind == SqlKind.COUNT) {
       return new Part(times, isExtreme() ? value : null);
     }
-    BigDecimal number = value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value;
+    BigDecimal number =
+        value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value;
     return new Part(times, number.multiply(BigDecimal.valueOf(times)));
   }
 

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
@@ -18,7 +20,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
-import static java.util.Objects.requireNonNull;
 
 /** The tables of a database: its collections and views, and the arrays of documents in them. */
 final class MongoCatalog {
@@ -94,7 +95,8 @@ final class MongoCatalog {
       throw changed(name);
     }
     Shape shape = shapes.of(place.collection(), true);
-    MongoTable table = place.array().isEmpty() ? whole(name, place, shape) : child(name, place, shape);
+    MongoTable table =
+        place.array().isEmpty() ? whole(name, place, shape) : child(name, place, shape);
     described.put(name, table);
     return table;
   }
@@ -137,7 +139,10 @@ final class MongoCatalog {
   private static MongoTable whole(TableName name, Place place, Shape shape) {
     List<String> key = place.collection().isView() ? List.of() : List.of("_id");
     return new MongoTable(
-        schema(name, shape.rows(), key, List.of()), place.collection(), List.of(), shape.rows().fields());
+        schema(name, shape.rows(), key, List.of()),
+        place.collection(),
+        List.of(),
+        shape.rows().fields());
   }
 
   private MongoTable child(TableName name, Place place, Shape shape) {
@@ -150,7 +155,9 @@ final class MongoCatalog {
     }
     TableSchema.Reference parent =
         new TableSchema.Reference(
-            List.of(ChildTables.PARENT), new TableName(source, place.collection().name()), List.of("_id"));
+            List.of(ChildTables.PARENT),
+            new TableName(source, place.collection().name()),
+            List.of("_id"));
     return new MongoTable(
         schema(name, rows, List.of(ChildTables.PARENT, ChildTables.POSITION), List.of(parent)),
         place.collection(),

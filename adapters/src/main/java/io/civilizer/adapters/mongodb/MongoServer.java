@@ -1,35 +1,34 @@
 package io.civilizer.adapters.mongodb;
 
+import com.mongodb.ConnectionString;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoCommandException;
+import com.mongodb.MongoException;
 import com.mongodb.MongoNodeIsRecoveringException;
+import com.mongodb.MongoSecurityException;
+import com.mongodb.MongoSocketException;
 import com.mongodb.MongoSocketReadException;
 import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.MongoSocketWriteException;
+import com.mongodb.MongoTimeoutException;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.Aggregates;
 import com.mongodb.client.model.Filters;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.SourceDefinition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import org.bson.Document;
-import org.bson.conversions.Bson;
-
-import com.mongodb.ConnectionString;
-import com.mongodb.MongoClientSettings;
-import com.mongodb.MongoCommandException;
-import com.mongodb.MongoException;
-import com.mongodb.MongoSecurityException;
-import com.mongodb.MongoSocketException;
-import com.mongodb.MongoTimeoutException;
-import com.mongodb.client.MongoClient;
-import com.mongodb.client.MongoClients;
-import com.mongodb.client.MongoDatabase;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.source.SourceDefinition;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.bson.Document;
+import org.bson.conversions.Bson;
 import org.jspecify.annotations.Nullable;
 
 /** The connection to one database, and the meaning of its failures. */
@@ -130,7 +129,13 @@ final class MongoServer implements AutoCloseable {
   }
 
   private String at() {
-    return "source " + source + " (MongoDB at " + String.join(",", url.getHosts()) + "/" + database + "): ";
+    return "source "
+        + source
+        + " (MongoDB at "
+        + String.join(",", url.getHosts())
+        + "/"
+        + database
+        + "): ";
   }
 
   /** Runs work on the database; {@code what} is what it reads. */
@@ -156,7 +161,8 @@ final class MongoServer implements AutoCloseable {
               + what
               + " from "
               + at
-              + "the connection was lost. Check that the server is running, and run the query again.",
+              + "the connection was lost. Check that the server is running, and run the query"
+              + " again.",
           failure);
     }
     if (failure instanceof MongoSecurityException || failure.getCode() == UNAUTHORIZED) {
@@ -208,7 +214,9 @@ final class MongoServer implements AutoCloseable {
 
   /** A little over the limit, so that a query's reader gives up first and kills its operation. */
   private long socketMillis() {
-    return readTimeout.isZero() ? 0 : Math.min(Integer.MAX_VALUE, readTimeout.plusSeconds(1).toMillis());
+    return readTimeout.isZero()
+        ? 0
+        : Math.min(Integer.MAX_VALUE, readTimeout.plusSeconds(1).toMillis());
   }
 
   private synchronized MongoClient client() {

@@ -1,13 +1,5 @@
 package io.civilizer.adapters.mongodb;
 
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexLiteral;
-
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rex.RexInputRef;
-
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
@@ -16,7 +8,13 @@ import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.bson.BsonDocument;
 
 /** A MongoDB database. It takes what one pipeline over one table answers exactly. */

@@ -11,4 +11,7 @@ import org.bson.BsonDocument;
  * @param fields one for each column
  */
 record MongoTable(
-    TableSchema schema, MongoCatalog.Listed collection, List<BsonDocument> stages, List<Field> fields) {}
+    TableSchema schema,
+    MongoCatalog.Listed collection,
+    List<BsonDocument> stages,
+    List<Field> fields) {}

@@ -8,6 +8,7 @@ import org.bson.BsonDocument;
 /** What one pipeline answers. */
 interface Query {
   MongoTable table();
+
   List<BsonDocument> pipeline(Condition.Rendering rendering);
 
   double estimatedRows();

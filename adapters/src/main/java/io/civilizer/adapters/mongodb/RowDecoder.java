@@ -1,6 +1,11 @@
 package io.civilizer.adapters.mongodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.ColumnType.Kind;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -14,11 +19,6 @@ import org.bson.BsonType;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import io.civilizer.core.type.ColumnType.Kind;
 
 /**
  * Reads columns straight from a document's bytes, in one pass that skips the other fields. It knows

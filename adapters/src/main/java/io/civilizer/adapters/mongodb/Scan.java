@@ -1,6 +1,6 @@
 package io.civilizer.adapters.mongodb;
 
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
 
 import com.mongodb.client.AggregateIterable;
 import com.mongodb.client.MongoDatabase;
@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -24,7 +25,6 @@ import org.bson.BsonInt32;
 import org.bson.BsonValue;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Some columns of the documents that meet a condition.
@@ -68,7 +68,8 @@ record Scan(
   List<BsonDocument> matching(Condition.Rendering rendering) {
     List<BsonDocument> stages = new ArrayList<>(table.stages());
     if (fraction < 1) {
-      stages.add(new BsonDocument("$match", new BsonDocument("$sampleRate", new BsonDouble(fraction))));
+      stages.add(
+          new BsonDocument("$match", new BsonDocument("$sampleRate", new BsonDouble(fraction))));
     }
     if (!condition.guards().isEmpty()) {
       stages.add(new BsonDocument("$match", condition.filter().apply(rendering)));
@@ -78,7 +79,10 @@ record Scan(
 
   /** The top-level keys that the columns and the condition read. */
   List<String> keys() {
-    return read().stream().map(column -> table.fields().get(column).path().get(0)).distinct().toList();
+    return read().stream()
+        .map(column -> table.fields().get(column).path().get(0))
+        .distinct()
+        .toList();
   }
 
   Field field(int column) {
@@ -88,7 +92,12 @@ record Scan(
   @Override
   public Scan pick(List<Integer> picked) {
     return new Scan(
-        table, picked.stream().map(columns::get).toList(), condition, fraction, estimatedRows, onMisfit);
+        table,
+        picked.stream().map(columns::get).toList(),
+        condition,
+        fraction,
+        estimatedRows,
+        onMisfit);
   }
 
   @Override

@@ -141,14 +141,20 @@ final class SchemaInference {
 
   /** The first {@code unnamed} keys of a path are no part of its column's name. */
   private static void collect(
-      Node node, List<String> path, int unnamed, Set<Integer> covered, List<Field> fields, Set<String> names) {
+      Node node,
+      List<String> path,
+      int unnamed,
+      Set<Integer> covered,
+      List<Field> fields,
+      Set<String> names) {
     Set<Integer> coveredBelow = new HashSet<>(covered);
     if (node.children.isEmpty() || !node.values.isEmpty()) {
       String name = String.join(".", path.subList(unnamed, path.size()));
       String fallback = path.size() == unnamed ? "_value" : "_";
       fields.add(
           new Field(
-              new Column(Identifiers.claim(name.isEmpty() ? fallback : name, names), node.values.type()),
+              new Column(
+                  Identifiers.claim(name.isEmpty() ? fallback : name, names), node.values.type()),
               path,
               !node.children.isEmpty(),
               covered,

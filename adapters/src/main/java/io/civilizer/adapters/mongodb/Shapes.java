@@ -48,7 +48,8 @@ final class Shapes {
   Shape of(MongoCatalog.Listed listed, boolean recount) {
     return server.read(
         source + "." + listed.name(),
-        database -> current(listed, database.getCollection(listed.name(), BsonDocument.class), recount));
+        database ->
+            current(listed, database.getCollection(listed.name(), BsonDocument.class), recount));
   }
 
   void forget(MongoCatalog.Listed listed) {
@@ -64,7 +65,9 @@ final class Shapes {
     boolean old = System.nanoTime() - last.at() > LIFETIME.toNanos();
     // To count a view is to run it.
     long documents =
-        !listed.isView() && (recount || old) ? collection.estimatedDocumentCount() : last.documents();
+        !listed.isView() && (recount || old)
+            ? collection.estimatedDocumentCount()
+            : last.documents();
     long added = documents - last.documents();
     boolean small = Math.min(documents, last.documents()) <= FEW;
     if (Math.abs(added) > FEW || (small && (added != 0 || listed.isView()))) {
@@ -92,7 +95,8 @@ final class Shapes {
     return sampled.shape();
   }
 
-  private static Known withNewest(Known last, MongoCollection<BsonDocument> collection, long documents) {
+  private static Known withNewest(
+      Known last, MongoCollection<BsonDocument> collection, long documents) {
     SchemaInference inference = last.inference();
     read(
         collection.find().hint(new BsonDocument("$natural", new BsonInt32(-1))),
@@ -117,7 +121,10 @@ final class Shapes {
 
   /** Evenly spaced runs from one end to the middle: a random sample would vary the columns. */
   private void readRuns(
-      MongoCollection<BsonDocument> collection, long documents, int direction, SchemaInference inference) {
+      MongoCollection<BsonDocument> collection,
+      long documents,
+      int direction,
+      SchemaInference inference) {
     long runs = Math.min(RUNS, size / 2);
     int gap = (int) Math.min(MAX_GAP, (documents - size) / (2 * runs - 1));
     BsonValue id = null;
@@ -127,7 +134,8 @@ final class Shapes {
       if (id != null) {
         // Unlike $gt, these bounds cross from one type of _id to the next. Only min is inclusive.
         BsonDocument from = new BsonDocument("_id", id);
-        find = (direction > 0 ? find.min(from).skip(gap + 1) : find.max(from).skip(gap)).hint(BY_ID);
+        find =
+            (direction > 0 ? find.min(from).skip(gap + 1) : find.max(from).skip(gap)).hint(BY_ID);
       }
       id = read(find, size / (2 * runs), inference);
     }
