@@ -1,5 +1,7 @@
 package io.civilizer.jdbc;
 
+import java.util.Date;
+
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.SqlState;

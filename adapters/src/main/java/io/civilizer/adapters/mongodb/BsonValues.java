@@ -68,7 +68,7 @@ final class BsonValues {
           : Optional.of(new BsonDecimal128(new Decimal128(number)));
     }
     Instant time = ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
-    return time.getNano() % 1_000_000 == 0
+    return time.equals(Instant.ofEpochMilli(time.toEpochMilli()))
         ? Optional.of(new BsonDateTime(time.toEpochMilli()))
         : Optional.empty();
   }
