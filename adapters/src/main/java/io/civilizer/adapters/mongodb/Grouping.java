@@ -2,7 +2,6 @@ package io.civilizer.adapters.mongodb;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.CalciteTypes;
@@ -133,7 +132,11 @@ record Grouping(
 
   private record Group(List<@Nullable Object> key, List<Measure.Part> parts) {
     List<@Nullable Object> identity() {
-      return Lists.transform(key, value -> value == null ? null : Conditions.canonical(value));
+      List<@Nullable Object> identity = new ArrayList<>();
+      for (Object value : key) {
+        identity.add(value == null ? null : Conditions.canonical(value));
+      }
+      return identity;
     }
   }
 
