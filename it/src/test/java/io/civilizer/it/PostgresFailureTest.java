@@ -1,10 +1,8 @@
 package io.civilizer.it;
 
-import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-
 import static io.civilizer.it.TestWorkspace.assertFails;
 import static io.civilizer.it.TestWorkspace.rows;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,8 +51,10 @@ class PostgresFailureTest {
 
   @Test
   void aQueryMayReadMoreSmallTablesThanThePoolHasConnections() throws SQLException {
-    String tables = IntStream.range(0, 12).mapToObj(number -> "fine t" + number).collect(joining(", "));
-    assertThat(workspace.rows("SELECT count(*) FROM " + tables, "pushdown=off")).containsExactly("1");
+    String tables =
+        IntStream.range(0, 12).mapToObj(number -> "fine t" + number).collect(joining(", "));
+    assertThat(workspace.rows("SELECT count(*) FROM " + tables, "pushdown=off"))
+        .containsExactly("1");
   }
 
   @Test

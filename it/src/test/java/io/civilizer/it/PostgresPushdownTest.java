@@ -121,7 +121,11 @@ class PostgresPushdownTest {
 
   @Test
   void aRecursionsWorkingTableGivesNoKeys() throws SQLException {
-    assertThat(analyzed("WITH RECURSIVE chain (id) AS (SELECT 1 UNION ALL SELECT s.id + 1 FROM chain c JOIN sales s ON s.id = c.id WHERE c.id < 4) SELECT * FROM chain")).contains("Result: 4 rows");
+    assertThat(
+            analyzed(
+                "WITH RECURSIVE chain (id) AS (SELECT 1 UNION ALL SELECT s.id + 1 FROM chain c JOIN"
+                    + " sales s ON s.id = c.id WHERE c.id < 4) SELECT * FROM chain"))
+        .contains("Result: 4 rows");
   }
 
   @Test

@@ -160,3 +160,4 @@ SELECT id::text || id * 2, '#' || id + 1 FROM emp
 SELECT sum(pay * pay * pay), sum(pay * 1.5) FROM emp
 SELECT id, lead(id, 1, 0.5) OVER (ORDER BY id), lag(pay, 1, 0.125) OVER (ORDER BY id) FROM emp
 SELECT coalesce(pay, '0.125') FROM emp
+SELECT x FROM (VALUES ('07'), ('7'), ('8')) AS t (x), dept WHERE CAST(x AS INTEGER) = 7 AND id = 10

@@ -25,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** DuckDB's spelling of leaves, types and constants. */
 final class DuckDbDialect implements Dialect {
   private final ToLongFunction<FragmentScan> fragmentIds;
+  private final boolean narrowDecimals;
 
   /** {@code fragmentIds} is told of each leaf, and gives the id that stands for it. */
-  DuckDbDialect(ToLongFunction<FragmentScan> fragmentIds) {
+  DuckDbDialect(ToLongFunction<FragmentScan> fragmentIds, boolean narrowDecimals) {
+    this.narrowDecimals = narrowDecimals;
     this.fragmentIds = fragmentIds;
   }
 
@@ -123,7 +125,9 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String call(RexCall call, List<String> operands) {
-    return DuckDbFunctions.call(call, operands);
+    return narrowDecimals && NarrowDecimals.covers(call)
+        ? "(" + String.join(" * ", operands) + ")"
+        : DuckDbFunctions.call(call, operands);
   }
 
   @Override

@@ -9,7 +9,6 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
-import io.civilizer.core.sql.Dialect;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.workspace.Setting;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -70,20 +68,20 @@ final class DuckDbEngine implements Engine {
   public RowCursor run(RelNode plan, Cancellation cancellation) {
     if (NarrowDecimals.suits(plan)) {
       try {
-        return run(plan, NarrowDecimals::new, cancellation);
+        return run(plan, true, cancellation);
       } catch (CivilizerException failure) {
         if (failure.state() != SqlState.OUT_OF_RANGE) {
           throw failure;
         }
       }
     }
-    return run(plan, dialect -> dialect, cancellation);
+    return run(plan, false, cancellation);
   }
 
-  private RowCursor run(RelNode plan, UnaryOperator<Dialect> variant, Cancellation cancellation) {
+  private RowCursor run(RelNode plan, boolean narrow, Cancellation cancellation) {
     FragmentFunction.Scope scope = fragments.newScope(cancellation);
     try {
-      String sql = SqlWriter.write(plan, variant.apply(new DuckDbDialect(scope::add)));
+      String sql = SqlWriter.write(plan, new DuckDbDialect(scope::add, narrow));
       awaitTurn(cancellation);
       // The turn ends with the first rows, when the joins and sorts are done. A result that a
       // client leaves open must not keep other queries waiting.

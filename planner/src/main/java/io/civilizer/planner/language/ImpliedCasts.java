@@ -1,12 +1,6 @@
 package io.civilizer.planner.language;
 
 import io.civilizer.core.error.CivilizerException;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.fun.SqlCase;
-
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -21,10 +15,12 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
@@ -75,8 +71,11 @@ final class ImpliedCasts {
       String name = basic.getTypeName().getSimple();
       if (name.equals(SqlTypeName.DECIMAL.name()) && basic.getPrecision() < 0) {
         return TO_NUMERIC.createCall(position, call.<SqlNode>operand(0));
-      } else if (name.matches("TIME(STAMP)?") && basic.getPrecision() >= 0 && basic.getPrecision() < MICROSECONDS) {
-        throw CivilizerException.unsupported("a cast that rounds to " + name + "(" + basic.getPrecision() + ")");
+      } else if (name.matches("TIME(STAMP)?")
+          && basic.getPrecision() >= 0
+          && basic.getPrecision() < MICROSECONDS) {
+        throw CivilizerException.unsupported(
+            "a cast that rounds to " + name + "(" + basic.getPrecision() + ")");
       } else if (name.equals(CalciteTypes.QUOTIENT.name())) {
         call.setOperand(
             1,
@@ -92,7 +91,14 @@ final class ImpliedCasts {
       call.<SqlNodeList>operand(1).replaceAll(ImpliedCasts::sortedAsDouble);
     } else if (call.getOperator().getName().matches("(?i)lead|lag") && call.operandCount() == 3) {
       // Calcite would cut the default to the value's type. A CASE has the type of both.
-      call.setOperand(0, new SqlCase(position, null, SqlNodeList.of(SqlLiteral.createBoolean(true, position)), SqlNodeList.of(call.<SqlNode>operand(0)), SqlNode.clone(call.<SqlNode>operand(2))));
+      call.setOperand(
+          0,
+          new SqlCase(
+              position,
+              null,
+              SqlNodeList.of(SqlLiteral.createBoolean(true, position)),
+              SqlNodeList.of(call.<SqlNode>operand(0)),
+              SqlNode.clone(call.<SqlNode>operand(2))));
     } else if (call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))
         && call.operandCount() == 2
         && isInterval(call.operand(0)) != isInterval(call.operand(1))) {

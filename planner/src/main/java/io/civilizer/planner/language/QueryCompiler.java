@@ -45,7 +45,8 @@ public final class QueryCompiler {
   /** Subqueries stay subqueries: the engine unnests them better than Calcite would. */
   private static final SqlToRelConverter.Config CONVERSION =
       SqlToRelConverter.config()
-          .withExpand(false).withRemoveSortInSubQuery(false)
+          .withExpand(false)
+          .withRemoveSortInSubQuery(false)
           .withTrimUnusedFields(false)
           .withInSubQueryThreshold(Integer.MAX_VALUE)
           .withRelBuilderFactory(RuleConfig.BUILDERS)

@@ -11,9 +11,13 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
-/** In ORDER BY a select alias counts only as a whole key. Within an expression, the input's column wins. */
+/**
+ * In ORDER BY a select alias counts only as a whole key. Within an expression, the input's column
+ * wins.
+ */
 final class SortKeys extends SqlShuttle {
-  private static final Set<SqlKind> MODIFIERS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+  private static final Set<SqlKind> MODIFIERS =
+      Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
   private final SqlValidatorScope input;
 
@@ -42,7 +46,15 @@ final class SortKeys extends SqlShuttle {
 
   @Override
   public SqlNode visit(SqlIdentifier name) {
-    boolean isColumn = name.isSimple() && input.findQualifyingTableNames(name.getSimple(), name, input.getValidator().getCatalogReader().nameMatcher()).size() == 1;
+    boolean isColumn =
+        name.isSimple()
+            && input
+                    .findQualifyingTableNames(
+                        name.getSimple(),
+                        name,
+                        input.getValidator().getCatalogReader().nameMatcher())
+                    .size()
+                == 1;
     return isColumn ? input.fullyQualify(name).identifier : name;
   }
 }

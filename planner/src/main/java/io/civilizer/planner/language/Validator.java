@@ -1,9 +1,6 @@
 package io.civilizer.planner.language;
 
-import org.apache.calcite.sql.SqlSelect;
 import static java.util.Objects.requireNonNull;
-
-import org.apache.calcite.sql.type.SqlTypeName;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
@@ -22,6 +19,7 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -101,23 +99,35 @@ final class Validator extends SqlValidatorImpl {
       super(types, validator);
     }
 
-    /** A quoted constant, which alone has the type CHAR, takes the type of what it stands beside. */
+    /**
+     * A quoted constant, which alone has the type CHAR, takes the type of what it stands beside.
+     */
     @Override
-    public @Nullable RelDataType getWiderTypeForTwo(@Nullable RelDataType a, @Nullable RelDataType b, boolean stringPromotion) {
+    public @Nullable RelDataType getWiderTypeForTwo(
+        @Nullable RelDataType a, @Nullable RelDataType b, boolean stringPromotion) {
       if (a != null && b != null && (isQuotedBeside(a, b) || isQuotedBeside(b, a))) {
-        return factory.createTypeWithNullability(isQuotedBeside(a, b) ? withRoomFor(a, b) : withRoomFor(b, a), a.isNullable() || b.isNullable());
+        return factory.createTypeWithNullability(
+            isQuotedBeside(a, b) ? withRoomFor(a, b) : withRoomFor(b, a),
+            a.isNullable() || b.isNullable());
       }
       return super.getWiderTypeForTwo(a, b, stringPromotion);
     }
 
     /** A decimal must not round the constant, all of which but "0." may be decimals. */
     private RelDataType withRoomFor(RelDataType quoted, RelDataType other) {
-      int scale = Math.max(other.getScale(), Math.min(quoted.getPrecision() - 2, ColumnType.MAX_PRECISION / 2));
-      return SqlTypeUtil.isDecimal(other) ? factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_PRECISION, scale) : other;
+      int scale =
+          Math.max(
+              other.getScale(), Math.min(quoted.getPrecision() - 2, ColumnType.MAX_PRECISION / 2));
+      return SqlTypeUtil.isDecimal(other)
+          ? factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_PRECISION, scale)
+          : other;
     }
 
     private static boolean isQuotedBeside(RelDataType type, RelDataType other) {
-      return type.getSqlTypeName() == SqlTypeName.CHAR && (SqlTypeUtil.isNumeric(other) || SqlTypeUtil.isDatetime(other) || SqlTypeUtil.isBoolean(other));
+      return type.getSqlTypeName() == SqlTypeName.CHAR
+          && (SqlTypeUtil.isNumeric(other)
+              || SqlTypeUtil.isDatetime(other)
+              || SqlTypeUtil.isBoolean(other));
     }
 
     @Override
