@@ -1,7 +1,5 @@
 package io.civilizer.jdbc;
 
-import java.util.Date;
-
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.SqlState;
