@@ -2,6 +2,7 @@ package io.civilizer.planner.split;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -44,11 +45,16 @@ final class JoinBlock {
 
   /** The expression, with each column replaced by what the list has at its position. */
   static RexNode substitute(RexNode expression, IntFunction<RexNode> columns) {
+    return replaceColumns(expression, column -> columns.apply(column.getIndex()));
+  }
+
+  private static RexNode replaceColumns(
+      RexNode expression, Function<RexInputRef, RexNode> replacement) {
     return expression.accept(
         new RexShuttle() {
           @Override
           public RexNode visitInputRef(RexInputRef column) {
-            return columns.apply(column.getIndex());
+            return replacement.apply(column);
           }
         });
   }
@@ -116,13 +122,9 @@ final class JoinBlock {
   }
 
   static RexNode moved(RexNode expression, IntUnaryOperator place) {
-    return expression.accept(
-        new RexShuttle() {
-          @Override
-          public RexNode visitInputRef(RexInputRef column) {
-            return new RexInputRef(place.applyAsInt(column.getIndex()), column.getType());
-          }
-        });
+    return replaceColumns(
+        expression,
+        column -> new RexInputRef(place.applyAsInt(column.getIndex()), column.getType()));
   }
 
   private List<RexNode> flatten(RelNode vertex) {
