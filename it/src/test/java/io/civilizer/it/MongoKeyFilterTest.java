@@ -98,9 +98,9 @@ class MongoKeyFilterTest {
   void noKeysMatchNothingAndManyAreShownInBrief() {
     assertThat(read(filtered("t", "n", List.of()))).isEmpty();
     Fragment.Rows some =
-        filtered("t", "n", LongStream.rangeClosed(1, 1200).<Object>mapToObj(key -> key).toList());
-    assertThat(some.description()).contains("[1, 2, 3, \"... 1200 in all\"]");
-    assertThat(read(some)).hasSize(1200);
+        filtered("t", "n", LongStream.rangeClosed(1, 1000).<Object>mapToObj(key -> key).toList());
+    assertThat(some.description()).contains("[1, 2, 3, \"... 1000 in all\"]");
+    assertThat(read(some)).hasSize(1000);
     assertThat(
             read(
                 filtered(
@@ -120,7 +120,7 @@ class MongoKeyFilterTest {
   }
 
   private static Fragment.Rows filtered(String table, String column, List<Object> keys) {
-    TableSchema schema = source.describe(new TableName("m", table));
+    TableSchema schema = source.describe(new TableName("m", table), new Cancellation());
     RelNode scan =
         new SourceScan(
             RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), EXPRESSIONS),

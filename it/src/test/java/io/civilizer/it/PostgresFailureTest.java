@@ -5,11 +5,13 @@ import static io.civilizer.it.TestWorkspace.rows;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -86,6 +88,45 @@ class PostgresFailureTest {
       }
     } finally {
       client.shutdownNow();
+    }
+  }
+
+  @Test
+  void cancelReachesTheServerWhileATableIsDescribed() throws Exception {
+    postgres.execute("CREATE VIEW slow AS SELECT length(pg_sleep(600)::text)::numeric AS n");
+    try (Connection connection = workspace.connect();
+        Statement statement = connection.createStatement();
+        Connection server = postgres.connect()) {
+      CompletableFuture<Void> running =
+          CompletableFuture.runAsync(
+              () ->
+                  assertFails(
+                      () -> statement.executeQuery("SELECT n FROM slow"), "57014", "cancelled"));
+      awaitSleepers(server, 1);
+      statement.cancel();
+      running.get();
+      awaitSleepers(server, 0);
+    }
+  }
+
+  @Test
+  void aFrozenServerHoldsUpOnlyTheNamesThatItHad() throws Exception {
+    workspace.succeed("remove", "pg");
+    workspace.file("local.csv", "n", "7");
+    workspace.file("fine.csv", "n", "8");
+    int port = URI.create(postgres.url()).getPort();
+    try (FaultyNetwork network = new FaultyNetwork(port)) {
+      workspace.succeed("add", "far", postgres.url().replace(":" + port, ":" + network.port()));
+      try (Connection connection = workspace.connect();
+          Statement statement = connection.createStatement()) {
+        assertThat(rows(connection, "SELECT n FROM local")).containsExactly("7");
+        network.failAfter(0, true);
+        assertThat(rows(statement.executeQuery("SELECT n FROM local"))).containsExactly("7");
+        assertThat(statement.getWarnings().getMessage()).contains("far does not answer");
+        statement.setQueryTimeout(1);
+        assertFails(() -> statement.executeQuery("SELECT n FROM fine"), "57014", "time");
+        network.restart();
+      }
     }
   }
 

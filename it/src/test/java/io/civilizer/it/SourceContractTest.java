@@ -48,7 +48,9 @@ class SourceContractTest {
       RelOptCluster cluster =
           RelOptCluster.create(
               new HepPlanner(HepProgram.builder().build()), new RexBuilder(CalciteTypes.FACTORY));
-      SourceScan scan = new SourceScan(cluster, source.describe(source.tables().get(0)));
+      Cancellation never = new Cancellation();
+      SourceScan scan =
+          new SourceScan(cluster, source.describe(source.tables(never).get(0), never));
       for (int column = 0; column < 2; column++) {
         int given = column;
         int position = scan.schema().indexOf(table.columns().get(column).name());

@@ -56,6 +56,49 @@ class StoreTypesTest {
   }
 
   @Test
+  void nanAndASecondDimensionChangeTheColumnsTypeAndLoseNothing() throws SQLException {
+    postgres.execute(
+        """
+        CREATE TABLE wider (small numeric(6, 2), large numeric(30, 2), grid int[]);
+        INSERT INTO wider VALUES (1.25, 1234567890123456789.25, '{1}'), ('NaN', 'NaN', '{{1,2},{3,4}}')
+        """);
+    assertBothWays(
+        "SELECT * FROM wider ORDER BY 1",
+        "1.25|1234567890123456789.25|{1}",
+        "NaN|NaN|{{1,2},{3,4}}");
+    assertBothWays("SELECT count(*) FROM wider WHERE small > 1", "2");
+  }
+
+  @Test
+  void postgresComparesByCodePointAndCastsAsAsked() throws SQLException {
+    postgres.execute(
+        """
+        CREATE TABLE fruit (name text, code varchar, id uuid);
+        INSERT INTO fruit VALUES ('apple', '07', '10000000-0000-0000-ffff-000000000000'),
+          ('Banana', '7', '90000000-0000-0000-0000-000000000001'), ('cherry', '8', NULL)
+        """);
+    assertBothWays("SELECT name FROM fruit WHERE name > 'Zebra' ORDER BY 1", "apple", "cherry");
+    assertBothWays("SELECT min(name), max(name) FROM fruit", "Banana|cherry");
+    assertBothWays("SELECT count(*) FROM fruit WHERE CAST(code AS INTEGER) = 7", "2");
+    assertBothWays(
+        "SELECT name FROM fruit WHERE id > '50000000-0000-0000-8000-000000000000'", "Banana");
+  }
+
+  @Test
+  void aNestedFieldJoinsAnotherStoreAndADateKeepsItsClock() throws SQLException {
+    postgres.execute("CREATE TABLE devices AS SELECT 'd1'::text AS d");
+    mongo.insert(
+        "readings",
+        "{id: 1, src: {dev: 'd1'}, seen: {$date: '2023-05-04T10:00:00Z'}}",
+        "{id: 2, src: {dev: 'd9'}}");
+    assertBothWays(
+        "SELECT id, d, CAST(seen AS TIMESTAMP) FROM readings LEFT JOIN devices ON d = \"src.dev\""
+            + " ORDER BY 1",
+        "1|d1|2023-05-04 10:00:00",
+        "2|null|null");
+  }
+
+  @Test
   void documentsOfDifferentShapesLoseNoValue() throws SQLException {
     mongo.insert(
         "shapes",

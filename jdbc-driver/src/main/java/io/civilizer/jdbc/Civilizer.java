@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.civilizer.cleaning.CleaningExtension;
 import io.civilizer.core.catalog.Sources;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.core.workspace.Workspace;
@@ -46,7 +47,7 @@ public final class Civilizer {
         entry,
         definition -> {
           try (Source source = Sources.open(definition)) {
-            tables.addAll(source.tables());
+            tables.addAll(source.tables(new Cancellation()));
           }
         });
     return tables;

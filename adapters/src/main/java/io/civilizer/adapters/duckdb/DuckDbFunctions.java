@@ -126,10 +126,15 @@ final class DuckDbFunctions {
    */
   private static String widened(RexCall call, List<String> operands, int index, ColumnType result) {
     ColumnType operand = CalciteTypes.fromCalcite(call.getOperands().get(index).getType());
-    ColumnType wide =
-        result.kind() == ColumnType.Kind.DECIMAL
-            ? ColumnType.decimal(Math.max(result.precision(), operand.precision()), operand.scale())
-            : result;
+    ColumnType wide = result;
+    if (result.kind() == ColumnType.Kind.DECIMAL) {
+      // Within 64 bits it derives the result's digits itself, and a cast would only cost time.
+      int digits = result.precision() <= NarrowDecimals.NARROW_DIGITS ? 0 : result.precision();
+      wide =
+          ColumnType.decimal(
+              Math.max(digits, call.getOperands().get(index).getType().getPrecision()),
+              operand.scale());
+    }
     return wide.equals(operand)
         ? operands.get(index)
         : DuckDbDialect.cast(operands.get(index), wide);

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,13 @@ final class DuckDbText {
 
   /** The SQL of the call, or null if it is of another family. */
   static @Nullable String call(DuckDbCall call) {
+    if (call.name().equals("LIKE")
+        && call.operands().size() == 2
+        && call.node().getOperands().get(1) instanceof RexLiteral
+        && !call.operand(1).contains("\\")) {
+      // The engine has fast paths only for a pattern without an escape character.
+      return call.fill("($1 LIKE $2)");
+    }
     return switch (call.name()) {
       case "||" ->
           SqlTypeUtil.isArray(call.node().getType())

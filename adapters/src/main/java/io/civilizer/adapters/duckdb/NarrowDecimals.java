@@ -6,6 +6,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -16,7 +17,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  */
 final class NarrowDecimals {
   /** The digits that fit 64 bits. */
-  private static final int NARROW_DIGITS = 18;
+  static final int NARROW_DIGITS = 18;
 
   /** With more decimals than this, few whole digits are left and a second run is likely. */
   private static final int MOST_DECIMALS = 8;
@@ -28,14 +29,22 @@ final class NarrowDecimals {
    * over.
    */
   static boolean suits(RelNode plan) {
-    if (plan instanceof Aggregate aggregate) {
-      return RelOptUtil.getFieldTypeList(aggregate.getRowType()).stream()
-          .noneMatch(type -> SqlTypeUtil.isDecimal(type) && type.getPrecision() <= NARROW_DIGITS);
+    if (plan instanceof Project project) {
+      RelNode input = project.getInput();
+      // Above the blocking operator, only operands that are wide already may be multiplied.
+      boolean staysWide =
+          project.getProjects().stream().allMatch(RexInputRef.class::isInstance)
+              || (input instanceof Aggregate
+                  && !RexUtil.SubQueryFinder.containsSubQuery(project)
+                  && RelOptUtil.getFieldTypeList(input.getRowType()).stream()
+                      .noneMatch(
+                          type ->
+                              SqlTypeUtil.isDecimal(type) && type.getPrecision() <= NARROW_DIGITS));
+      return staysWide && suits(input);
     }
-    return (plan instanceof Sort
-            || (plan instanceof Project project
-                && !RexUtil.SubQueryFinder.containsSubQuery(project)))
-        && suits(plan.getInput(0));
+    return plan instanceof Aggregate
+        || (plan instanceof Sort sort
+            && (!sort.getCollation().getKeys().isEmpty() || suits(sort.getInput())));
   }
 
   /** Whether the call is a product that may be left narrow. */

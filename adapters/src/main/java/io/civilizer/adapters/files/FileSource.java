@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
@@ -39,7 +40,7 @@ final class FileSource implements Source {
   }
 
   @Override
-  public List<TableName> tables() {
+  public List<TableName> tables(Cancellation cancellation) {
     if (!Files.exists(root)) {
       if (root.toString().matches("(?is).*(:.*@|password=).*")) {
         // Probably a mistyped URL, whose password must not be repeated.
@@ -71,7 +72,7 @@ final class FileSource implements Source {
   }
 
   @Override
-  public TableSchema describe(TableName table) {
+  public TableSchema describe(TableName table, Cancellation cancellation) {
     List<Path> files = listed.get(table);
     if (files == null) {
       throw new CivilizerException(

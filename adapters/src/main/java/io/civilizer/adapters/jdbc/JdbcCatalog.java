@@ -46,9 +46,9 @@ final class JdbcCatalog {
     this.vendor = vendor;
   }
 
-  List<TableName> tables() {
+  List<TableName> tables(Cancellation cancellation) {
     Map<TableName, Relation> found =
-        database.read("the list of tables", lease -> list(lease.connection()));
+        database.read("the list of tables", cancellation, lease -> list(lease.connection()));
     relations = found;
     return List.copyOf(found.keySet());
   }
@@ -58,18 +58,18 @@ final class JdbcCatalog {
     return requireNonNull(described.get(table));
   }
 
-  JdbcTable describe(TableName table) {
+  JdbcTable describe(TableName table, Cancellation cancellation) {
     Map<TableName, Relation> known = relations;
     Relation relation = known.get(table);
     if (relation == null) {
       throw dropped(table);
     }
     List<JdbcColumn> declared =
-        database.read(table.toString(), lease -> vendor.columns(lease, relation));
+        database.read(table.toString(), cancellation, lease -> vendor.columns(lease, relation));
     if (declared.isEmpty()) {
       throw dropped(table);
     }
-    List<JdbcColumn> columns = settleTypes(table, relation, declared);
+    List<JdbcColumn> columns = settleTypes(table, relation, declared, cancellation);
     List<Column> typed =
         columns.stream().map(column -> new Column(column.name(), column.type())).toList();
     TableSchema schema =
@@ -78,6 +78,7 @@ final class JdbcCatalog {
                 table, typed, List.of(), List.of(), List.of(), Vendor.UNKNOWN_ROWS, false)
             : database.read(
                 table.toString(),
+                cancellation,
                 lease -> {
                   DeclaredKeys keys =
                       new DeclaredKeys(vendor, lease, relation, Column.names(typed));
@@ -125,7 +126,7 @@ final class JdbcCatalog {
 
   /** Gives each column that may have several types the first that all its sampled values fit. */
   private List<JdbcColumn> settleTypes(
-      TableName table, Relation relation, List<JdbcColumn> columns) {
+      TableName table, Relation relation, List<JdbcColumn> columns, Cancellation cancellation) {
     List<JdbcColumn> open = columns.stream().filter(column -> column.types().size() > 1).toList();
     if (open.isEmpty()) {
       return columns;
@@ -136,7 +137,7 @@ final class JdbcCatalog {
             + (schemaSample.isPresent() ? vendor.limit(limit) : "");
     Map<String, List<ColumnType>> fitting = new HashMap<>();
     open.forEach(column -> fitting.put(column.name(), new ArrayList<>(column.types())));
-    Lease lease = database.lease(table.toString(), new Cancellation());
+    Lease lease = database.lease(table.toString(), cancellation);
     try (RowCursor rows = JdbcCursor.stored(lease, new JdbcQuery(sql, List.of(), open))) {
       long count = 0;
       for (Object[] row = rows.next(); row != null && count++ < limit; row = rows.next()) {

@@ -28,10 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pooled, read-only connections to one database, and the meaning of their failures. */
 final class JdbcDatabase implements AutoCloseable {
-  /** The option that says for how many seconds the database may be silent. */
-  static final String READ_TIMEOUT = "read_timeout";
 
-  private static final long DEFAULT_READ_SECONDS = 300;
   private static final long CONNECT_SECONDS = 10;
 
   /** A server that is alive answers a ping well within this. */
@@ -56,9 +53,10 @@ final class JdbcDatabase implements AutoCloseable {
     this.label = label;
     this.vendor = vendor;
     connector = new Connector(definition, vendor);
-    readSeconds = definition.wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS);
+    readSeconds = definition.readSeconds();
     if (readSeconds == 0) {
-      throw definition.invalid("its option " + READ_TIMEOUT + " is 0. Give at least 1 second.");
+      throw definition.invalid(
+          "its option " + SourceDefinition.READ_TIMEOUT + " is 0. Give at least 1 second.");
     }
     // Threads end when they are idle, so work can still be wound up after the source is closed.
     threads =
@@ -83,8 +81,8 @@ final class JdbcDatabase implements AutoCloseable {
   }
 
   /** Does a piece of work that leaves no statement open. */
-  <T> T read(String what, Lease.Work<T> work) {
-    Lease lease = lease(what, new Cancellation());
+  <T> T read(String what, Cancellation cancellation, Lease.Work<T> work) {
+    Lease lease = lease(what, cancellation);
     T result = lease.call(work);
     lease.release();
     return result;
@@ -154,7 +152,7 @@ final class JdbcDatabase implements AutoCloseable {
                 + ": it sent nothing for "
                 + seconds
                 + " s. Check the database, or raise the source's option "
-                + READ_TIMEOUT
+                + SourceDefinition.READ_TIMEOUT
                 + ".")
         : unreachable("it did not answer in " + seconds + " s", null);
   }

@@ -3,6 +3,7 @@ package io.civilizer.adapters.jdbc;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
@@ -25,13 +26,13 @@ final class JdbcSource implements Source {
   }
 
   @Override
-  public List<TableName> tables() {
-    return catalog.tables();
+  public List<TableName> tables(Cancellation cancellation) {
+    return catalog.tables(cancellation);
   }
 
   @Override
-  public TableSchema describe(TableName table) {
-    return catalog.describe(table).schema();
+  public TableSchema describe(TableName table, Cancellation cancellation) {
+    return catalog.describe(table, cancellation).schema();
   }
 
   @Override

@@ -22,7 +22,7 @@ public final class JdbcSourceFactory implements SourceFactory {
   @Override
   public Source open(SourceDefinition definition) {
     definition.allowOptions(
-        Connector.DRIVER, JdbcDatabase.READ_TIMEOUT, SourceDefinition.SCHEMA_SAMPLE);
+        Connector.DRIVER, SourceDefinition.READ_TIMEOUT, SourceDefinition.SCHEMA_SAMPLE);
     List<String> parts = Splitter.on(':').limit(3).splitToList(definition.location());
     if (parts.size() < 3 || !parts.get(1).matches("[-\\w+.]+")) {
       throw definition.invalid(

@@ -39,6 +39,9 @@ final class Conditions {
   /** So many join keys cost next to nothing to send, however small the collection. */
   private static final int FEW_KEYS = 1_000;
 
+  /** To look up one key costs the server about as much as to scan this many documents. */
+  private static final int DOCUMENTS_PER_KEY = 6;
+
   /** Leaves room for several lists in a command, which holds 16 MB. */
   private static final long LIST_BYTES = 4_000_000;
 
@@ -115,7 +118,8 @@ final class Conditions {
   }
 
   private Optional<Condition> joinKeys(int column, List<Object> keys) {
-    boolean pays = keys.size() <= Math.max(FEW_KEYS, table.schema().estimatedRows() / 2);
+    boolean pays =
+        keys.size() <= Math.max(FEW_KEYS, table.schema().estimatedRows() / DOCUMENTS_PER_KEY);
     return pays && fits(keys) ? among(column, keys, true) : Optional.of(Condition.ALWAYS);
   }
 

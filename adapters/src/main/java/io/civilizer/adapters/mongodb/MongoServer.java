@@ -33,10 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The connection to one database, and the meaning of its failures. */
 final class MongoServer implements AutoCloseable {
-  /** The option for how many seconds the server may stay silent; 0 for no limit. */
-  static final String READ_TIMEOUT = "read_timeout";
-
-  private static final int DEFAULT_READ_SECONDS = 300;
 
   /** The driver keeps trying a dead server for this long, unless the URL says otherwise. */
   private static final int SELECTION_SECONDS = 5;
@@ -71,7 +67,7 @@ final class MongoServer implements AutoCloseable {
           "its location names no database. Write mongodb://host:port/database.");
     }
     database = named;
-    readTimeout = Duration.ofSeconds(definition.wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS));
+    readTimeout = Duration.ofSeconds(definition.readSeconds());
   }
 
   MongoDatabase database() {
@@ -124,7 +120,7 @@ final class MongoServer implements AutoCloseable {
             + "the server sent nothing for "
             + readTimeout.toSeconds()
             + " s. Check the server, or raise the source's option "
-            + READ_TIMEOUT
+            + SourceDefinition.READ_TIMEOUT
             + ".");
   }
 

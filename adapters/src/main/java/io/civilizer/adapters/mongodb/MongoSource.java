@@ -1,6 +1,7 @@
 package io.civilizer.adapters.mongodb;
 
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
@@ -30,12 +31,12 @@ final class MongoSource implements Source {
   }
 
   @Override
-  public List<TableName> tables() {
+  public List<TableName> tables(Cancellation cancellation) {
     return catalog.tables();
   }
 
   @Override
-  public TableSchema describe(TableName table) {
+  public TableSchema describe(TableName table, Cancellation cancellation) {
     return catalog.describe(table).schema();
   }
 

@@ -18,7 +18,7 @@ public final class MongoSourceFactory implements SourceFactory {
 
   @Override
   public Source open(SourceDefinition definition) {
-    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE, MongoServer.READ_TIMEOUT);
+    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE, SourceDefinition.READ_TIMEOUT);
     return new MongoSource(definition);
   }
 }

@@ -69,12 +69,10 @@ final class BinaryValues {
               + tables
               + ": "
               + (type.kind() == ColumnType.Kind.ARRAY
-                  ? "an array has more than one dimension. Read the column through a view that"
-                      + " casts it to text."
-                  : "a number is NaN, infinite, or has more digits than "
-                      + type
-                      + ". Read the column through a view that casts it; for a bare NUMERIC, the"
-                      + " source option schema_sample=all may do."));
+                  ? "an array has more than one dimension"
+                  : "a number is NaN, infinite, or has more digits than " + type)
+              + ", which the sampled rows did not show. Give the source the option"
+              + " schema_sample=all.");
     }
     return value;
   }

@@ -6,6 +6,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,22 +69,25 @@ final class PostgresCatalog {
 
   private final String source;
   private final PostgresServer server;
-  private final OptionalLong schemaSample;
+  private final NarrowTypes narrowTypes;
   private final Map<TableName, PostgresTable> described = new ConcurrentHashMap<>();
   private volatile Map<TableName, Relation> relations = Map.of();
 
   private record Relation(
       long oid, TableName name, String sqlName, boolean isStored, double rows, boolean isUnicode) {}
 
-  PostgresCatalog(String source, PostgresServer server, OptionalLong schemaSample) {
+  PostgresCatalog(String source, PostgresServer server, NarrowTypes narrowTypes) {
     this.source = source;
     this.server = server;
-    this.schemaSample = schemaSample;
+    this.narrowTypes = narrowTypes;
   }
 
-  List<TableName> tables() {
-    try (Connection connection = server.connect();
-        Statement statement = connection.createStatement();
+  List<TableName> tables(Cancellation cancellation) {
+    return server.read("the list of tables", cancellation, this::list);
+  }
+
+  private List<TableName> list(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(TABLES)) {
       Map<TableName, Relation> found = new LinkedHashMap<>();
       while (rows.next()) {
@@ -103,23 +106,22 @@ final class PostgresCatalog {
       }
       relations = found;
       return List.copyOf(found.keySet());
-    } catch (SQLException failure) {
-      throw server.explain("the list of tables", failure);
     }
   }
 
   /** The planner's estimate for a query over those tables. */
-  double estimateRows(String sql, String tables) {
-    try (Connection connection = server.connect();
-        Statement statement = connection.createStatement()) {
+  double estimateRows(String sql, String tables, Cancellation cancellation) {
+    return server.read(tables, cancellation, connection -> estimateRows(connection, sql));
+  }
+
+  private static double estimateRows(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       statement.setMaxRows(1);
       try (ResultSet plan = statement.executeQuery("EXPLAIN " + sql)) {
         Matcher rows = ESTIMATE.matcher(plan.next() ? plan.getString(1) : "");
         return rows.find() ? Double.parseDouble(rows.group(1)) : UNKNOWN_ROWS;
       }
-    } catch (SQLException failure) {
-      throw server.explain(tables, failure);
     }
   }
 
@@ -128,14 +130,21 @@ final class PostgresCatalog {
     return requireNonNull(described.get(table));
   }
 
-  PostgresTable describe(TableName table) {
+  PostgresTable describe(TableName table, Cancellation cancellation) {
     Relation relation = relations.get(table);
     if (relation == null) {
       throw new CivilizerException(
           SqlState.UNKNOWN_TABLE, "Table " + table + " has just been dropped from its source.");
     }
-    try (Connection connection = server.connect();
-        PreparedStatement statement = connection.prepareStatement(COLUMNS)) {
+    PostgresTable result =
+        server.read(
+            "the columns of " + table, cancellation, connection -> describe(connection, relation));
+    described.put(table, result);
+    return result;
+  }
+
+  private PostgresTable describe(Connection connection, Relation relation) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(COLUMNS)) {
       statement.setLong(1, relation.oid());
       List<Column> columns = new ArrayList<>();
       Map<String, PostgresTable.Storage> storage = new HashMap<>();
@@ -144,44 +153,23 @@ final class PostgresCatalog {
           String column = Identifiers.quote(rows.getString(1));
           String typeName = rows.getString(2);
           ColumnType type =
-              typeName.equals("numeric") && rows.getInt(3) < 0
-                  ? measureNumeric(connection, relation, column)
-                  : PostgresTypes.of(typeName, rows.getInt(3));
+              narrowTypes.settle(
+                  connection,
+                  relation.sqlName(),
+                  relation.isStored(),
+                  column,
+                  typeName,
+                  rows.getInt(3));
           columns.add(new Column(rows.getString(1), type));
           storage.put(rows.getString(1), new PostgresTable.Storage(typeName, rows.getBoolean(4)));
         }
       }
-      PostgresTable result =
-          new PostgresTable(
-              withConstraints(connection, relation, columns),
-              relation.sqlName(),
-              storage,
-              relation.isStored(),
-              relation.isUnicode());
-      described.put(table, result);
-      return result;
-    } catch (SQLException failure) {
-      throw server.explain("the columns of " + table, failure);
-    }
-  }
-
-  /** A bare NUMERIC has no scale of its own, so the values must tell one that loses no digit. */
-  private ColumnType measureNumeric(Connection connection, Relation relation, String column)
-      throws SQLException {
-    String sql =
-        "SELECT max(scale(v)), max(length(trunc(abs(v))::text)), bool_or(scale(v) IS NULL AND v IS"
-            + " NOT NULL) FROM (SELECT "
-            + column
-            + " AS v FROM "
-            + relation.sqlName()
-            + (schemaSample.isPresent() ? " LIMIT " + schemaSample.getAsLong() : "")
-            + ") AS sample";
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(sql)) {
-      row.next();
-      boolean fits =
-          !row.getBoolean(3) && row.getInt(1) + row.getInt(2) <= ColumnType.MAX_PRECISION;
-      return fits ? ColumnType.decimal(ColumnType.MAX_PRECISION, row.getInt(1)) : ColumnType.TEXT;
+      return new PostgresTable(
+          withConstraints(connection, relation, columns),
+          relation.sqlName(),
+          storage,
+          relation.isStored(),
+          relation.isUnicode());
     }
   }
 

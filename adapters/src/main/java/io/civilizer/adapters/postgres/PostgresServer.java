@@ -9,6 +9,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.workspace.Passwords;
 import java.net.SocketTimeoutException;
@@ -40,11 +41,6 @@ final class PostgresServer implements AutoCloseable {
 
   private static final int CONNECT_SECONDS = 10;
 
-  /** The option for the seconds of silence after which a server counts as frozen. */
-  static final String READ_TIMEOUT = "read_timeout";
-
-  private static final long DEFAULT_READ_SECONDS = 300;
-
   private final String source;
   private final String address;
   private final HikariConfig config = new HikariConfig();
@@ -66,9 +62,7 @@ final class PostgresServer implements AutoCloseable {
     properties.setProperty("connectTimeout", String.valueOf(CONNECT_SECONDS));
     properties.setProperty("loginTimeout", String.valueOf(CONNECT_SECONDS));
     properties.setProperty("tcpKeepAlive", "true");
-    properties.setProperty(
-        "socketTimeout",
-        String.valueOf(definition.wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS)));
+    properties.setProperty("socketTimeout", String.valueOf(definition.readSeconds()));
     properties.setProperty("cancelSignalTimeout", "1");
     Optional.ofNullable(url.group(1))
         .ifPresent(user -> properties.setProperty("user", Passwords.decode(user)));
@@ -116,6 +110,27 @@ final class PostgresServer implements AutoCloseable {
               + POOL_SIZE
               + ".",
           waited);
+    }
+  }
+
+  /** Calls to the driver. */
+  interface Work<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  /** Does work that a cancel stops in the server; {@code what} is what it reads. */
+  <T> T read(String what, Cancellation cancellation, Work<T> work) {
+    try (Connection connection = connect()) {
+      org.postgresql.PGConnection session = connection.unwrap(org.postgresql.PGConnection.class);
+      Runnable unregister = cancellation.onCancel(() -> abandon(connection, session));
+      try {
+        return work.run(connection);
+      } finally {
+        unregister.run();
+      }
+    } catch (SQLException failure) {
+      cancellation.check();
+      throw explain(what, failure);
     }
   }
 
@@ -169,7 +184,7 @@ final class PostgresServer implements AutoCloseable {
               + " from "
               + at
               + "the server has stopped answering. If it is only slow, raise the source's option "
-              + READ_TIMEOUT
+              + SourceDefinition.READ_TIMEOUT
               + ".",
           failure);
     }

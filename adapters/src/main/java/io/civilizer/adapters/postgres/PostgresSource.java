@@ -3,6 +3,7 @@ package io.civilizer.adapters.postgres;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
@@ -31,17 +32,17 @@ final class PostgresSource implements Source {
   PostgresSource(SourceDefinition definition) {
     name = definition.name();
     server = new PostgresServer(definition);
-    catalog = new PostgresCatalog(name, server, definition.schemaSample());
+    catalog = new PostgresCatalog(name, server, new NarrowTypes(definition));
   }
 
   @Override
-  public List<TableName> tables() {
-    return catalog.tables();
+  public List<TableName> tables(Cancellation cancellation) {
+    return catalog.tables(cancellation);
   }
 
   @Override
-  public TableSchema describe(TableName table) {
-    return catalog.describe(table).schema();
+  public TableSchema describe(TableName table, Cancellation cancellation) {
+    return catalog.describe(table, cancellation).schema();
   }
 
   @Override
@@ -67,7 +68,8 @@ final class PostgresSource implements Source {
       return Optional.empty();
     }
     String tables = dialect.tables();
-    Supplier<Double> estimate = Suppliers.memoize(() -> catalog.estimateRows(sql, tables));
+    Supplier<Double> estimate =
+        Suppliers.memoize(() -> catalog.estimateRows(sql, tables, Cancellation.of(plan)));
     return Optional.of(
         new Fragment.Rows(
             name + " (PostgreSQL): " + LONG_ARRAY.matcher(sql).replaceAll("$1...$2"),

@@ -19,7 +19,7 @@ public final class PostgresSourceFactory implements SourceFactory {
   @Override
   public Source open(SourceDefinition definition) {
     definition.allowOptions(
-        SourceDefinition.SCHEMA_SAMPLE, PostgresServer.READ_TIMEOUT, PostgresServer.POOL_SIZE);
+        SourceDefinition.SCHEMA_SAMPLE, SourceDefinition.READ_TIMEOUT, PostgresServer.POOL_SIZE);
     return new PostgresSource(definition);
   }
 }

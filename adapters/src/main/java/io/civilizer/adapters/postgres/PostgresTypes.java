@@ -82,6 +82,9 @@ final class PostgresTypes {
     if (name.equals("timestamptz")) {
       return "(" + column + " AT TIME ZONE 'UTC')";
     }
+    if (name.equals("numeric") && type.equals(ColumnType.DOUBLE)) {
+      return column + "::float8";
+    }
     if (type.kind() == ColumnType.Kind.ARRAY) {
       return "to_json(" + column + ")::text";
     }

@@ -7,6 +7,8 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Source;
 import io.civilizer.core.source.TableSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,16 +16,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One statement's view of the sources. It asks a source at most once, and only if it must. */
 public final class Catalog {
   private final Sources sources;
-  private final Map<String, List<TableName>> listed = new HashMap<>();
-  private final Map<String, CivilizerException> unreachable = new HashMap<>();
+  private final Cancellation cancellation;
+  private final Consumer<String> warnings;
+  private final Map<String, Question<List<TableName>>> listed = new HashMap<>();
   private final Map<TableName, TableSchema> described = new HashMap<>();
 
-  public Catalog(Sources sources) {
+  public Catalog(Sources sources, Cancellation cancellation, Consumer<String> warnings) {
     this.sources = sources;
+    this.cancellation = cancellation;
+    this.warnings = warnings;
   }
 
   public Sources sources() {
@@ -31,16 +39,7 @@ public final class Catalog {
   }
 
   public List<TableName> tablesOf(String source) {
-    CivilizerException known = unreachable.get(source);
-    if (known != null) {
-      throw known;
-    }
-    try {
-      return listed.computeIfAbsent(source, name -> sources.get(name).tables());
-    } catch (CivilizerException failure) {
-      unreachable.put(source, failure);
-      throw failure;
-    }
+    return listing(source).answer(cancellation);
   }
 
   /** The tables of every source that answers. */
@@ -61,7 +60,12 @@ public final class Catalog {
   }
 
   public TableSchema describe(TableName table) {
-    return described.computeIfAbsent(table, name -> sources.get(sourceOf(name)).describe(name));
+    return described.computeIfAbsent(
+        table,
+        name -> {
+          Source source = sources.get(sourceOf(name));
+          return new Question<>(() -> source.describe(name, cancellation)).answer(cancellation);
+        });
   }
 
   /** The table that {@code table} or {@code schema.table} names in SQL. */
@@ -81,10 +85,16 @@ public final class Catalog {
           SqlState.UNKNOWN_TABLE,
           "Unknown table " + typed + ": a name has at most two parts. Write source.table.");
     }
+    String table = parts.get(parts.size() - 1);
+    UnaryOperator<List<TableName>> matching =
+        among ->
+            loosely
+                ? NameLookup.matchingLoosely(table, among, TableName::table)
+                : NameLookup.matching(table, among, TableName::table);
     List<CivilizerException> failures = new ArrayList<>();
     List<TableName> tables;
     if (parts.size() == 1) {
-      tables = reachableTables(sources.names(), failures);
+      tables = tablesForBareName(matching, failures);
     } else {
       String schema = parts.get(0);
       tables =
@@ -102,11 +112,7 @@ public final class Catalog {
                 + NameLookup.suggestion(schema, sources.names()));
       }
     }
-    String table = parts.get(parts.size() - 1);
-    List<TableName> found =
-        loosely
-            ? NameLookup.matchingLoosely(table, tables, TableName::table)
-            : NameLookup.matching(table, tables, TableName::table);
+    List<TableName> found = matching.apply(tables);
     if (found.size() == 1) {
       return found.get(0);
     }
@@ -143,6 +149,40 @@ public final class Catalog {
     throw new CivilizerException(SqlState.UNKNOWN_TABLE, "Unknown table " + typed + ". " + remedy);
   }
 
+  /**
+   * The tables that a name without a schema is looked for among. A silent source is waited for only
+   * if no other has the name, or if it had the name itself.
+   */
+  private List<TableName> tablesForBareName(
+      UnaryOperator<List<TableName>> matching, List<CivilizerException> failures) {
+    List<String> asked =
+        sources.names().stream()
+            .filter(name -> listed.containsKey(name) || !sources.listings(name).isDown())
+            .toList();
+    asked.forEach(this::listing);
+    List<String> answering =
+        asked.stream()
+            .filter(name -> listing(name).await(Listings.PATIENCE, cancellation))
+            .toList();
+    List<TableName> tables = reachableTables(answering, new ArrayList<>());
+    if (matching.apply(tables).isEmpty()) {
+      return reachableTables(sources.names(), failures);
+    }
+    for (String name : sources.names()) {
+      if (!matching.apply(sources.listings(name).lastTables()).isEmpty()) {
+        tables = Stream.concat(tables.stream(), tablesOf(name).stream()).distinct().toList();
+      } else if (!answering.contains(name)) {
+        warnings.accept(
+            "Source " + name + " does not answer, so tables were looked for only in the others.");
+      }
+    }
+    return tables;
+  }
+
+  private Question<List<TableName>> listing(String source) {
+    return listed.computeIfAbsent(source, name -> sources.listings(name).ask(cancellation));
+  }
+
   /** The sources that may hold a schema, which is named NAME or NAME_schema; longest name first. */
   private List<String> owners(String schema) {
     String lower = schema.toLowerCase(Locale.ROOT) + "_";
@@ -153,11 +193,13 @@ public final class Catalog {
   }
 
   private List<TableName> reachableTables(List<String> among, List<CivilizerException> failures) {
+    among.forEach(this::listing);
     List<TableName> tables = new ArrayList<>();
     for (String source : among) {
       try {
         tables.addAll(tablesOf(source));
       } catch (CivilizerException failure) {
+        cancellation.check();
         failures.add(failure);
       }
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The sources of a workspace, each opened at its first use, so that a broken one hurts no other.
@@ -21,6 +22,7 @@ public final class Sources implements AutoCloseable {
   private final Workspace workspace;
   private final Configuration configuration;
   private final Map<String, Source> open = new HashMap<>();
+  private final Map<String, Listings> listings = new ConcurrentHashMap<>();
 
   public Sources(Workspace workspace, Configuration configuration) {
     this.workspace = workspace;
@@ -38,6 +40,10 @@ public final class Sources implements AutoCloseable {
 
   public synchronized Source get(String name) {
     return open.computeIfAbsent(name, key -> open(workspace.resolve(configuration.source(key))));
+  }
+
+  Listings listings(String name) {
+    return listings.computeIfAbsent(name, key -> new Listings(() -> get(key)));
   }
 
   /** Empty if the source's location cannot be made out. */

@@ -4,12 +4,22 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Lets another thread stop a statement, and everything that runs on its behalf. */
 public final class Cancellation {
   private final Set<Runnable> listeners = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String reason;
+
+  /** That of the statement which the plan belongs to. */
+  public static Cancellation of(RelNode plan) {
+    return plan.getCluster()
+        .getPlanner()
+        .getContext()
+        .maybeUnwrap(Cancellation.class)
+        .orElseGet(Cancellation::new);
+  }
 
   /** Stops the work; {@code why} becomes the message of its failure. */
   public void cancel(String why) {

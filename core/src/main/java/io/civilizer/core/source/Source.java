@@ -9,10 +9,10 @@ import org.apache.calcite.rel.RelNode;
 /** A registered database or folder. Thread-safe; it connects only when it is first asked. */
 public interface Source extends AutoCloseable {
   /** The source's tables as they are now. Fails with a clear message if it is unreachable. */
-  List<TableName> tables();
+  List<TableName> tables(Cancellation cancellation);
 
   /** The columns and declared constraints of one of {@link #tables}. */
-  TableSchema describe(TableName table);
+  TableSchema describe(TableName table, Cancellation cancellation);
 
   /**
    * Translates a plan over this source's {@link SourceScan}s, or declines if the store would not

@@ -21,6 +21,11 @@ public record SourceDefinition(
 
   private static final long DEFAULT_SCHEMA_SAMPLE = 20_000;
 
+  /** The seconds of silence after which a server counts as frozen. */
+  public static final String READ_TIMEOUT = "read_timeout";
+
+  private static final long DEFAULT_READ_SECONDS = 300;
+
   /** Refuses a misspelled option, which would otherwise be ignored without a word. */
   public void allowOptions(String... known) {
     for (String option : options.keySet()) {
@@ -40,6 +45,10 @@ public record SourceDefinition(
       throw invalid("its option " + option + " is '" + text + "'. Give a whole number.");
     }
     return Long.parseLong(text);
+  }
+
+  public long readSeconds() {
+    return wholeOption(READ_TIMEOUT, DEFAULT_READ_SECONDS);
   }
 
   /** The rows to learn a schema from; empty for all of them. */

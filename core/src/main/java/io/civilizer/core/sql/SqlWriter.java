@@ -7,7 +7,9 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -35,6 +37,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class SqlWriter {
   private final Dialect dialect;
   private final ExpressionWriter expressions;
+  private final Map<String, String> commonTables = new LinkedHashMap<>();
   private int aliases;
 
   private SqlWriter(Dialect dialect) {
@@ -44,10 +47,12 @@ public final class SqlWriter {
 
   /** The query, whose columns have the types of the plan's. */
   public static String write(RelNode plan, Dialect dialect) {
-    return new SqlWriter(dialect)
-        .visit(plan)
-        .coerce(CalciteTypes.columns(plan.getRowType()), dialect)
-        .sql();
+    SqlWriter writer = new SqlWriter(dialect);
+    String query =
+        writer.visit(plan).coerce(CalciteTypes.columns(plan.getRowType()), dialect).sql();
+    return writer.commonTables.isEmpty()
+        ? query
+        : "WITH " + String.join(", ", writer.commonTables.values()) + " " + query;
   }
 
   private Select visit(RelNode node) {
@@ -66,6 +71,8 @@ public final class SqlWriter {
       return aggregate(aggregate);
     } else if (node instanceof Sort sort) {
       return sort(sort);
+    } else if (node instanceof Shared shared) {
+      return shared(shared);
     } else if (node instanceof SetOp set) {
       String operator = " " + set.kind.name() + (set.all ? " ALL " : " ");
       return derived(
@@ -104,6 +111,14 @@ public final class SqlWriter {
     }
     select.columns = columns;
     return wrap(select);
+  }
+
+  private Select shared(Shared shared) {
+    String name = "shared" + shared.number();
+    if (!commonTables.containsKey(name)) {
+      commonTables.put(name, name + " AS MATERIALIZED (" + visit(shared.getInput()).sql() + ")");
+    }
+    return derived("SELECT * FROM " + name, shared.getRowType().getFieldCount());
   }
 
   private Select recursion(RepeatUnion recursion) {

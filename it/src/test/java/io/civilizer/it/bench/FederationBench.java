@@ -105,6 +105,8 @@ final class FederationBench {
       for (String table : Tpch.tables()) {
         statement.execute("CREATE VIEW " + table + " AS FROM '" + data.file(table) + "'");
       }
+      warmUp(peer, List.of());
+      warmUp(connection, List.of());
       for (int number = 1; number <= 22; number++) {
         duck.add(Timing.of(peer, Tpch.query(number, List.of()), runs));
         onParquet.add(Timing.of(connection, Tpch.query(number, List.of()), runs));
@@ -214,11 +216,20 @@ final class FederationBench {
 
   private List<Timing> timeAll(Connection connection, List<String> commonTables)
       throws SQLException, IOException {
+    warmUp(connection, commonTables);
     List<Timing> timings = new ArrayList<>();
     for (int number = 1; number <= 22; number++) {
       timings.add(Timing.of(connection, Tpch.query(number, commonTables), runs));
     }
     return timings;
+  }
+
+  /** Else the first queries would be timed while the JVM compiles, and the last ones not. */
+  private static void warmUp(Connection connection, List<String> commonTables)
+      throws SQLException, IOException {
+    for (int number = 1; number <= 22; number++) {
+      Timing.of(connection, Tpch.query(number, commonTables), 0);
+    }
   }
 
   /** The geometric mean of the ratios, to two decimals. */

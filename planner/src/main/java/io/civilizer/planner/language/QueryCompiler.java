@@ -3,6 +3,7 @@ package io.civilizer.planner.language;
 import com.google.common.base.Throwables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
@@ -77,9 +78,12 @@ public final class QueryCompiler {
   }
 
   /** The factories that one statement's plans share. */
-  public static RelOptCluster newCluster() {
+  public static RelOptCluster newCluster(Cancellation cancellation) {
     RelOptCluster cluster =
-        RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new ExactRexBuilder());
+        RelOptCluster.create(
+            new HepPlanner(
+                HepProgram.builder().build(), org.apache.calcite.plan.Contexts.of(cancellation)),
+            new ExactRexBuilder());
     // The default provider compiles code at its first use, which a short command would notice.
     cluster.setMetadataQuerySupplier(
         () ->

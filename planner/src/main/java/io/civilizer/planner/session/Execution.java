@@ -48,7 +48,7 @@ final class Execution implements Context, AutoCloseable {
   private final List<Extension> extensions;
   private final Cancellation cancellation;
   private final Catalog catalog;
-  private final RelOptCluster cluster = QueryCompiler.newCluster();
+  private final RelOptCluster cluster;
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private @Nullable IndexStore index;
@@ -65,7 +65,8 @@ final class Execution implements Context, AutoCloseable {
     this.options = options;
     this.extensions = extensions;
     this.cancellation = cancellation;
-    catalog = new Catalog(federation.sources);
+    catalog = new Catalog(federation.sources, cancellation, warnings::add);
+    cluster = QueryCompiler.newCluster(cancellation);
   }
 
   @Override
@@ -220,10 +221,13 @@ final class Execution implements Context, AutoCloseable {
   List<String> explain(RelNode logical, boolean analyze) {
     Measurement measurement = new Measurement();
     long start = System.nanoTime();
-    RelNode plan = split(logical, analyze ? Optional.of(this::open) : Optional.empty());
+    RelNode plan =
+        analyze
+            ? measurement.counting(split(logical, Optional.of(this::open)))
+            : split(logical, Optional.empty());
     AtomicLong result = new AtomicLong();
     if (analyze) {
-      open(measurement.counting(plan)).forEach(row -> result.incrementAndGet());
+      open(plan).forEach(row -> result.incrementAndGet());
     }
     Duration time = Duration.ofNanos(System.nanoTime() - start);
 

@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.sql.Shared;
 import io.civilizer.core.type.Literals;
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -38,11 +41,22 @@ final class PlanOutline {
   /** Numbered from 1 in the lines. */
   final List<Fragment> fragments = new ArrayList<>();
 
+  private final Set<Integer> shown = new HashSet<>();
+
   PlanOutline(RelNode plan) {
     add(plan, 1);
   }
 
   private void add(RelNode node, int depth) {
+    if (node instanceof Shared shared) {
+      boolean first = shown.add(shared.number());
+      lines.add(
+          "  ".repeat(depth) + "Shared part " + shared.number() + (first ? "" : ", as above"));
+      if (first) {
+        add(shared.getInput(), depth + 1);
+      }
+      return;
+    }
     List<String> columns =
         node.getInputs().stream()
             .flatMap(input -> input.getRowType().getFieldNames().stream())

@@ -3,11 +3,13 @@ package io.civilizer.planner.split;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.sql.Shared;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
@@ -43,15 +45,20 @@ final class Leaves {
 
   /** The plan with its replacements, and a fragment for each source's leaf. */
   RelNode finish(RelNode plan) {
+    return finish(plan, new Repetitions(plan, this::current));
+  }
+
+  private RelNode finish(RelNode plan, Repetitions repetitions) {
     RelNode node = current(plan);
     if (node instanceof AtSource leaf) {
       return new FragmentScan(leaf.getCluster(), leaf.getRowType(), leaf.fragment());
     }
-    return node.getInputs().isEmpty()
-        ? node
-        : SubQueries.transformOwn(
-            node.copy(node.getTraitSet(), node.getInputs().stream().map(this::finish).toList()),
-            query -> finish(query.rel));
+    if (node.getInputs().isEmpty()) {
+      return node;
+    }
+    RelNode finished = SubQueries.mapParts(node, part -> finish(part, repetitions));
+    OptionalInt number = repetitions.numberOf(node);
+    return number.isPresent() ? new Shared(finished, number.getAsInt()) : finished;
   }
 
   RowCursor run(RelNode plan) {

@@ -40,8 +40,6 @@ final class Offers {
     if (foreign || sources.size() > 1 || node.getInputs().isEmpty()) {
       return node;
     }
-    return SubQueries.transformOwn(
-        node.copy(node.getTraitSet(), node.getInputs().stream().map(this::inline).toList()),
-        query -> inline(query.rel));
+    return SubQueries.mapParts(node, this::inline);
   }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rex.RexCorrelVariable;
@@ -15,8 +16,22 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Reaches the subqueries in a plan's expressions, which rules and visitors pass by. */
-final class SubQueries {
+public final class SubQueries {
   private SubQueries() {}
+
+  /** Replaces each leaf, those of subqueries too. */
+  public static RelNode replaceLeaves(RelNode plan, UnaryOperator<RelNode> change) {
+    return plan.getInputs().isEmpty()
+        ? change.apply(plan)
+        : mapParts(plan, part -> replaceLeaves(part, change));
+  }
+
+  /** The node with each of its inputs and its own subqueries replaced. */
+  static RelNode mapParts(RelNode node, UnaryOperator<RelNode> change) {
+    return transformOwn(
+        node.copy(node.getTraitSet(), node.getInputs().stream().map(change).toList()),
+        query -> change.apply(query.rel));
+  }
 
   /** Replaces the plan of each outermost subquery, at every node of the tree. */
   static RelNode transform(RelNode plan, Function<RexSubQuery, RelNode> change) {
