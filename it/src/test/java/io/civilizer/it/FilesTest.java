@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,6 +116,24 @@ class FilesTest {
       workspace.succeed("add", "other", elsewhere.resolve("more.parquet").toString());
       assertThat(TestWorkspace.rows(connection, "SELECT count(*) FROM other.more"))
           .containsExactly("6");
+    }
+  }
+
+  @Test
+  void aParquetFileThatIsReplacedByAnOldOneIsSeen() throws Exception {
+    Path file = workspace.file("t.csv", "a", "1").resolveSibling("p.parquet");
+    try (Connection connection = workspace.connect()) {
+      for (long number : List.of(1L, 2L, 3L)) {
+        Files.deleteIfExists(file);
+        SampleFiles.write(
+            new SampleTable(
+                "", "", List.of(Column.whole("n")), List.<Object[]>of(new Object[] {number})),
+            file,
+            ',');
+        Files.setLastModifiedTime(file, FileTime.fromMillis(number * 1000));
+        assertThat(TestWorkspace.rows(connection, "SELECT max(n) FROM p WHERE n = " + number))
+            .containsExactly("" + number);
+      }
     }
   }
 

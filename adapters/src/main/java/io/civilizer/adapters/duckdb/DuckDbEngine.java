@@ -55,6 +55,7 @@ final class DuckDbEngine implements Engine {
           failure);
     }
     execute("SET GLOBAL TimeZone = 'UTC'");
+    execute("SET GLOBAL parquet_metadata_cache = true");
     DuckDbFunctions.MACROS.forEach(this::execute);
     limitMemory(settings.text(Setting.MEMORY_LIMIT));
     execute(

@@ -2,6 +2,7 @@ package io.civilizer.core.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.CacheBuilder;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.SourceDefinition;
@@ -19,6 +20,10 @@ public record Workspace(Path folder) {
   private static final String STATE = ".civilizer";
   private static final String DECISIONS = "decisions.db";
   private static final Object EDITING = new Object();
+
+  /** Each statement reads the file, which has rarely changed. These are the texts parsed lately. */
+  private static final Map<String, Configuration> PARSED =
+      CacheBuilder.newBuilder().maximumSize(16).<String, Configuration>build().asMap();
 
   public Workspace {
     folder = folder.toAbsolutePath().normalize();
@@ -38,7 +43,13 @@ public record Workspace(Path folder) {
               + ": it has no civilizer.yaml. Make one with `civilizer add NAME LOCATION`, or name"
               + " another folder.");
     }
-    return readFile().read();
+    String text = readText();
+    Configuration known = PARSED.get(text);
+    if (known == null) {
+      known = new ConfigurationFile(configurationFile(), text).read();
+      PARSED.put(text, known);
+    }
+    return known;
   }
 
   /** The file of people's decisions, which nothing can rebuild. */
@@ -128,10 +139,12 @@ public record Workspace(Path folder) {
   }
 
   private ConfigurationFile readFile() {
+    return new ConfigurationFile(configurationFile(), readText());
+  }
+
+  private String readText() {
     try {
-      return new ConfigurationFile(
-          configurationFile(),
-          exists() ? new String(Files.readAllBytes(configurationFile()), UTF_8) : "");
+      return exists() ? new String(Files.readAllBytes(configurationFile()), UTF_8) : "";
     } catch (IOException failure) {
       throw CivilizerException.io("read " + configurationFile(), failure);
     }
