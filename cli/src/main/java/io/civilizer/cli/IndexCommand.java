@@ -50,6 +50,7 @@ final class IndexCommand extends Subcommand {
     main.err.println(summary(report));
     list("New", report.added(), main.err);
     list("Gone", report.dropped(), main.err);
+    report.warnings().forEach(warning -> main.err.println("Warning: " + warning));
     report.failures().forEach(failure -> main.err.println("Error: " + failure));
     return report.failures().isEmpty() ? 0 : 1;
   }

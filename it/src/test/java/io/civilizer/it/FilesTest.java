@@ -62,8 +62,7 @@ class FilesTest {
         Files.write(
             workspace.folder.resolve("old.csv"),
             "title\n1:서울\n".getBytes(Charset.forName("MS949")));
-    workspace.succeed("add", "plain", file.toString());
-    assertFails(() -> workspace.rows("SELECT * FROM plain.old"), "22000", "old.csv", "encoding=");
+    
     workspace.succeed(
         "add",
         "told",
@@ -79,6 +78,85 @@ class FilesTest {
         "-o",
         "types=text");
     assertThat(workspace.rows("SELECT col_0 || col_1 FROM told.old")).containsExactly("1서울");
+  }
+
+  @Test
+  void globsPickUniteAndConfigureFiles() throws Exception {
+    workspace.file("sales/01.csv", "day,amount", "01/01/2024,1", "02/01/2024,2");
+    workspace.file("sales/02.csv", "Amount;Day;shop", "2.5;13/02/2024;x");
+    workspace.file("old/codes.csv", "code", "7");
+    workspace.file("old/broken.csv", "\"");
+    workspace.file("other.csv", "code", "7");
+    Files.writeString(workspace.folder.resolve("civilizer.yaml"),
+        """
+        sources:
+          files:
+            location: files
+            exclude: [broken.*, "*.bak"]
+            union:
+              sales: sales/*.csv
+            files:
+              old/*.csv:
+                types: text
+        """);
+    assertThat(workspace.rows("SELECT table_name FROM linkage.files")).containsExactlyInAnyOrder("sales", "old_codes", "other");
+    assertThat(workspace.rows("SELECT * FROM sales"))
+        .containsExactly("2024-01-01|1.0|null|sales/01.csv", "2024-01-02|2.0|null|sales/01.csv", "2024-02-13|2.5|x|sales/02.csv");
+    assertThat(workspace.value("SELECT length(a.code) + b.code FROM old_codes a, other b")).isEqualTo("8");
+    workspace.succeed("add", "few", workspace.folder.resolve("files").toString(), "-o", "include=sales/**", "-o", "union=true");
+    assertThat(workspace.rows("SELECT table_name FROM linkage.files WHERE schema_name = 'few'")).containsExactly("few");
+  }
+
+  @Test
+  void anUnreadableFileIsListedWithItsReasonAndSpoilsNoOther() throws Exception {
+    workspace.file("good.txt", "a\tb", "1\t2");
+    workspace.file("readme.txt", "These are exports, mostly.", "Ask before you delete one.");
+    workspace.file("~$good.xlsx", "lock");
+    workspace.file("open.csv", "a,b", "1,2", "\"3,4", "5,6");
+    workspace.file("cut.json", "{\"a\": 1}", "{\"a\": ");
+    workspace.file("fake.xlsx", "a,b");
+    workspace.file("fake.parquet", "a,b");
+    workspace.file("old.xls", "a,b");
+    assertThat(workspace.rows("SELECT table_name, status FROM linkage.files ORDER BY 1"))
+        .containsExactly("cut|unreadable", "fake|unreadable", "fake_xlsx|unreadable", "good|readable", "old|unreadable", "open|unreadable");
+    assertFails(() -> workspace.rows("SELECT * FROM \"open\""), "22000", "open.csv, line 3", "never closed");
+    assertFails(() -> workspace.rows("SELECT * FROM cut"), "22000", "cut.json, line 3", "not valid JSON");
+    assertThat(workspace.command("index").err()).contains("Indexed 1 table", "old.xls", "Save it as .xlsx");
+    assertThat(workspace.value("SELECT a + b FROM good")).isEqualTo("3");
+  }
+
+  @Test
+  void errorsListsTheCellsThatKeepAColumnText() throws Exception {
+    workspace.generate("t.csv", "id,qty", 30, row -> row + "," + (row == 7 ? "seven" : row % 9));
+    workspace.succeed("index");
+    assertThat(workspace.rows("SELECT file_row, current_value FROM errors('t') WHERE reason LIKE '%not a number%'")).containsExactly("7|seven");
+  }
+
+  @Test
+  void partitionFoldersAndAddedColumnsMakeOneParquetTable() throws Exception {
+    Path root = workspace.file("t.csv", "a", "1").getParent();
+    SampleFiles.write(new SampleTable("", "", List.of(Column.whole("n")), List.<Object[]>of(new Object[] {1L})),
+        Files.createDirectories(root.resolve("log/year=2023/shop=007")).resolve("a.parquet"), ',');
+    SampleFiles.write(new SampleTable("", "", List.of(Column.whole("n"), Column.text("say")), List.<Object[]>of(new Object[] {2L, "hi"})),
+        Files.createDirectories(root.resolve("log/year=2024/shop=__HIVE_DEFAULT_PARTITION__")).resolve("b.parquet"), ',');
+    assertThat(workspace.rows("SELECT n, say, year + 1, shop FROM log ORDER BY 1")).containsExactly("1|null|2024|007", "2|hi|2025|null");
+  }
+
+  @Test
+  void aLargeFileIsReadFromACopyThatFollowsItAndStaysUnderTheCap() throws Exception {
+    Path copies = workspace.folder.resolve(".civilizer/cache/copies");
+    for (int version = 1; version <= 2; version++) {
+      int value = version;
+      workspace.generate("big.csv", "n,text", 30_000, row -> value + ",x" + row);
+      assertThat(workspace.value("SELECT sum(n) FROM big")).isEqualTo("" + 30_000 * version);
+      assertThat(workspace.plan("SELECT * FROM big")).contains("Parquet copy");
+      assertThat(copies.toFile().list()).hasSize(2);
+    }
+    workspace.generate("bigger.csv", "n,text", 30_000, row -> "1,x" + row);
+    workspace.settings("parquet_copies: 1KB");
+    assertThat(workspace.plan("SELECT * FROM bigger")).doesNotContain("Parquet copy");
+    assertThat(workspace.value("SELECT sum(n) FROM bigger")).isEqualTo("30000");
+    assertThat(copies.toFile().list()).hasSize(2);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.civilizer.it;
 
+import io.civilizer.core.workspace.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -54,7 +55,7 @@ class MongoKeyFilterTest {
                 .forEach(key -> store.getCollection("t").createIndex(new Document(key, 1))));
     source =
         Sources.open(
-            new SourceDefinition("m", mongo.url(), Map.of("schema_sample", "2"), Path.of("")));
+            new SourceDefinition("m", mongo.url(), Map.of("schema_sample", "2"), Path.of(""), () -> Path.of(""), new Settings(Map.of())));
   }
 
   @AfterAll

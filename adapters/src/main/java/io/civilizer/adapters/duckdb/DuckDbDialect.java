@@ -61,7 +61,9 @@ final class DuckDbDialect implements Dialect {
       from =
           parquet.files().stream()
                   .map(file -> string(Fragment.Parquet.literalGlob(file)))
-                  .collect(joining(", ", "read_parquet([", "], hive_partitioning = false)"))
+                  .collect(joining(", ", "read_parquet([", "]"))
+              + (parquet.parts().partitioned() ? ", hive_partitioning = true, hive_types_autocast = false" : ", hive_partitioning = false")
+              + (parquet.parts().differ() ? ", union_by_name = true)" : ")")
               + (parquet.fraction() < 1
                   ? " USING SAMPLE "
                       + Values.text(BigDecimal.valueOf(100 * parquet.fraction()))

@@ -1,126 +1,103 @@
 package io.civilizer.adapters.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
+import java.util.Iterator;
 import com.google.common.base.Throwables;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.io.BufferedReader;
+import java.nio.file.Path;
+import io.civilizer.core.error.CivilizerException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import de.siegmar.fastcsv.reader.RecordType;
 
-/** The records of a delimited file that are not blank, the header among them. */
-final class CsvRecords implements AutoCloseable {
-  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
-  private static final int PROBED_RECORDS = 100;
-  private static final int LONGEST_CELL = 16 << 20;
-  private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=(.)\"?");
+/** The records of a delimited file that are not blank. */
+final class CsvRecords implements Records {
+  /** Stands for the quote where there is none. It is not a character, so no text holds it. */
+  private static final char NO_QUOTE = '\uFFFF';
 
   private final Path file;
-  private final Charset encoding;
-  private final BufferedReader text;
-  private final Iterator<CsvRecord> records;
-  private long skipped;
-  private long line;
+  private final CsvDialect dialect;
+  private final Limits limits;
+  private final Reader text;
+  private final Cells cells;
+  private final Iterator<Cells> records;
 
-  /** Opens the file; a line {@code sep=} at its top outranks the given delimiter. */
-  CsvRecords(Path file, CsvOptions options, char delimiter) {
+  /** Whether a record so far was blank but not empty, or had a quote that readers differ on. */
+  private boolean irregular;
+
+  /** {@code text} starts after the lines that the dialect skips. */
+  CsvRecords(Path file, CsvDialect dialect, Limits limits, Reader text) {
     this.file = file;
+    this.dialect = dialect;
+    this.limits = limits;
+    this.text = text;
+    cells = new Cells(limits);
+    records =
+        CsvReader.builder()
+            .fieldSeparator(dialect.delimiter())
+            .quoteCharacter(dialect.quoted() ? '"' : NO_QUOTE)
+            .trimWhitespacesAroundQuotes(dialect.padded())
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .skipEmptyLines(false)
+            .allowUnclosedQuote(false)
+            .maxBufferSize(Math.max(limits.cell(), 1 << 16))
+            .build(new Collector(), text)
+            .iterator();
+  }
+
+  static CsvRecords open(Path file, CsvDialect dialect, Limits limits) {
     try {
-      encoding = requireNonNullElse(options.encoding(), encodingByMark(file));
-      text = Files.newBufferedReader(file, encoding);
+      BufferedReader text = Encodings.open(file, dialect.encoding());
+      skipLines(text, dialect.skip());
+      return new CsvRecords(file, dialect, limits, text);
     } catch (IOException failure) {
-      throw CivilizerException.io("read " + file, failure);
-    }
-    try {
-      char separator = readPreamble(options).orElse(delimiter);
-      records =
-          CsvReader.builder()
-              .fieldSeparator(separator)
-              .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-              .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-              .allowUnclosedQuote(false)
-              .maxBufferSize(LONGEST_CELL)
-              .build(CsvRecordHandler.of(handler -> handler.maxFieldSize(LONGEST_CELL)), text)
-              .iterator();
-    } catch (IOException failure) {
-      close();
-      throw explain(failure);
+      throw Encodings.explain(file, dialect.encoding(), failure);
     }
   }
 
-  /** The delimiter that cuts the most of the first records as it cuts the very first. */
-  static char detectDelimiter(Path file, CsvOptions options) {
-    Character given = options.delimiter();
-    if (given != null) {
-      return given;
-    }
-    char best = ',';
-    long bestScore = 0;
-    for (char delimiter : DELIMITERS) {
-      List<Integer> widths = new ArrayList<>();
-      try (CsvRecords probe = new CsvRecords(file, options, delimiter)) {
-        for (List<String> record = probe.next();
-            record != null && widths.size() < PROBED_RECORDS;
-            record = probe.next()) {
-          widths.add(record.size());
+  /** Holds no line in memory, since one may be of any length. */
+  static void skipLines(BufferedReader text, long lines) throws IOException {
+    for (long skipped = 0; skipped < lines; ) {
+      int next = text.read();
+      if (next < 0) {
+        return;
+      } else if (next == '\r') {
+        text.mark(1);
+        if (text.read() != '\n') {
+          text.reset();
         }
-      } catch (CivilizerException malformed) {
-        // With the wrong delimiter, quotes seem misplaced. The right one reports a real fault
-        // later.
       }
-      // A file whose first line is a title must not pass for a table of one column.
-      int width = widths.stream().filter(size -> size > 1).findFirst().orElse(0);
-      long agreeing = widths.stream().filter(size -> size == width).count();
-      boolean plausible = width > 0 && (widths.get(0) == width || 2 * agreeing > widths.size());
-      long score =
-          plausible ? (widths.get(0) == width ? 1L << 40 : 0) + (agreeing << 20) + width : 0;
-      if (score > bestScore) {
-        best = delimiter;
-        bestScore = score;
-      }
+      skipped += next == '\r' || next == '\n' ? 1 : 0;
     }
-    return best;
   }
 
-  @Nullable List<String> next() {
+  @Override
+  public @Nullable Cells next() {
     try {
-      while (records.hasNext()) {
-        CsvRecord record = records.next();
-        line = skipped + record.getStartingLineNumber();
-        if (!record.getFields().stream().allMatch(String::isBlank)) {
-          return record.getFields();
+      for (cells.afterGap = false; records.hasNext(); cells.afterGap = true) {
+        Cells record = records.next();
+        // Old programs end a file with Ctrl-Z.
+        boolean isEndMark = record.size() == 1 && record.end(0) == 1 && record.chars()[0] == 0x1a;
+        if (record.filled(1) > 0 && !isEndMark) {
+          return record;
         }
+        irregular |= record.size() > 0;
       }
       return null;
-    } catch (UncheckedIOException | CsvParseException failure) {
-      throw explain(failure);
+    } catch (UncheckedIOException | CsvParseException | Limits.Exceeded failure) {
+      throw explain(Throwables.getRootCause(failure));
     }
   }
 
-  /** A fault in the record that was read last. */
-  CivilizerException fault(String causeAndRemedy) {
-    return new CivilizerException(
-        SqlState.BAD_DATA, "Cannot read " + file + ", line " + line + ": " + causeAndRemedy);
+  boolean isRegular() {
+    return !irregular && dialect.quoted() && !dialect.padded() && dialect.encoding().equals(UTF_8);
   }
 
   @Override
@@ -128,68 +105,64 @@ final class CsvRecords implements AutoCloseable {
     try {
       text.close();
     } catch (IOException failure) {
-      throw CivilizerException.io("close " + file, failure);
+      throw Faults.io(file, failure);
     }
   }
 
-  private Optional<Character> readPreamble(CsvOptions options) throws IOException {
-    text.mark(1);
-    if (text.read() != '\uFEFF') {
-      text.reset();
+  private CivilizerException explain(Throwable cause) {
+    if (cause instanceof IOException unreadable) {
+      return Encodings.explain(file, dialect.encoding(), unreadable);
+    } else if (cause instanceof Limits.Exceeded limit) {
+      return Faults.limit(file + ", line " + cells.line, limit);
     }
-    while (skipped < options.skip() && text.readLine() != null) {
-      skipped++;
+    String message = CivilizerException.firstLine(cause);
+    if (message.contains("buffer size")) {
+      return Faults.limit(file + ", line " + cells.line + ", where a quote may be left open", limits.cellTooLong());
     }
-    char[] start = new char[16];
-    text.mark(start.length);
-    Matcher hint =
-        EXCEL_HINT.matcher(
-            new String(start, 0, Math.max(0, text.read(start))).lines().findFirst().orElse(""));
-    text.reset();
-    if (!hint.matches()) {
-      return Optional.empty();
-    }
-    text.readLine();
-    skipped++;
-    return Optional.of(hint.group(1).charAt(0));
+    return Faults.at(file, cells.line,
+        (message.contains("Unclosed") ? "a quote is opened and never closed" : "text follows a closing quote")
+            + ". Close the quote, and double any quote within a cell; or, if quotes are plain text in this file, give the option quote=none.");
   }
 
-  private static Charset encodingByMark(Path file) throws IOException {
-    try (InputStream bytes = Files.newInputStream(file)) {
-      int first = bytes.read();
-      int second = bytes.read();
-      if ((first == 0xff && second == 0xfe) || (first > 0 && second == 0)) {
-        return StandardCharsets.UTF_16LE;
+  private final class Collector extends CsvCallbackHandler<Cells> {
+    @Override
+    protected RecordType getRecordType() {
+      return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+      return cells.size();
+    }
+
+    @Override
+    protected void beginRecord(long line) {
+      cells.clear(dialect.skip() + line);
+    }
+
+    @Override
+    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+      irregular |= !quoted && length > 1 && buffer[offset] == ' ' && new String(buffer, offset, length).contains("\"");
+      int padding = 0;
+      while (dialect.padded() && !quoted && padding < length && buffer[offset + padding] == ' ') {
+        padding++;
       }
-      return (first == 0xfe && second == 0xff) || (first == 0 && second > 0)
-          ? StandardCharsets.UTF_16BE
-          : UTF_8;
+      cells.add(buffer, offset + padding, length - padding, Cells.Origin.WRITTEN);
     }
-  }
 
-  private CivilizerException explain(Exception failure) {
-    Throwable cause = Throwables.getRootCause(failure);
-    if (cause instanceof CharacterCodingException) {
-      return new CivilizerException(
-          SqlState.BAD_DATA,
-          "Cannot read "
-              + file
-              + ": it is not "
-              + encoding
-              + " text. Give the source an option such as encoding=windows-1252 or encoding=cp949.",
-          failure);
+    @Override
+    protected void setComment(char[] buffer, int offset, int length) {
+      addField(buffer, offset, length, false);
     }
-    return cause instanceof IOException unreadable
-        ? CivilizerException.io("read " + file, unreadable)
-        : new CivilizerException(
-            SqlState.BAD_DATA,
-            "Cannot read "
-                + file
-                + " after line "
-                + line
-                + ": "
-                + CivilizerException.firstLine(cause)
-                + ". Correct the quotes there, or give the source the option delimiter.",
-            failure);
+
+    @Override
+    protected void setEmpty() {
+      cells.clear(cells.line);
+    }
+
+    @Override
+    protected Cells buildRecord() {
+      return cells;
+    }
   }
 }

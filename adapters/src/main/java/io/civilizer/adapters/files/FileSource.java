@@ -1,5 +1,7 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.workspace.Setting;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -14,7 +16,6 @@ import io.civilizer.core.source.TableSchema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,17 +27,18 @@ import org.apache.calcite.rel.RelNode;
 final class FileSource implements Source {
   private final String name;
   private final Path root;
-  private final CsvOptions options;
-  private final Map<TableName, Examined> examined = new ConcurrentHashMap<>();
-  private volatile Map<TableName, List<Path>> listed = Map.of();
-
-  /** A table, and the sizes and times that its files had when it was examined. */
-  private record Examined(List<String> version, FileTable table) {}
+  private final FileRules rules;
+  private final FileListing listing;
+  private final ParquetCopies copies;
+  private final Map<TableName, Opened> opened = new ConcurrentHashMap<>();
+  private volatile Map<TableName, Place> listed = Map.of();
 
   FileSource(SourceDefinition definition) {
     name = definition.name();
     root = definition.base().resolve(definition.location()).normalize();
-    options = CsvOptions.of(definition);
+    rules = new FileRules(definition);
+    listing = new FileListing(rules);
+    copies = new ParquetCopies(definition.cache(), definition.settings().bytes(Setting.PARQUET_COPIES));
   }
 
   @Override
@@ -55,41 +57,23 @@ final class FileSource implements Source {
           SqlState.UNREACHABLE,
           "Cannot reach source " + name + ": " + root + " does not exist. Check the path.");
     }
-    Map<TableName, List<Path>> found = new LinkedHashMap<>();
-    FileListing.tables(realRoot())
-        .forEach((table, files) -> found.put(new TableName(name, table), files));
-    if (found.isEmpty() && !Files.isDirectory(root)) {
-      throw new CivilizerException(
-          SqlState.UNSUPPORTED,
-          "Cannot use source "
-              + name
-              + ": "
-              + root
-              + " is of no known format. Give a .csv, .tsv or .parquet file, or a folder of them.");
-    }
+    Map<TableName, Place> found = new LinkedHashMap<>();
+    listing.tables(realRoot()).forEach((table, place) -> found.put(new TableName(name, table), place));
     listed = found;
+    opened.keySet().retainAll(found.keySet());
     return List.copyOf(found.keySet());
   }
 
   @Override
   public TableSchema describe(TableName table, Cancellation cancellation) {
-    List<Path> files = listed.get(table);
-    if (files == null) {
+    Place place = listed.get(table);
+    if (place == null) {
       throw new CivilizerException(
           SqlState.UNKNOWN_TABLE, "The file of table " + table + " has just been removed.");
     }
-    List<String> version = files.stream().map(FileSource::version).toList();
-    Examined known = examined.get(table);
-    if (known == null || !known.version().equals(version)) {
-      known =
-          new Examined(
-              version,
-              FileListing.isParquet(files.get(0))
-                  ? ParquetTable.examine(table, files)
-                  : CsvTable.examine(table, files.get(0), options));
-      examined.put(table, known);
-    }
-    return known.table().schema();
+    return opened
+        .merge(table, new Opened(table, place, FileListing.base(realRoot()), rules, copies), (known, now) -> known.isSameVersion(now) ? known : now)
+        .schema(cancellation);
   }
 
   /** Filters stay with the engine, which applies them as it scans. */
@@ -100,22 +84,19 @@ final class FileSource implements Source {
         .map(
             selection -> {
               TableSchema schema = selection.scan().schema();
-              FileTable table = requireNonNull(examined.get(schema.name())).table();
-              if (!table.schema().columns().equals(schema.columns())) {
-                throw new CivilizerException(
-                    SqlState.NOT_READY,
-                    "The file of "
-                        + schema.name()
-                        + " changed while the query was planned. Run it again.");
+              Opened table = opened.get(schema.name());
+              Cancellation cancellation = Cancellation.of(plan);
+              if (table == null || !table.schema(cancellation).columns().equals(schema.columns())) {
+                throw Faults.changed(schema.name());
               }
-              return table.scan(selection.columns(), selection.scan().fraction());
+              return table.scan(selection.columns(), selection.scan().fraction(), cancellation);
             });
   }
 
   @Override
   public List<Path> folders() {
     Path real = Files.exists(root) ? realRoot() : root;
-    return List.of(Files.isRegularFile(real) ? requireNonNull(real.getParent()) : real);
+    return Stream.concat(Stream.of(Files.isRegularFile(real) ? requireNonNull(real.getParent()) : real), copies.folder().stream()).toList();
   }
 
   @Override
@@ -129,18 +110,5 @@ final class FileSource implements Source {
     }
   }
 
-  private static String version(Path file) {
-    try {
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      return file
-          + " "
-          + attributes.size()
-          + " "
-          + attributes.lastModifiedTime()
-          + " "
-          + attributes.fileKey();
-    } catch (IOException failure) {
-      throw CivilizerException.io("read " + file, failure);
-    }
-  }
+  
 }

@@ -1,82 +1,174 @@
 package io.civilizer.adapters.files;
 
+import java.util.Set;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import io.civilizer.core.text.Text;
+import java.util.function.Consumer;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
-import java.math.BigDecimal;
-import java.util.EnumSet;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
-/** Gives a column of text cells a number or date type only if every cell fits it without loss. */
+import java.util.Objects;
+/** Gives a column a number or date type only if every cell fits it, and in only one way. */
 final class TypeInference {
-  /** A leading zero or plus marks an identifier, such as a postal code or a phone number. */
-  private static final Pattern NUMBER =
-      Pattern.compile(
-          "-?(0|[1-9]\\d*|(?=\\.))(?:\\.(\\d+))?((?<=\\.\\d{1,40})[eE][-+]?\\d{1,3}|[eE][-+]\\d{1,3})?");
+  private final FileOptions options;
 
-  private static final Pattern DATE =
-      Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,6})?)?)?");
+  /** The cells that are numbers whatever the decimal mark. */
+  private final NumberSpelling exact = new NumberSpelling('.');
 
-  /** Every number of this many digits fits a BIGINT. */
-  private static final int BIGINT_DIGITS = 18;
+  private final NumberSpelling point = new NumberSpelling('.');
+  private final NumberSpelling comma = new NumberSpelling(',');
+  private final DateSpelling dates;
+  private @Nullable TypeInference elements;
+  private boolean byPoint;
+  private boolean byComma;
+  private boolean asDate = true;
+  private boolean asTime = true;
+  private boolean asTruth = true;
+  private boolean asArray = true;
+  private boolean filled;
+  private boolean valued;
+  private boolean padded;
+  private String example = "";
 
-  /** The digits that a double needs to print any of its values. */
-  private static final int DOUBLE_DIGITS = 17;
-
-  private final Set<ColumnType.Kind> kinds = EnumSet.noneOf(ColumnType.Kind.class);
-  private int wholeDigits;
-  private int scale;
-  private boolean beyondDouble;
-
-  void add(String cell) {
-    if (!kinds.contains(ColumnType.Kind.VARCHAR) && !Text.isNullMarker(cell)) {
-      kinds.add(kind(cell.strip()));
-    }
+  TypeInference(FileOptions options) {
+    this.options = options;
+    dates = new DateSpelling(options.dates());
+    byPoint = !Objects.equals(options.decimal(), ',');
+    byComma = !Objects.equals(options.decimal(), '.');
   }
 
-  ColumnType type() {
-    if (kinds.equals(Set.of(ColumnType.Kind.DECIMAL))) {
-      if (scale == 0) {
-        return wholeDigits <= BIGINT_DIGITS
-            ? ColumnType.BIGINT
-            : ColumnType.decimal(wholeDigits, 0);
+  void add(Cells row, int column) {
+    if ((filled && isText()) || row.isNull(column)) {
+      return;
+    }
+    char[] text = row.chars();
+    int from = row.start(column);
+    int to = row.end(column);
+    while (from < to && Cells.isSpace(text[from])) {
+      from++;
+    }
+    while (from < to && Cells.isSpace(text[to - 1])) {
+      to--;
+    }
+    Cells.Origin origin = row.origin(column);
+    filled |= from < to || origin != Cells.Origin.WRITTEN;
+    padded |= to - from != row.end(column) - row.start(column);
+    if (origin == Cells.Origin.ARRAY) {
+      addArray(row.get(column));
+    } else if (from == to || (to - from <= 4 && !Character.isDigit(text[to - 1]) && Text.isNullMarker(row.get(column)))) {
+      padded = true;
+      if (origin == Cells.Origin.STRING) {
+        byPoint = byComma = asTruth = asArray = false;
       }
-      // Room to spare, so that a repair or a new row with a larger amount still fits.
-      return ColumnType.decimal(Math.max(BIGINT_DIGITS, wholeDigits + scale), scale);
+    } else {
+      addValue(text, from, to, origin);
     }
-    if (kinds.contains(ColumnType.Kind.DOUBLE)
-        && Set.of(ColumnType.Kind.DOUBLE, ColumnType.Kind.DECIMAL).containsAll(kinds)) {
-      return beyondDouble ? ColumnType.TEXT : ColumnType.DOUBLE;
-    }
-    if (kinds.equals(Set.of(ColumnType.Kind.DATE, ColumnType.Kind.TIMESTAMP))) {
-      return ColumnType.TIMESTAMP;
-    }
-    return kinds.size() == 1 ? ColumnType.of(kinds.iterator().next()) : ColumnType.TEXT;
   }
 
-  private ColumnType.Kind kind(String cell) {
-    Matcher number = NUMBER.matcher(cell);
-    if (number.matches() && cell.chars().anyMatch(Character::isDigit)) {
-      int decimals = number.group(2) == null ? 0 : number.group(2).length();
-      wholeDigits = Math.max(wholeDigits, number.group(1).length());
-      scale = Math.max(scale, decimals);
-      beyondDouble |=
-          cell.length() > DOUBLE_DIGITS && new BigDecimal(cell).precision() > DOUBLE_DIGITS;
-      return number.group(3) == null
-          ? ColumnType.Kind.DECIMAL
-          : kindIfFits(cell, ColumnType.DOUBLE);
-    }
-    Matcher date = DATE.matcher(cell);
-    return kindIfFits(
-        cell,
-        !date.matches()
-            ? ColumnType.BOOLEAN
-            : date.group(1) == null ? ColumnType.DATE : ColumnType.TIMESTAMP);
+  /** Whether any cell holds anything. */
+  boolean isFilled() {
+    return filled;
   }
 
-  private static ColumnType.Kind kindIfFits(String cell, ColumnType type) {
-    return Values.parse(cell, type) == null ? ColumnType.Kind.VARCHAR : type.kind();
+  /** The decimal mark, if the column can be read with only one. */
+  Optional<Character> provenMark() {
+    NumberSpelling only = byPoint ? point : comma;
+    return byPoint != byComma && only.punctuated ? Optional.of(only.mark) : Optional.empty();
+  }
+
+  /**
+   * Decides, after the last row.
+   *
+   * @param marks those that the file's other columns prove
+   * @param warnings is told why a column stays text, where an option would type it
+   */
+  ColumnReader settle(Set<Character> marks, char delimiter, Consumer<String> warnings) {
+    if (!valued || isText()) {
+      return ColumnReader.TEXT;
+    } else if (elements != null) {
+      ColumnType element = elements.settle(Set.of(), delimiter, warnings).type();
+      return new ColumnReader(ColumnType.arrayOf(element.isDateOrTimestamp() || element.equals(ColumnType.TIME) ? ColumnType.TEXT : element), array -> JsonArrays.ofTexts(array, options.limits()), false);
+    } else if (asDate) {
+      return settleDates(warnings);
+    } else if (asTime || asTruth) {
+      return new ColumnReader(asTime ? ColumnType.TIME : ColumnType.BOOLEAN, cell -> cell, !padded);
+    }
+    NumberSpelling spelling = byPoint && byComma && point.punctuated ? likelier(marks, delimiter) : byPoint ? point : comma;
+    if (spelling == null) {
+      warnings.accept("stays text, because " + Values.display(example) + " may have a decimal mark or a thousands separator. The option decimal=point or decimal=comma settles it.");
+      return ColumnReader.TEXT;
+    }
+    return new ColumnReader(spelling.typeWith(exact), spelling::canonical, !padded && !spelling.respelled);
+  }
+
+  private boolean isText() {
+    return options.allText() || !(byPoint || byComma || asDate || asTime || asTruth || asArray);
+  }
+
+  private void addValue(char[] text, int from, int to, Cells.Origin origin) {
+    valued = true;
+    asArray = false;
+    if (origin == Cells.Origin.STRING) {
+      byPoint = byComma = asTruth = false;
+    }
+    if ((byPoint || byComma) && !exact.addPlainInteger(text, from, to)) {
+      if (origin != Cells.Origin.EXACT) {
+        byPoint = byPoint && point.add(text, from, to, false);
+        byComma = byComma && comma.add(text, from, to, false);
+        example = example.isEmpty() && point.punctuated ? new String(text, from, to - from) : example;
+      } else if (!exact.add(text, from, to, true)) {
+        byPoint = byComma = false;
+      }
+    }
+    // An exact cell is never respelled, so its digits must not pass for a compact date.
+    asDate = asDate && (origin != Cells.Origin.EXACT || to - from > 8) && dates.add(text, from, to);
+    if (asTime || asTruth) {
+      String cell = new String(text, from, to - from);
+      asTime = asTime && DateSpelling.isTime(cell);
+      asTruth = asTruth && (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false"));
+    }
+  }
+
+  private void addArray(String json) {
+    valued = true;
+    byPoint = byComma = asDate = asTime = asTruth = false;
+    if (asArray) {
+      TypeInference inference = elements == null ? new TypeInference(options) : elements;
+      elements = inference;
+      Cells element = new Cells(options.limits());
+      JsonArrays.forEach(json, options.limits(), (text, origin) -> {
+        element.clear(0);
+        element.add(text, origin);
+        inference.add(element, 0);
+      });
+    }
+  }
+
+  private ColumnReader settleDates(Consumer<String> warnings) {
+    Optional<String> ambiguity = dates.ambiguity();
+    if (ambiguity.isPresent()) {
+      warnings.accept("stays text, because no value tells which part of " + Values.display(ambiguity.get()) + " is the day. An option such as date_format=dd/MM/yyyy or date_format=MM/dd/yyyy settles it.");
+      return ColumnReader.TEXT;
+    }
+    String shortYear = dates.shortYear;
+    if (shortYear != null) {
+      warnings.accept("has years of two digits, so " + Values.display(shortYear) + " is read as " + dates.canonical(shortYear) + ", between 19" + WrittenDate.CENTURY_PIVOT + " and 20" + (WrittenDate.CENTURY_PIVOT - 1) + ". The option date_format confirms it, and types=text keeps it as written.");
+    }
+    return new ColumnReader(dates.type(), dates::canonical, !padded && !dates.respelled);
+  }
+
+  /**
+   * For a column such as 1,234 that both marks can read. Programs write semicolons between cells
+   * where the comma is the decimal mark, and commas where it is not.
+   */
+  private @Nullable NumberSpelling likelier(Set<Character> marks, char delimiter) {
+    if (marks.equals(Set.of('.'))) {
+      return point;
+    } else if (marks.equals(Set.of(','))) {
+      return delimiter == ',' && !point.respelled ? null : comma;
+    } else if (!point.respelled) {
+      return delimiter == ';' ? null : point;
+    }
+    return !marks.isEmpty() ? null : delimiter == ',' ? point : delimiter == ';' && !example.contains(".") ? comma : null;
   }
 }

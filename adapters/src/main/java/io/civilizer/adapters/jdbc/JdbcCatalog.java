@@ -1,5 +1,6 @@
 package io.civilizer.adapters.jdbc;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -75,7 +76,7 @@ final class JdbcCatalog {
     TableSchema schema =
         relation.isView()
             ? new TableSchema(
-                table, typed, List.of(), List.of(), List.of(), Vendor.UNKNOWN_ROWS, false)
+                table, typed, List.of(), List.of(), List.of(), Vendor.UNKNOWN_ROWS, Optional.empty())
             : database.read(
                 table.toString(),
                 cancellation,
@@ -89,8 +90,7 @@ final class JdbcCatalog {
                       primary,
                       keys.uniqueBesides(primary),
                       keys.references(known),
-                      vendor.estimatedRows(lease, relation),
-                      false);
+                      vendor.estimatedRows(lease, relation), Optional.empty());
                 });
     JdbcTable result = new JdbcTable(schema, relation.sqlName(), columns);
     described.put(table, result);

@@ -1,5 +1,6 @@
 package io.civilizer.adapters.mongodb;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -50,11 +51,11 @@ final class MongoCatalog {
   MongoCatalog(SourceDefinition definition, MongoServer server) {
     source = definition.name();
     this.server = server;
-    shapes = new Shapes(source, server, definition.schemaSample().orElse(Long.MAX_VALUE));
+    shapes = new Shapes(definition, server, definition.schemaSample().orElse(Long.MAX_VALUE));
     surveys =
         definition.options().containsKey(SourceDefinition.SCHEMA_SAMPLE)
             ? shapes
-            : new Shapes(source, server, SURVEY_SAMPLE);
+            : new Shapes(definition, server, SURVEY_SAMPLE);
   }
 
   List<TableName> tables() {
@@ -174,7 +175,7 @@ final class MongoCatalog {
               + name
               + ": its documents have "
               + rows.excess()
-              + ". Query a MongoDB view that keeps only the fields you need.");
+              + ". Query a MongoDB view that keeps only the fields you need, or raise the setting.");
     }
     return new TableSchema(
         name,
@@ -182,8 +183,7 @@ final class MongoCatalog {
         key,
         List.of(),
         references,
-        rows.estimate(),
-        false);
+        rows.estimate(), Optional.empty());
   }
 
   private static CivilizerException changed(TableName table) {

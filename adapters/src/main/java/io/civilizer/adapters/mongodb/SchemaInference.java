@@ -1,5 +1,8 @@
 package io.civilizer.adapters.mongodb;
 
+import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.workspace.Settings;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.Column;
 import java.util.ArrayList;
@@ -20,15 +23,12 @@ import org.jspecify.annotations.Nullable;
  * path, and an array of documents a table of its own as well.
  */
 final class SchemaInference {
-  private static final int MAX_COLUMNS = 10_000;
-  private static final int MAX_DEPTH = 100;
-  private static final String TOO_WIDE = "more than 10,000 fields";
-  private static final String TOO_DEEP = "more than 100 levels of nesting";
-
+  private final int maxColumns;
+  private final int maxDepth;
   private final Table collection = new Table(true);
 
   /** What has been seen of one table's rows. */
-  private static final class Table {
+  private final class Table {
     final Node root = new Node();
     final boolean isCollection;
     long rows;
@@ -43,8 +43,8 @@ final class SchemaInference {
       if (value instanceof BsonDocument document) {
         node.values.seen.add(BsonType.DOCUMENT);
         for (Map.Entry<String, BsonValue> member : document.entrySet()) {
-          if (depth >= MAX_DEPTH) {
-            excess = TOO_DEEP;
+          if (depth >= maxDepth) {
+            excess = "more than " + Text.count(maxDepth, "level") + " of nesting (" + Setting.MAX_DOCUMENT_NESTING.key() + ")";
           }
           if (excess != null) {
             return;
@@ -71,8 +71,8 @@ final class SchemaInference {
     Node child(Node parent, String key) {
       Node child = parent.children.get(key);
       if (child == null) {
-        if (!parent.children.isEmpty() && ++leaves > MAX_COLUMNS) {
-          excess = TOO_WIDE;
+        if (!parent.children.isEmpty() && ++leaves > maxColumns) {
+          excess = tooWide();
         }
         child = new Node();
         parent.children.put(key, child);
@@ -82,7 +82,11 @@ final class SchemaInference {
 
     Shape.Rows rows(List<Field> fields, double estimate) {
       return new Shape.Rows(
-          fields, estimate, excess == null && fields.size() > MAX_COLUMNS ? TOO_WIDE : excess);
+          fields, estimate, excess == null && fields.size() > maxColumns ? tooWide() : excess);
+    }
+
+    private String tooWide() {
+      return "more than " + Text.count(maxColumns, "field") + " (" + Setting.MAX_COLUMNS.key() + ")";
     }
   }
 
@@ -93,7 +97,9 @@ final class SchemaInference {
     @Nullable Table elements;
   }
 
-  SchemaInference() {
+  SchemaInference(Settings settings) {
+    maxColumns = settings.count(Setting.MAX_COLUMNS);
+    maxDepth = settings.count(Setting.MAX_DOCUMENT_NESTING);
     collection.child(collection.root, "_id");
   }
 

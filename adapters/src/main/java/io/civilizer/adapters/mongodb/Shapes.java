@@ -1,5 +1,7 @@
 package io.civilizer.adapters.mongodb;
 
+import io.civilizer.core.source.SourceDefinition;
+import io.civilizer.core.workspace.Settings;
 import com.mongodb.MongoException;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
@@ -31,6 +33,7 @@ final class Shapes {
 
   private final String source;
   private final MongoServer server;
+  private final Settings settings;
   private final long size;
   private final Map<MongoCatalog.Listed, Known> known = new ConcurrentHashMap<>();
 
@@ -38,8 +41,9 @@ final class Shapes {
       SchemaInference inference, Shape shape, long documents, long at, AtomicBoolean renewing) {}
 
   /** {@code size} is the number of documents in a sample. */
-  Shapes(String source, MongoServer server, long size) {
-    this.source = source;
+  Shapes(SourceDefinition definition, MongoServer server, long size) {
+    source = definition.name();
+    settings = definition.settings();
     this.server = server;
     this.size = size;
   }
@@ -106,7 +110,7 @@ final class Shapes {
   }
 
   private Known sample(MongoCatalog.Listed listed, MongoCollection<BsonDocument> collection) {
-    SchemaInference inference = new SchemaInference();
+    SchemaInference inference = new SchemaInference(settings);
     long documents = listed.isView() ? 0 : collection.estimatedDocumentCount();
     if (documents <= size) {
       read(collection.find(), size, inference);

@@ -1,5 +1,6 @@
 package io.civilizer.adapters.postgres;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -202,6 +203,6 @@ final class PostgresCatalog {
       }
     }
     return new TableSchema(
-        relation.name(), columns, primaryKey, uniqueKeys, references, relation.rows(), false);
+        relation.name(), columns, primaryKey, uniqueKeys, references, relation.rows(), Optional.empty());
   }
 }

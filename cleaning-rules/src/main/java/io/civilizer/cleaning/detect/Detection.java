@@ -37,6 +37,7 @@ public final class Detection implements Examiner {
   private static final List<Detector> DETECTORS =
       List.of(
           new MisspellingDetector(),
+          new MisfitDetector(),
           new ExtremeNumberDetector(),
           new DuplicateDetector(),
           new DependencyDetector(),

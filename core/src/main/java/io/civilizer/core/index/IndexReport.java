@@ -9,6 +9,7 @@ import java.util.List;
  * @param tables how many tables it profiled
  * @param foreignKeys how many the whole index now has
  * @param failures a message for each source or table that kept its old index
+ * @param warnings what was guessed in reading files
  */
 public record IndexReport(
     int tables,
@@ -17,4 +18,4 @@ public record IndexReport(
     List<TableName> dropped,
     int foreignKeys,
     int suspects,
-    List<String> failures) {}
+    List<String> failures, List<String> warnings) {}

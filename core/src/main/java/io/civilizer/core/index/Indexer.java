@@ -80,7 +80,8 @@ public final class Indexer {
         dropped,
         (int) edges.stream().filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY).count(),
         suspects,
-        failures.stream().distinct().toList());
+        failures.stream().distinct().toList(),
+        profiled.stream().flatMap(table -> queries.catalog().describe(table).reading().stream()).flatMap(reading -> reading.warnings().stream()).toList());
   }
 
   private void profileSource(String source) {

@@ -45,9 +45,18 @@ public sealed interface Fragment {
       String description,
       double estimatedRows,
       List<Path> files,
+      Parts parts,
       List<Optional<String>> columns,
       double fraction)
       implements Fragment {
+    /**
+     * How the files make one table.
+     *
+     * @param differ whether some lack columns that others have
+     * @param partitioned whether their {@code key=value} folders are columns, as text
+     */
+    public record Parts(boolean differ, boolean partitioned) {}
+
     /** The glob that matches this file alone, for engines that read every path as a glob. */
     public static String literalGlob(Path file) {
       return file.toString().replaceAll("[*?\\[]", "[$0]");

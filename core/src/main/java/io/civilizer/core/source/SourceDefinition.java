@@ -1,5 +1,7 @@
 package io.civilizer.core.source;
 
+import io.civilizer.core.workspace.Settings;
+import java.util.function.Supplier;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
@@ -13,9 +15,10 @@ import java.util.OptionalLong;
  *
  * @param location may hold a password, so it belongs in no message
  * @param base the folder that a relative path starts from
+ * @param cache makes and gives a folder for what can be computed again
  */
 public record SourceDefinition(
-    String name, String location, Map<String, String> options, Path base) {
+    String name, String location, Map<String, String> options, Path base, Supplier<Path> cache, Settings settings) {
   /** How many rows are read to learn a schema that the store does not declare. */
   public static final String SCHEMA_SAMPLE = "schema_sample";
 
@@ -25,6 +28,10 @@ public record SourceDefinition(
   public static final String READ_TIMEOUT = "read_timeout";
 
   private static final long DEFAULT_READ_SECONDS = 300;
+
+  public SourceDefinition withOptions(Map<String, String> others) {
+    return new SourceDefinition(name, location, others, base, cache, settings);
+  }
 
   /** Refuses a misspelled option, which would otherwise be ignored without a word. */
   public void allowOptions(String... known) {

@@ -1,5 +1,6 @@
 package io.civilizer.core.source;
 
+import java.util.Optional;
 import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -14,7 +15,7 @@ import java.util.List;
  * @param primaryKey the declared key, or empty
  * @param uniqueKeys the other declared keys
  * @param estimatedRows the store's own estimate, which may be far off
- * @param isFile whether its rows have a position in a file
+ * @param reading present for a table in files, whose rows have a position
  */
 public record TableSchema(
     TableName name,
@@ -23,7 +24,18 @@ public record TableSchema(
     List<List<String>> uniqueKeys,
     List<Reference> references,
     double estimatedRows,
-    boolean isFile) {
+    Optional<Reading> reading) {
+  /**
+   * How a file was read.
+   *
+   * @param method the format, and after a comma what was detected
+   * @param warnings guesses and omissions, which whoever reads the table is told of
+   */
+  public record Reading(String method, List<String> warnings) {}
+
+  public boolean isFile() {
+    return reading.isPresent();
+  }
   /** A declared foreign key. */
   public record Reference(List<String> columns, TableName target, List<String> targetColumns) {}
 

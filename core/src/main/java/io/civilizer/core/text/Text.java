@@ -16,7 +16,7 @@ public final class Text {
   private static final Pattern CAMEL_HUMP =
       Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
   private static final Set<String> NULL_MARKERS =
-      Set.of("", "-", "?", "na", "n/a", "#n/a", "null", "none", "\\n");
+      Set.of("", "-", "?", "na", "n/a", "#n/a", "null", "none", "nan", "\\n");
 
   private Text() {}
 

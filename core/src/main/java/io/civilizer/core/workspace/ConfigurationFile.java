@@ -1,5 +1,6 @@
 package io.civilizer.core.workspace;
 
+import static java.util.stream.Collectors.joining;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
@@ -25,6 +26,7 @@ import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 
@@ -123,13 +125,25 @@ final class ConfigurationFile {
             });
     Map<String, String> options = new LinkedHashMap<>();
     entries(node.getValueNode(), "source " + name)
-        .forEach((key, option) -> options.put(key, scalar(key, option)));
+        .forEach((key, option) -> readOption(key, option, options));
     String location = options.remove(LOCATION);
     if (location == null || location.isBlank()) {
       throw invalid(
           node, "source " + name + " has no location. Add a line `location: ...` under it.");
     }
     return new SourceEntry(name, location, options);
+  }
+
+  /** A nested option is named by its path, as {@code add} takes it, and a list has an item a line. */
+  private void readOption(String key, NodeTuple option, Map<String, String> options) {
+    Node value = option.getValueNode();
+    if (value instanceof MappingNode && !value.isTwoStepsConstruction()) {
+      entries(value, key).forEach((inner, nested) -> readOption(key + "." + inner, nested, options));
+    } else if (value instanceof SequenceNode list) {
+      options.put(key, list.getValue().stream().map(item -> scalar(key, new NodeTuple(option.getKeyNode(), item))).collect(joining("\n")));
+    } else {
+      options.put(key, scalar(key, option));
+    }
   }
 
   private void readSetting(String key, NodeTuple node, Map<Setting, String> settings) {

@@ -27,7 +27,17 @@ public enum Setting {
   /** Characters in a statement. */
   MAX_SQL_LENGTH("1048576", Form.COUNT),
   /** Parentheses within each other; the parser recurses for each. */
-  MAX_SQL_NESTING("200", Form.COUNT);
+  MAX_SQL_NESTING("200", Form.COUNT),
+  /** Columns of a file or a collection; keys that are data, such as dates, soon pass it. */
+  MAX_COLUMNS("10000", Form.COUNT),
+  /** A quote that is left open would otherwise read the rest of a file into the heap. */
+  MAX_CELL_SIZE("16MB", Form.BYTES),
+  /** Levels of a document; its readers recurse for each. */
+  MAX_DOCUMENT_NESTING("100", Form.COUNT),
+  /** A workbook's size when unpacked, which may be a thousand times that of its file. */
+  MAX_WORKBOOK_SIZE("4GB", Form.BYTES),
+  /** The disk space for Parquet copies of slow files: enough for about 40 GB of CSV. */
+  PARQUET_COPIES("10GB", Form.BYTES_OR_OFF);
 
   private final String otherwise;
   private final Form form;
@@ -40,6 +50,8 @@ public enum Setting {
   private enum Form {
     WORD("\\S+", "a name"),
     SIZE("(?i)auto|[1-9]\\d{0,5} ?[MGT]i?B", "a size such as 2GB"),
+    BYTES("(?i)[1-9]\\d{0,5} ?[KMGT]i?B", "a size such as 2GB"),
+    BYTES_OR_OFF("(?i)off|[1-9]\\d{0,5} ?[KMGT]i?B", "a size such as 2GB, or off"),
     COUNT("[1-9]\\d{0,8}", "a whole number above 0"),
     SHARE("0?\\.\\d+|[01](\\.0+)?", "a number from 0 to 1");
 

@@ -1,5 +1,6 @@
 package io.civilizer.core.workspace;
 
+import java.util.Locale;
 import java.util.Map;
 
 /** The settings that a workspace gives, over the defaults. */
@@ -10,6 +11,12 @@ public record Settings(Map<Setting, String> given) {
 
   public int count(Setting setting) {
     return Integer.parseInt(text(setting));
+  }
+
+  /** In units of 1,024; 0 for {@code off}. */
+  public long bytes(Setting setting) {
+    String size = text(setting).toUpperCase(Locale.ROOT);
+    return size.equals("OFF") ? 0 : Long.parseLong(size.replaceAll("\\D", "")) << (10 * (1 + "KMGT".indexOf(size.replaceAll("[^KMGT]", ""))));
   }
 
   public double share(Setting setting) {

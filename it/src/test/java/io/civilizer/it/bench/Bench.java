@@ -1,24 +1,23 @@
 package io.civilizer.it.bench;
 
-import java.nio.file.Path;
 import java.util.Optional;
-
+import java.nio.file.Path;
+import java.util.stream.Stream;
 /** Runs a benchmark by name. {@code scripts/bench} starts the servers and calls this. */
 public final class Bench {
   private Bench() {}
 
   public static void main(String[] arguments) throws Exception {
-    if (arguments.length != 1 || !arguments[0].equals("federation")) {
-      System.err.println("Usage: ./scripts/bench federation");
-      System.exit(2);
-    }
     Report report = new Report(System.out);
-    new FederationBench(
-            Path.of(System.getProperty("bench.folder")),
-            Double.parseDouble(System.getProperty("bench.scale", "1")),
-            Integer.getInteger("bench.runs", 3),
-            Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of))
-        .run(report);
+    Path folder = Path.of(System.getProperty("bench.folder"));
+    double scale = Double.parseDouble(System.getProperty("bench.scale", "1"));
+    int runs = Integer.getInteger("bench.runs", 3);
+    Optional<Path> data = Stream.of(arguments).skip(1).findFirst().map(Path::of);
+    switch (arguments[0]) {
+      case "federation" -> new FederationBench(folder, scale, runs, Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of)).run(report);
+      case "files" -> new FilesBench(folder, scale, runs).run(report, data);
+      default -> throw new IllegalArgumentException("There is no benchmark " + arguments[0] + ".");
+    }
     report.finish();
     System.exit(0);
   }

@@ -1,6 +1,5 @@
 package io.civilizer.it.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.civilizer.it.Mongo;
 import io.civilizer.it.Postgres;
@@ -65,14 +64,7 @@ final class FederationBench {
       compareEngines(report);
       compareDriver(report);
       String rows =
-          launch(
-              List.of(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-Xmx512m",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  SmallHeap.class.getName(),
-                  "jdbc:civilizer:" + spread.folder + ";memory_limit=1GB"));
+          Jvm.run("512m", SmallHeap.class, "jdbc:civilizer:" + spread.folder + ";memory_limit=1GB");
       report.target(
           "The 22 queries and a result of " + rows + " rows",
           "pass in a 512 MB heap and a 1 GB engine",
@@ -195,9 +187,7 @@ final class FederationBench {
       long best = Long.MAX_VALUE;
       for (int run = 0; run < runs; run++) {
         long start = System.nanoTime();
-        launch(
-            List.of(
-                launcher,
+        Jvm.launch(List.of(launcher,
                 "-w",
                 spread.folder.toString(),
                 "sql",
@@ -245,10 +235,5 @@ final class FederationBench {
         / 100.0;
   }
 
-  private static String launch(List<String> command) throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    return process.waitFor() == 0 ? output : "no";
-  }
+  
 }

@@ -1,5 +1,10 @@
 package io.civilizer.planner.discovery;
 
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.error.SqlState;
 import static io.civilizer.planner.extension.Columns.row;
 
 import io.civilizer.core.linkage.Edge;
@@ -39,6 +44,7 @@ public final class LinkageSchema {
               context ->
                   context.configuration().sources().values().stream()
                       .map(source -> source(source, context))),
+          table("files", TABLE + "status, read_as, detail", LinkageSchema::files),
           table(
               "tables",
               TABLE
@@ -233,6 +239,29 @@ public final class LinkageSchema {
         source.publicLocation(),
         words,
         status.map(IndexStore.SourceStatus::indexedAt).orElse(null));
+  }
+
+  /** Examines the files as they are now, so it needs no index. */
+  private static Stream<Object[]> files(Context context) {
+    Catalog catalog = context.catalog();
+    return catalog.sources().names().stream()
+        .filter(source -> catalog.sources().kind(source).equals(Optional.of("files")))
+        .flatMap(source -> catalog.tablesOf(source).stream())
+        .map(table -> file(table, catalog));
+  }
+
+  private static Object[] file(TableName table, Catalog catalog) {
+    try {
+      TableSchema.Reading reading = catalog.describe(table).reading().orElseThrow();
+      return reading.warnings().isEmpty()
+          ? row(table, "readable", reading.method(), null)
+          : row(table, "warning", reading.method(), String.join(" ", reading.warnings()));
+    } catch (CivilizerException failure) {
+      if (failure.state() == SqlState.CANCELLED) {
+        throw failure;
+      }
+      return row(table, "unreadable", null, failure.getMessage());
+    }
   }
 
   private static Stream<TableProfile> profiles(Context context) {

@@ -1,5 +1,6 @@
 package io.civilizer.planner.session;
 
+import io.civilizer.core.source.TableSchema;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
@@ -97,9 +98,11 @@ final class Execution implements Context, AutoCloseable {
   @Override
   public SourceScan scan(TableName table) {
     Supplier<Optional<TableProfile>> profile = Suppliers.memoize(() -> profileForEstimates(table));
+    TableSchema schema = catalog.describe(table);
+    schema.reading().ifPresent(reading -> warnings.addAll(reading.warnings()));
     return new SourceScan(
         cluster,
-        catalog.describe(table),
+        schema,
         column ->
             profile.get().filter(known -> known.hasColumn(column)).stream()
                 .mapToLong(known -> known.column(column).distinctCount())

@@ -1,0 +1,170 @@
+package io.civilizer.adapters.files;
+
+import static java.util.Objects.requireNonNullElse;
+import java.util.Deque;
+import java.util.ArrayDeque;
+import java.util.regex.Pattern;
+import io.civilizer.core.text.Text;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+/** The rows between a header and the notes below the data. */
+class Body implements Part.Rows {
+  /** A longer run of short rows is data. */
+  private static final int MOST_NOTES = 30;
+
+  private static final Pattern NOTE_MARK = Pattern.compile("(?s)[*#†※©].*|\\(.*\\)|[\\p{L} ]{1,30}\\s?[:：](\\s.*)?");
+  private static final Pattern TOTAL = Pattern.compile("(?iu)(grand )?(totals?|totale?|totaal|sum|summe|gesamt|합계|총계|총합):?");
+
+  /** Without a blank line above it, a remark has at least so many words. */
+  private static final int SENTENCE_WORDS = 5;
+
+  private final String place;
+  private final Records records;
+  private final Layout layout;
+  private final @Nullable Integer footer;
+  private final boolean fixedWidth;
+  private final Deque<Cells> held = new ArrayDeque<>();
+  private final Deque<Cells> released = new ArrayDeque<>();
+  private final List<String> warnings;
+  private int toSkip;
+  private int width;
+  private boolean ragged;
+  private boolean ended;
+  private long rows;
+  private long lonelyRows;
+  private long totalLine;
+
+  /** With {@code fixedWidth} a row past the header is an error: a stray delimiter has shifted it. */
+  Body(String place, Records records, Layout layout, FileOptions options, boolean fixedWidth) {
+    this.place = place;
+    this.records = records;
+    this.layout = layout;
+    this.fixedWidth = fixedWidth;
+    footer = options.footer();
+    warnings = new ArrayList<>(layout.warnings());
+    toSkip = layout.titles() + layout.header();
+    width = layout.names().size();
+  }
+
+  @Override
+  public @Nullable Cells next() {
+    while (released.isEmpty() && !ended) {
+      Cells record = records.next();
+      if (record == null) {
+        ended = true;
+        separateNotes();
+      } else if (toSkip > 0) {
+        toSkip--;
+      } else if (footer == null ? mayBeNote(record) : footer > 0) {
+        held.add(record.copy());
+        if (held.size() > requireNonNullElse(footer, MOST_NOTES)) {
+          released.add(held.remove());
+        }
+      } else if (held.isEmpty()) {
+        return admit(record);
+      } else {
+        released.addAll(held);
+        released.add(record);
+        held.clear();
+      }
+    }
+    return released.isEmpty() ? null : admit(released.remove());
+  }
+
+  @Override
+  public String name(int column) {
+    return column < layout.names().size() ? layout.names().get(column) : "";
+  }
+
+  @Override
+  public int width() {
+    return width;
+  }
+
+  @Override
+  public List<String> warnings() {
+    List<String> all = new ArrayList<>(warnings);
+    if (totalLine > 0 && footer == null) {
+      all.add("line " + totalLine + " looks like a total, and is read as a row, so a sum counts it too. The option footer=" + (held.size() + 1) + " leaves it out, and footer=" + held.size() + " confirms it.");
+    }
+    all.addAll(records.warnings());
+    return all;
+  }
+
+  @Override
+  public void close() {
+    records.close();
+  }
+
+  /** Whether every record below the header was a row with a cell for each column. */
+  boolean isRectangle() {
+    return !ragged && held.isEmpty();
+  }
+
+  private Cells admit(Cells row) {
+    if (row.size() != width) {
+      ragged |= rows > 0 || width > 0;
+      if (!fixedWidth) {
+        width = Math.max(width, row.size());
+      } else if (row.extent() > width) {
+        throw Faults.at(place, row.line,
+            "it has " + Text.count(row.extent(), "cell") + ", and the header has " + width
+                + ". Put quotes around a cell that holds the delimiter; or, if the header was misjudged, give the option skip, header or delimiter.");
+      }
+    }
+    rows++;
+    lonelyRows += row.filled(2) == 1 ? 1 : 0;
+    totalLine = rows > 1 && isTotal(row) ? row.line : 0;
+    return row;
+  }
+
+  private static boolean isTotal(Cells row) {
+    int first = row.firstFilled();
+    return row.end(first) - row.start(first) < 14
+        && "TtSsGg합총".indexOf(row.chars()[row.start(first)]) >= 0
+        && TOTAL.matcher(row.get(first).strip()).matches();
+  }
+
+  /** A note fills one cell, or two as a label and its text. */
+  private boolean mayBeNote(Cells record) {
+    int filled = record.filled(3);
+    if (filled > 2 || (rows == 0 && held.isEmpty())) {
+      return false;
+    }
+    boolean apart = record.afterGap || !held.isEmpty();
+    int first = record.firstFilled();
+    return (filled == 1 ? width > 1 || apart : (apart && width > 2) || record.chars()[record.end(first) - 1] == ':')
+        && Head.look(record, first) == Head.Look.LABEL;
+  }
+
+  private void separateNotes() {
+    if (footer != null) {
+      return;
+    }
+    int alike = 0;
+    while (!held.isEmpty() && !startsNotes(held.element(), lonelyRows + alike > 0)) {
+      alike += held.element().filled(2) == 1 ? 1 : 0;
+      released.add(held.remove());
+    }
+    if (!held.isEmpty()) {
+      warnings.add("left out " + Text.count(held.size(), "line") + " from line " + held.element().line + " on as notes, starting " + Layout.quote(held.element()) + ". The option footer=" + held.size() + " confirms it, and footer=0 keeps them.");
+    }
+  }
+
+  /** {@code shortRowsAbove} tells that rows of one cell are usual in this table. */
+  private boolean startsNotes(Cells record, boolean shortRowsAbove) {
+    int column = record.firstFilled();
+    String text = record.get(column).strip();
+    int words = Text.words(text).size();
+    boolean marked = NOTE_MARK.matcher(text).matches();
+    if (layout.typedColumns().contains(column)) {
+      return marked || (record.filled(2) == 1 && (record.afterGap || words != 1));
+    } else if (record.filled(2) > 1) {
+      return marked && record.afterGap;
+    }
+    return record.afterGap
+        ? (marked && width > 1) || (!shortRowsAbove && words > 1)
+        : !shortRowsAbove && (marked || words >= SENTENCE_WORDS);
+  }
+}

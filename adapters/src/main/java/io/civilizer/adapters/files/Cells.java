@@ -1,0 +1,148 @@
+package io.civilizer.adapters.files;
+
+import java.util.Arrays;
+/** One record's cells, in a buffer that its reader fills anew for the next. */
+final class Cells {
+  /** What the file itself says of a cell's type. */
+  enum Origin {
+    /** Nothing: it is text that may spell anything. Empty, it is NULL. */
+    WRITTEN,
+    /** It is a number, a date, a time or a truth value, in our own spelling. */
+    EXACT,
+    /** It is a JSON string, which may spell only a date. */
+    STRING,
+    /** It is an array, as JSON. */
+    ARRAY
+  }
+
+  private final Limits limits;
+  private char[] chars = new char[64];
+  private int[] ends = new int[8];
+  private Origin[] origins = new Origin[8];
+  private int size;
+
+  /** Where the record starts in its file, from 1. */
+  long line;
+
+  /** Whether a blank record lies just above. */
+  boolean afterGap;
+
+  Cells(Limits limits) {
+    this.limits = limits;
+  }
+
+  void clear(long startingLine) {
+    size = 0;
+    line = startingLine;
+  }
+
+  void add(String text, Origin origin) {
+    add(text.toCharArray(), 0, text.length(), origin);
+  }
+
+  void add(char[] text, int offset, int length, Origin origin) {
+    int start = start(size);
+    if (size == limits.columns()) {
+      // A spreadsheet may pad each row to its last possible column.
+      if (length == 0) {
+        return;
+      }
+      throw limits.tooWide();
+    }
+    if (size == ends.length) {
+      ends = Arrays.copyOf(ends, 2 * size);
+      origins = Arrays.copyOf(origins, 2 * size);
+    }
+    if (start + length > chars.length) {
+      limits.requireRow(length, (long) start + length);
+      chars = Arrays.copyOf(chars, start + length + Math.min(start + length, 1 << 16));
+    }
+    System.arraycopy(text, offset, chars, start, length);
+    origins[size] = origin;
+    ends[size++] = start + length;
+  }
+
+  int size() {
+    return size;
+  }
+
+  char[] chars() {
+    return chars;
+  }
+
+  int start(int index) {
+    return index == 0 ? 0 : ends[index - 1];
+  }
+
+  int end(int index) {
+    return ends[index];
+  }
+
+  Origin origin(int index) {
+    return origins[index];
+  }
+
+  /** Empty past the end of a short record. */
+  String get(int index) {
+    return index < size ? new String(chars, start(index), ends[index] - start(index)) : "";
+  }
+
+  boolean isNull(int index) {
+    return index >= size || (start(index) == ends[index] && origins[index] == Origin.WRITTEN);
+  }
+
+  boolean isBlank(int index) {
+    if (index < size) {
+      for (int at = start(index); at < ends[index]; at++) {
+        if (!isSpace(chars[at])) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The cells up to the last that is not blank. */
+  int extent() {
+    int extent = size;
+    while (extent > 0 && isBlank(extent - 1)) {
+      extent--;
+    }
+    return extent;
+  }
+
+  /** The cells that are not blank, counted up to {@code most}. */
+  int filled(int most) {
+    int filled = 0;
+    for (int index = 0; index < size && filled < most; index++) {
+      filled += isBlank(index) ? 0 : 1;
+    }
+    return filled;
+  }
+
+  int filled() {
+    return filled(size);
+  }
+
+  int firstFilled() {
+    int index = 0;
+    while (index < size && isBlank(index)) {
+      index++;
+    }
+    return index;
+  }
+
+  Cells copy() {
+    Cells copy = new Cells(limits);
+    copy.clear(line);
+    copy.afterGap = afterGap;
+    for (int index = 0; index < size; index++) {
+      copy.add(chars, start(index), ends[index] - start(index), origins[index]);
+    }
+    return copy;
+  }
+
+  static boolean isSpace(char c) {
+    return c <= ' ' ? Character.isWhitespace(c) : c >= 0xa0 && Character.isSpaceChar(c);
+  }
+}

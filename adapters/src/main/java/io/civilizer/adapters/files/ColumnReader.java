@@ -1,0 +1,28 @@
+package io.civilizer.adapters.files;
+
+import com.google.common.base.CharMatcher;
+import io.civilizer.core.text.Text;
+import org.jspecify.annotations.Nullable;
+import io.civilizer.core.type.ColumnType;
+import java.util.function.UnaryOperator;
+/**
+ * A column's type, and how its cells are put into our spelling of that type.
+ *
+ * @param isVerbatim whether they all are in it already
+ */
+record ColumnReader(ColumnType type, UnaryOperator<String> respell, boolean isVerbatim) {
+  static final ColumnReader TEXT = new ColumnReader(ColumnType.TEXT, cell -> cell, true);
+
+  /** Null for NULL. */
+  @Nullable String text(Cells row, int column) {
+    if (row.isNull(column)) {
+      return null;
+    }
+    String cell = row.get(column);
+    if (type.isText() || row.origin(column) == Cells.Origin.EXACT) {
+      return cell;
+    }
+    String stripped = CharMatcher.whitespace().trimFrom(cell);
+    return Text.isNullMarker(stripped) ? null : isVerbatim ? stripped : respell.apply(stripped);
+  }
+}

@@ -1,0 +1,37 @@
+package io.civilizer.adapters.files;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.nio.file.Path;
+/** The kinds of file, by extension. */
+enum Format {
+  DELIMITED("(csv|tsv|tab|psv)(\\.gz)?"),
+
+  /** Delimited text or prose: the content must tell. */
+  TEXT("(txt|dat)(\\.gz)?"),
+  JSON("(json|jsonl|ndjson)(\\.gz)?"),
+  PARQUET("parquet|pq"),
+  WORKBOOK("xlsx|xlsm"),
+
+  /** Listed, so that a person learns why it is not read. */
+  OTHER_WORKBOOK("xls|xlsb|ods"),
+  UNKNOWN("[^.]*");
+
+  private final Pattern name;
+
+  Format(String extensions) {
+    name = Pattern.compile("(?is)(.+?)\\.(?:" + extensions + ")");
+  }
+
+  static Format of(Path file) {
+    String name = FileListing.name(file);
+    return Stream.of(values()).filter(format -> format.name.matcher(name).matches()).findFirst().orElse(UNKNOWN);
+  }
+
+  /** The file's name without its extension. */
+  String stem(Path file) {
+    Matcher parts = name.matcher(FileListing.name(file));
+    return parts.matches() ? parts.group(1) : FileListing.name(file);
+  }
+}

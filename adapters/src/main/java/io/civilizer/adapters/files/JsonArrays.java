@@ -1,0 +1,75 @@
+package io.civilizer.adapters.files;
+
+import java.io.IOException;
+import io.civilizer.core.type.Values;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.io.StringWriter;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+
+/** JSON values as the texts of cells. A number keeps the digits that it was written with. */
+final class JsonArrays {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private JsonArrays() {}
+
+  /** Reads past the value at the parser, which is not null. */
+  static String text(JsonParser parser, Limits limits) throws IOException {
+    if (parser.currentToken().isScalarValue()) {
+      return parser.getText();
+    }
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(text)) {
+      for (int depth = 0; ; parser.nextToken()) {
+        JsonToken token = parser.currentToken();
+        if (token.isNumeric()) {
+          out.writeNumber(parser.getText());
+        } else {
+          out.copyCurrentEvent(parser);
+        }
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        if (depth == 0) {
+          break;
+        } else if (text.getBuffer().length() > limits.cell()) {
+          throw limits.cellTooLong();
+        }
+      }
+    }
+    return text.toString();
+  }
+
+  static Cells.Origin origin(JsonToken token) {
+    return token == JsonToken.START_ARRAY
+        ? Cells.Origin.ARRAY
+        : token.isNumeric() || token.isBoolean() ? Cells.Origin.EXACT : Cells.Origin.STRING;
+  }
+
+  /** Each element of an array that {@link #text} wrote; null is an empty cell, and a document text. */
+  static void forEach(String array, Limits limits, BiConsumer<String, Cells.Origin> action) {
+    try (JsonParser parser = JSON.createParser(array)) {
+      parser.nextToken();
+      for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+        if (token == JsonToken.VALUE_NULL) {
+          action.accept("", Cells.Origin.WRITTEN);
+        } else {
+          action.accept(text(parser, limits), token.isStructStart() ? Cells.Origin.STRING : origin(token));
+        }
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** The array with each element as a string, which is how arrays of any type are spelled. */
+  static String ofTexts(String array, Limits limits) {
+    List<@Nullable String> texts = new ArrayList<>();
+    forEach(array, limits, (text, origin) -> texts.add(origin == Cells.Origin.WRITTEN ? null : text));
+    return Values.json(texts);
+  }
+}

@@ -1,0 +1,48 @@
+package io.civilizer.adapters.files;
+
+import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.workspace.Settings;
+import io.civilizer.core.text.Text;
+/** The settings past which a file is refused, so that it cannot exhaust the heap. */
+record Limits(int columns, int cell, int depth, long workbook) {
+  /** A row is held whole, so it may hold only so many of the largest cells. */
+  private static final int CELLS_IN_A_ROW = 4;
+
+  /** A refusal that does not yet know its file. The reader adds that. */
+  static final class Exceeded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Exceeded(String fact, Setting setting) {
+      super(fact + ". Split the data, or raise the setting " + setting.key() + ".");
+    }
+  }
+
+  static Limits of(Settings settings) {
+    return new Limits(
+        settings.count(Setting.MAX_COLUMNS),
+        (int) Math.min(settings.bytes(Setting.MAX_CELL_SIZE), Integer.MAX_VALUE / (2 * CELLS_IN_A_ROW)),
+        settings.count(Setting.MAX_DOCUMENT_NESTING),
+        settings.bytes(Setting.MAX_WORKBOOK_SIZE));
+  }
+
+  Exceeded tooWide() {
+    return new Exceeded("it has more than " + Text.count(columns, "column"), Setting.MAX_COLUMNS);
+  }
+
+  Exceeded cellTooLong() {
+    return new Exceeded("a cell has more than " + Text.count(cell, "character"), Setting.MAX_CELL_SIZE);
+  }
+
+  Exceeded tooDeep() {
+    return new Exceeded("it nests more than " + Text.count(depth, "level"), Setting.MAX_DOCUMENT_NESTING);
+  }
+
+  void requireRow(int cellLength, long rowLength) {
+    if (cellLength > cell) {
+      throw cellTooLong();
+    }
+    if (rowLength > (long) CELLS_IN_A_ROW * cell) {
+      throw new Exceeded("a row has more than " + Text.count((long) CELLS_IN_A_ROW * cell, "character"), Setting.MAX_CELL_SIZE);
+    }
+  }
+}
