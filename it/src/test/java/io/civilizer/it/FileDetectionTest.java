@@ -1,22 +1,24 @@
 package io.civilizer.it;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Streams;
-import java.sql.Connection;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import java.sql.Statement;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.StringJoiner;
+import java.sql.Connection;
 import java.sql.ResultSet;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Worked examples of what is detected. A slash with spaces stands for a line end. */
 class FileDetectionTest {
   @TempDir static Path folder;
@@ -36,33 +38,38 @@ class FileDetectionTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
-      Report,, / ,, / a,b,c / 1,2,3 / ,, / Source: us,,     => a|b|c / 1|2|3                  => left out 1 line from line 6
-      Made by:,Kim / Date:,today /  / a,b,c / x,1,2 / y,3,4 => a|b|c / x|1|2 / y|3|4          => skip=3
-      ,2023,,2024, / k,Q1,Q2,Q1,Q2 / x,1,2,3,4 / y,5,6,7,8  => k|2023 Q1|2023 Q2|2024 Q1|2024 Q2 / x|1|2|3|4 / y|5|6|7|8 => header=2
-      n,mass / ,(kg) / a,1 / b,2                            => n|mass (kg) / a|1 / b|2        => header=2
-      1,x / 2,y                                             => col_0|col_1 / 1|x / 2|y        => header=true
-      land,2020,2021 / x,5,6 / y,7,8                        => land|2020|2021 / x|5|6 / y|7|8 =>
-      ,a,,a, / ,1,,2,x / ,3                                 => a|a_2|col_2 / 1|2|x / 3|null|null =>
-      ,value / 0,1.5 / 1,2.5                                => col_0|value / 0|1.5 / 1|2.5    =>
-      name,age / Ann,x / Bo,3 / Cy,4 / Di                   => name|age / Ann|x / Bo|3 / Cy|4 / Di|null =>
-      k,n / a,1 / b,2 / Total,3                             => k|n / a|1 / b|2 / Total|3      => footer=1
-      price / 1,5 / 2,25                                    => price / 1.50 / 2.25             =>
-      who / Kim, Ann / Lee, Bo                              => who / Kim, Ann / Lee, Bo       =>
-      a, b / 1, "x, y"                                      => a|b / 1|x, y                   =>
-      a;b / 1.234,5;1.200 / -2,25;7                         => a|b / 1234.50|1200 / -2.25|7   =>
-      a,b / "$1,200.50","1,200" / ($3.00),7                 => a|b / 1200.50|1200 / -3.00|7   =>
-      a, b / 7.10-, x / 2, y / ```                          => a|b / -7.10|x / 2.00|y         => as notes
-      a;b / 1.200;x / 7;y                                   => a|b / 1.200|x / 7|y            => decimal=point
-      a,b / 192.168.100.200,555 123 456                     => a|b / 192.168.100.200|555 123 456 =>
-      d,e / 1/2/2024,1/2/2024 / 13/2/2024,2/13/2024         => d|e / 2024-02-01|2024-01-02 / 2024-02-13|2024-02-13 =>
-      d / 01/02/2024 / 03/04/2024                           => d / 01/02/2024 / 03/04/2024    => date_format=dd/MM/yyyy
-      d / 13/01/2024 / 01/13/2024                           => d / 13/01/2024 / 01/13/2024    =>
-      d;e / 5. März 2024;2024년 3월 5일 / Mar 6, 2024;2024. 3. 6. => d|e / 2024-03-05|2024-03-05 / 2024-03-06|2024-03-06 =>
-      d / 12/31/99 1:05 PM                                  => d / 1999-12-31 13:05:00        => two digits
-      d / 2024-03-05T01:00:00+09:00 / 2024-03-05T01:00:00Z  => d / 2024-03-04 16:00:00 / 2024-03-05 01:00:00 =>
-      """)
-  void aFileGivesItsTableAndSaysWhatWasGuessed(String content, String table, String warning) throws Exception {
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '~',
+      textBlock =
+          """
+          Report,, / ,, / a,b,c / 1,2,3 / ,, / Source: us,,     => a|b|c / 1|2|3                  => left out 1 line from line 6
+          Made by:,Kim / Date:,today /  / a,b,c / x,1,2 / y,3,4 => a|b|c / x|1|2 / y|3|4          => skip=3
+          ,2023,,2024, / k,Q1,Q2,Q1,Q2 / x,1,2,3,4 / y,5,6,7,8  => k|2023 Q1|2023 Q2|2024 Q1|2024 Q2 / x|1|2|3|4 / y|5|6|7|8 => header=2
+          n,mass / ,(kg) / a,1 / b,2                            => n|mass (kg) / a|1 / b|2        => header=2
+          1,x / 2,y                                             => col_0|col_1 / 1|x / 2|y        => header=true
+          land,2020,2021 / x,5,6 / y,7,8                        => land|2020|2021 / x|5|6 / y|7|8 =>
+          ,a,,a, / ,1,,2,x / ,3                                 => a|a_2|col_2 / 1|2|x / 3|null|null =>
+          ,value / 0,1.5 / 1,2.5                                => col_0|value / 0|1.5 / 1|2.5    =>
+          name,age / Ann,x / Bo,3 / Cy,4 / Di                   => name|age / Ann|x / Bo|3 / Cy|4 / Di|null =>
+          k,n / a,1 / b,2 / Total,3                             => k|n / a|1 / b|2 / Total|3      => footer=1
+          price / 1,5 / 2,25                                    => price / 1.50 / 2.25             =>
+          who / Kim, Ann / Lee, Bo                              => who / Kim, Ann / Lee, Bo       =>
+          a, b / 1, "x, y"                                      => a|b / 1|x, y                   =>
+          a;b / 1.234,5;1.200 / -2,25;7                         => a|b / 1234.50|1200 / -2.25|7   =>
+          a,b / "$1,200.50","1,200" / ($3.00),7                 => a|b / 1200.50|1200 / -3.00|7   =>
+          a, b / 7.10-, x / 2, y / ```                          => a|b / -7.10|x / 2.00|y         => as notes
+          a;b / 1.200;x / 7;y                                   => a|b / 1.200|x / 7|y            => decimal=point
+          a,b / 192.168.100.200,555 123 456                     => a|b / 192.168.100.200|555 123 456 =>
+          d,e / 1/2/2024,1/2/2024 / 13/2/2024,2/13/2024         => d|e / 2024-02-01|2024-01-02 / 2024-02-13|2024-02-13 =>
+          d / 01/02/2024 / 03/04/2024                           => d / 01/02/2024 / 03/04/2024    => date_format=dd/MM/yyyy
+          d / 13/01/2024 / 01/13/2024                           => d / 13/01/2024 / 01/13/2024    =>
+          d;e / 5. März 2024;2024년 3월 5일 / Mar 6, 2024;2024. 3. 6. => d|e / 2024-03-05|2024-03-05 / 2024-03-06|2024-03-06 =>
+          d / 12/31/99 1:05 PM                                  => d / 1999-12-31 13:05:00        => two digits
+          d / 2024-03-05T01:00:00+09:00 / 2024-03-05T01:00:00Z  => d / 2024-03-04 16:00:00 / 2024-03-05 01:00:00 =>
+          """)
+  void aFileGivesItsTableAndSaysWhatWasGuessed(String content, String table, String warning)
+      throws Exception {
     workspace.file("t.csv", content.split(" / ", -1));
     try (Statement statement = connection.createStatement()) {
       ResultSet result = statement.executeQuery("SELECT * FROM t");
@@ -70,7 +77,12 @@ class FileDetectionTest {
       for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
         header.add(result.getMetaData().getColumnLabel(column));
       }
-      String warnings = statement.getWarnings() == null ? "" : Streams.stream(statement.getWarnings()).map(Throwable::getMessage).collect(joining(" "));
+      String warnings =
+          statement.getWarnings() == null
+              ? ""
+              : Streams.stream(statement.getWarnings())
+                  .map(Throwable::getMessage)
+                  .collect(joining(" "));
       assertThat(header + " / " + String.join(" / ", TestWorkspace.rows(result))).isEqualTo(table);
       if (warning == null) {
         assertThat(warnings).isEmpty();
@@ -81,10 +93,18 @@ class FileDetectionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"windows-1251,Москва и Самара", "Shift_JIS,東京とおおさか", "windows-1250,Wrocław Białystok"})
-  void anEncodingThatIsNotDetectedIsRefusedAndNotGarbled(String encoding, String text) throws Exception {
-    Path file = Files.writeString(folder.resolve("files/foreign.csv"), "city\n" + text, Charset.forName(encoding));
-    TestWorkspace.assertFails(() -> workspace.rows("SELECT * FROM files.\"foreign\""), "22000", "encoding=");
+  @CsvSource({
+    "windows-1251,Москва и Самара",
+    "Shift_JIS,東京とおおさか",
+    "windows-1250,Wrocław Białystok"
+  })
+  void anEncodingThatIsNotDetectedIsRefusedAndNotGarbled(String encoding, String text)
+      throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("files/foreign.csv"), "city\n" + text, Charset.forName(encoding));
+    TestWorkspace.assertFails(
+        () -> workspace.rows("SELECT * FROM files.\"foreign\""), "22000", "encoding=");
     TestWorkspace told = new TestWorkspace(folder.resolve(encoding));
     told.succeed("add", "f", file.toString(), "-o", "encoding=" + encoding);
     assertThat(told.value("SELECT city FROM \"foreign\"")).isEqualTo(text);
@@ -92,9 +112,22 @@ class FileDetectionTest {
 
   @Test
   void optionsSettleWhatIsAmbiguous(@TempDir Path other) throws Exception {
-    Path file = Files.writeString(other.resolve("t.csv"), "d;n;say\n01/02/2024;1.200;\"a\" b\nTotal;1.200;\n");
+    Path file =
+        Files.writeString(
+            other.resolve("t.csv"), "d;n;say\n01/02/2024;1.200;\"a\" b\nTotal;1.200;\n");
     TestWorkspace told = new TestWorkspace(other);
-    told.succeed("add", "f", file.toString(), "-o", "date_format=%d/%m/%Y", "-o", "decimal=comma", "-o", "footer=1", "-o", "quote=none");
+    told.succeed(
+        "add",
+        "f",
+        file.toString(),
+        "-o",
+        "date_format=%d/%m/%Y",
+        "-o",
+        "decimal=comma",
+        "-o",
+        "footer=1",
+        "-o",
+        "quote=none");
     assertThat(told.value("SELECT * FROM t")).isEqualTo("2024-02-01|1200|\"a\" b");
   }
 }

@@ -62,7 +62,7 @@ class FilesTest {
         Files.write(
             workspace.folder.resolve("old.csv"),
             "title\n1:서울\n".getBytes(Charset.forName("MS949")));
-    
+
     workspace.succeed(
         "add",
         "told",
@@ -87,7 +87,8 @@ class FilesTest {
     workspace.file("old/codes.csv", "code", "7");
     workspace.file("old/broken.csv", "\"");
     workspace.file("other.csv", "code", "7");
-    Files.writeString(workspace.folder.resolve("civilizer.yaml"),
+    Files.writeString(
+        workspace.folder.resolve("civilizer.yaml"),
         """
         sources:
           files:
@@ -99,12 +100,25 @@ class FilesTest {
               old/*.csv:
                 types: text
         """);
-    assertThat(workspace.rows("SELECT table_name FROM linkage.files")).containsExactlyInAnyOrder("sales", "old_codes", "other");
+    assertThat(workspace.rows("SELECT table_name FROM linkage.files"))
+        .containsExactlyInAnyOrder("sales", "old_codes", "other");
     assertThat(workspace.rows("SELECT * FROM sales"))
-        .containsExactly("2024-01-01|1.0|null|sales/01.csv", "2024-01-02|2.0|null|sales/01.csv", "2024-02-13|2.5|x|sales/02.csv");
-    assertThat(workspace.value("SELECT length(a.code) + b.code FROM old_codes a, other b")).isEqualTo("8");
-    workspace.succeed("add", "few", workspace.folder.resolve("files").toString(), "-o", "include=sales/**", "-o", "union=true");
-    assertThat(workspace.rows("SELECT table_name FROM linkage.files WHERE schema_name = 'few'")).containsExactly("few");
+        .containsExactly(
+            "2024-01-01|1.0|null|sales/01.csv",
+            "2024-01-02|2.0|null|sales/01.csv",
+            "2024-02-13|2.5|x|sales/02.csv");
+    assertThat(workspace.value("SELECT length(a.code) + b.code FROM old_codes a, other b"))
+        .isEqualTo("8");
+    workspace.succeed(
+        "add",
+        "few",
+        workspace.folder.resolve("files").toString(),
+        "-o",
+        "include=sales/**",
+        "-o",
+        "union=true");
+    assertThat(workspace.rows("SELECT table_name FROM linkage.files WHERE schema_name = 'few'"))
+        .containsExactly("few");
   }
 
   @Test
@@ -118,10 +132,22 @@ class FilesTest {
     workspace.file("fake.parquet", "a,b");
     workspace.file("old.xls", "a,b");
     assertThat(workspace.rows("SELECT table_name, status FROM linkage.files ORDER BY 1"))
-        .containsExactly("cut|unreadable", "fake|unreadable", "fake_xlsx|unreadable", "good|readable", "old|unreadable", "open|unreadable");
-    assertFails(() -> workspace.rows("SELECT * FROM \"open\""), "22000", "open.csv, line 3", "never closed");
-    assertFails(() -> workspace.rows("SELECT * FROM cut"), "22000", "cut.json, line 3", "not valid JSON");
-    assertThat(workspace.command("index").err()).contains("Indexed 1 table", "old.xls", "Save it as .xlsx");
+        .containsExactly(
+            "cut|unreadable",
+            "fake|unreadable",
+            "fake_xlsx|unreadable",
+            "good|readable",
+            "old|unreadable",
+            "open|unreadable");
+    assertFails(
+        () -> workspace.rows("SELECT * FROM \"open\""),
+        "22000",
+        "open.csv, line 3",
+        "never closed");
+    assertFails(
+        () -> workspace.rows("SELECT * FROM cut"), "22000", "cut.json, line 3", "not valid JSON");
+    assertThat(workspace.command("index").err())
+        .contains("Indexed 1 table", "old.xls", "Save it as .xlsx");
     assertThat(workspace.value("SELECT a + b FROM good")).isEqualTo("3");
   }
 
@@ -129,17 +155,31 @@ class FilesTest {
   void errorsListsTheCellsThatKeepAColumnText() throws Exception {
     workspace.generate("t.csv", "id,qty", 30, row -> row + "," + (row == 7 ? "seven" : row % 9));
     workspace.succeed("index");
-    assertThat(workspace.rows("SELECT file_row, current_value FROM errors('t') WHERE reason LIKE '%not a number%'")).containsExactly("7|seven");
+    assertThat(
+            workspace.rows(
+                "SELECT file_row, current_value FROM errors('t') WHERE reason LIKE '%not a"
+                    + " number%'"))
+        .containsExactly("7|seven");
   }
 
   @Test
   void partitionFoldersAndAddedColumnsMakeOneParquetTable() throws Exception {
     Path root = workspace.file("t.csv", "a", "1").getParent();
-    SampleFiles.write(new SampleTable("", "", List.of(Column.whole("n")), List.<Object[]>of(new Object[] {1L})),
-        Files.createDirectories(root.resolve("log/year=2023/shop=007")).resolve("a.parquet"), ',');
-    SampleFiles.write(new SampleTable("", "", List.of(Column.whole("n"), Column.text("say")), List.<Object[]>of(new Object[] {2L, "hi"})),
-        Files.createDirectories(root.resolve("log/year=2024/shop=__HIVE_DEFAULT_PARTITION__")).resolve("b.parquet"), ',');
-    assertThat(workspace.rows("SELECT n, say, year + 1, shop FROM log ORDER BY 1")).containsExactly("1|null|2024|007", "2|hi|2025|null");
+    SampleFiles.write(
+        new SampleTable("", "", List.of(Column.whole("n")), List.<Object[]>of(new Object[] {1L})),
+        Files.createDirectories(root.resolve("log/year=2023/shop=007")).resolve("a.parquet"),
+        ',');
+    SampleFiles.write(
+        new SampleTable(
+            "",
+            "",
+            List.of(Column.whole("n"), Column.text("say")),
+            List.<Object[]>of(new Object[] {2L, "hi"})),
+        Files.createDirectories(root.resolve("log/year=2024/shop=__HIVE_DEFAULT_PARTITION__"))
+            .resolve("b.parquet"),
+        ',');
+    assertThat(workspace.rows("SELECT n, say, year + 1, shop FROM log ORDER BY 1"))
+        .containsExactly("1|null|2024|007", "2|hi|2025|null");
   }
 
   @Test

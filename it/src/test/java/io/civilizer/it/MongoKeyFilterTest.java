@@ -1,6 +1,5 @@
 package io.civilizer.it;
 
-import io.civilizer.core.workspace.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +13,7 @@ import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.workspace.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,13 @@ class MongoKeyFilterTest {
                 .forEach(key -> store.getCollection("t").createIndex(new Document(key, 1))));
     source =
         Sources.open(
-            new SourceDefinition("m", mongo.url(), Map.of("schema_sample", "2"), Path.of(""), () -> Path.of(""), new Settings(Map.of())));
+            new SourceDefinition(
+                "m",
+                mongo.url(),
+                Map.of("schema_sample", "2"),
+                Path.of(""),
+                () -> Path.of(""),
+                new Settings(Map.of())));
   }
 
   @AfterAll

@@ -1,15 +1,17 @@
 package io.civilizer.it;
 
-import java.sql.Connection;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import java.sql.Statement;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Tables in random dialects, encodings and layouts, read with no options. */
 class SavedTablesTest {
   private static final int TABLES = Integer.getInteger("civilizer.tables", 300);
@@ -21,11 +23,17 @@ class SavedTablesTest {
   void eachGivesBackItsRows(@TempDir Path folder) throws Exception {
     TestWorkspace workspace = new TestWorkspace(folder);
     Path files = workspace.file("first.csv", "a").getParent();
-    try (Connection connection = workspace.connect(); Statement statement = connection.createStatement()) {
+    try (Connection connection = workspace.connect();
+        Statement statement = connection.createStatement()) {
       for (int seed = 1; seed <= TABLES; seed++) {
-        SavedTable table = new SavedTable(seed, seed % 60 == 0 && seed <= 300 ? LARGE : 3 + seed % 40);
+        SavedTable table =
+            new SavedTable(seed, seed % 60 == 0 && seed <= 300 ? LARGE : 3 + seed % 40);
         Path file = table.save(files, "t");
-        String about = "seed " + seed + ":\n" + table.text.substring(0, Math.min(600, table.text.length())).replace('\r', '\n');
+        String about =
+            "seed "
+                + seed
+                + ":\n"
+                + table.text.substring(0, Math.min(600, table.text.length())).replace('\r', '\n');
         ResultSet result = statement.executeQuery("SELECT * FROM t");
         List<String> names = new ArrayList<>();
         for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
@@ -41,7 +49,9 @@ class SavedTablesTest {
   @Test
   void aQuoteAndADecimalThatComeLateAreRead(@TempDir Path folder) throws Exception {
     TestWorkspace workspace = new TestWorkspace(folder);
-    workspace.generate("t.csv", "n,say", 200_001, row -> row > 200_000 ? "2.6,\"a,\n\"\"b\"\"\"" : "1,");
-    assertThat(workspace.value("SELECT sum(n), max(say), count(say) FROM t")).isEqualTo("200002.6|a,\n\"b\"|1");
+    workspace.generate(
+        "t.csv", "n,say", 200_001, row -> row > 200_000 ? "2.6,\"a,\n\"\"b\"\"\"" : "1,");
+    assertThat(workspace.value("SELECT sum(n), max(say), count(say) FROM t"))
+        .isEqualTo("200002.6|a,\n\"b\"|1");
   }
 }

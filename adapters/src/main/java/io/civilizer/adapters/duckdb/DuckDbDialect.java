@@ -62,7 +62,9 @@ final class DuckDbDialect implements Dialect {
           parquet.files().stream()
                   .map(file -> string(Fragment.Parquet.literalGlob(file)))
                   .collect(joining(", ", "read_parquet([", "]"))
-              + (parquet.parts().partitioned() ? ", hive_partitioning = true, hive_types_autocast = false" : ", hive_partitioning = false")
+              + (parquet.parts().partitioned()
+                  ? ", hive_partitioning = true, hive_types_autocast = false"
+                  : ", hive_partitioning = false")
               + (parquet.parts().differ() ? ", union_by_name = true)" : ")")
               + (parquet.fraction() < 1
                   ? " USING SAMPLE "

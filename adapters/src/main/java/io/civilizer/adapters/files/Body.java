@@ -1,20 +1,24 @@
 package io.civilizer.adapters.files;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.regex.Pattern;
+
 import io.civilizer.core.text.Text;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** The rows between a header and the notes below the data. */
 class Body implements Part.Rows {
   /** A longer run of short rows is data. */
   private static final int MOST_NOTES = 30;
 
-  private static final Pattern NOTE_MARK = Pattern.compile("(?s)[*#†※©].*|\\(.*\\)|[\\p{L} ]{1,30}\\s?[:：](\\s.*)?");
-  private static final Pattern TOTAL = Pattern.compile("(?iu)(grand )?(totals?|totale?|totaal|sum|summe|gesamt|합계|총계|총합):?");
+  private static final Pattern NOTE_MARK =
+      Pattern.compile("(?s)[*#†※©].*|\\(.*\\)|[\\p{L} ]{1,30}\\s?[:：](\\s.*)?");
+  private static final Pattern TOTAL =
+      Pattern.compile("(?iu)(grand )?(totals?|totale?|totaal|sum|summe|gesamt|합계|총계|총합):?");
 
   /** Without a blank line above it, a remark has at least so many words. */
   private static final int SENTENCE_WORDS = 5;
@@ -35,7 +39,9 @@ class Body implements Part.Rows {
   private long lonelyRows;
   private long totalLine;
 
-  /** With {@code fixedWidth} a row past the header is an error: a stray delimiter has shifted it. */
+  /**
+   * With {@code fixedWidth} a row past the header is an error: a stray delimiter has shifted it.
+   */
   Body(String place, Records records, Layout layout, FileOptions options, boolean fixedWidth) {
     this.place = place;
     this.records = records;
@@ -86,7 +92,15 @@ class Body implements Part.Rows {
   public List<String> warnings() {
     List<String> all = new ArrayList<>(warnings);
     if (totalLine > 0 && footer == null) {
-      all.add("line " + totalLine + " looks like a total, and is read as a row, so a sum counts it too. The option footer=" + (held.size() + 1) + " leaves it out, and footer=" + held.size() + " confirms it.");
+      all.add(
+          "line "
+              + totalLine
+              + " looks like a total, and is read as a row, so a sum counts it too. The option"
+              + " footer="
+              + (held.size() + 1)
+              + " leaves it out, and footer="
+              + held.size()
+              + " confirms it.");
     }
     all.addAll(records.warnings());
     return all;
@@ -108,9 +122,15 @@ class Body implements Part.Rows {
       if (!fixedWidth) {
         width = Math.max(width, row.size());
       } else if (row.extent() > width) {
-        throw Faults.at(place, row.line,
-            "it has " + Text.count(row.extent(), "cell") + ", and the header has " + width
-                + ". Put quotes around a cell that holds the delimiter; or, if the header was misjudged, give the option skip, header or delimiter.");
+        throw Faults.at(
+            place,
+            row.line,
+            "it has "
+                + Text.count(row.extent(), "cell")
+                + ", and the header has "
+                + width
+                + ". Put quotes around a cell that holds the delimiter; or, if the header was"
+                + " misjudged, give the option skip, header or delimiter.");
       }
     }
     rows++;
@@ -134,7 +154,9 @@ class Body implements Part.Rows {
     }
     boolean apart = record.afterGap || !held.isEmpty();
     int first = record.firstFilled();
-    return (filled == 1 ? width > 1 || apart : (apart && width > 2) || record.chars()[record.end(first) - 1] == ':')
+    return (filled == 1
+            ? width > 1 || apart
+            : (apart && width > 2) || record.chars()[record.end(first) - 1] == ':')
         && Head.look(record, first) == Head.Look.LABEL;
   }
 
@@ -148,7 +170,16 @@ class Body implements Part.Rows {
       released.add(held.remove());
     }
     if (!held.isEmpty()) {
-      warnings.add("left out " + Text.count(held.size(), "line") + " from line " + held.element().line + " on as notes, starting " + Layout.quote(held.element()) + ". The option footer=" + held.size() + " confirms it, and footer=0 keeps them.");
+      warnings.add(
+          "left out "
+              + Text.count(held.size(), "line")
+              + " from line "
+              + held.element().line
+              + " on as notes, starting "
+              + Layout.quote(held.element())
+              + ". The option footer="
+              + held.size()
+              + " confirms it, and footer=0 keeps them.");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.civilizer.adapters.files;
 
 import java.util.Arrays;
+
 /** One record's cells, in a buffer that its reader fills anew for the next. */
 final class Cells {
   /** What the file itself says of a cell's type. */

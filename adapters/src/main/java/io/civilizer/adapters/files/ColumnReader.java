@@ -2,9 +2,10 @@ package io.civilizer.adapters.files;
 
 import com.google.common.base.CharMatcher;
 import io.civilizer.core.text.Text;
-import org.jspecify.annotations.Nullable;
 import io.civilizer.core.type.ColumnType;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column's type, and how its cells are put into our spelling of that type.
  *

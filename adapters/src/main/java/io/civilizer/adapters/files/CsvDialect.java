@@ -1,24 +1,27 @@
 package io.civilizer.adapters.files;
 
-import java.util.stream.IntStream;
-import java.util.Collections;
+import static java.util.Objects.requireNonNullElse;
+
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
-import java.util.regex.Pattern;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
-import java.io.BufferedReader;
-import java.util.regex.Matcher;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import io.civilizer.core.error.CivilizerException;
+import java.util.Collections;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /**
  * How a delimited file is cut into cells.
  *
  * @param padded whether spaces after a delimiter are no part of the cell
- * @param skip the lines before the first record: those that the user skips, and Excel's {@code sep=}
+ * @param skip the lines before the first record: those that the user skips, and Excel's {@code
+ *     sep=}
  */
 record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padded, long skip) {
   /** The delimiter of a file of one column. It is not a character, so no text holds it. */
@@ -27,7 +30,9 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
   /** Among equals the first wins: commas are common within cells, and the others are not. */
   private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',');
 
-  /** The share of rows that a delimiter cuts and leaves no longer than usual; notes are the rest. */
+  /**
+   * The share of rows that a delimiter cuts and leaves no longer than usual; notes are the rest.
+   */
   private static final double EVEN = 0.7;
 
   private static final int PROBED_CHARACTERS = 1 << 17;
@@ -52,7 +57,8 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
     double bestScore = 0;
     for (char candidate : delimiter == null ? DELIMITERS : List.of(delimiter)) {
       if (delimiter != null || head.indexOf(candidate) >= 0) {
-        CsvDialect dialect = new CsvDialect(encoding, candidate, options.quoted(), isPadded(head, candidate), skip);
+        CsvDialect dialect =
+            new CsvDialect(encoding, candidate, options.quoted(), isPadded(head, candidate), skip);
         double score = delimiter != null ? 1 : dialect.score(file, head, options.limits());
         if (score > bestScore) {
           best = dialect;
@@ -65,7 +71,11 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
 
   @Override
   public String toString() {
-    return Encodings.name(encoding) + ", " + (delimiter == NONE ? "one column" : "delimiter " + (delimiter == '\t' ? "tab" : "'" + delimiter + "'"));
+    return Encodings.name(encoding)
+        + ", "
+        + (delimiter == NONE
+            ? "one column"
+            : "delimiter " + (delimiter == '\t' ? "tab" : "'" + delimiter + "'"));
   }
 
   /** How well the delimiter cuts the records alike; 0 if the file is better read as one column. */
@@ -74,7 +84,9 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
     List<Boolean> prose = new ArrayList<>();
     boolean malformed = false;
     try (Records records = new CsvRecords(file, this, limits, new StringReader(head))) {
-      for (Cells record = records.next(); record != null && widths.size() < PROBED_RECORDS; record = records.next()) {
+      for (Cells record = records.next();
+          record != null && widths.size() < PROBED_RECORDS;
+          record = records.next()) {
         widths.add(record.size());
         prose.add(delimiter == ',' && isSpaced(record));
       }
@@ -89,23 +101,31 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
     if (cut.isEmpty()) {
       return 0;
     }
-    if (widths.get(0) == 1 && (3 * cut.size() < widths.size() || cut.size() < 2 || isOneColumn(head))) {
+    if (widths.get(0) == 1
+        && (3 * cut.size() < widths.size() || cut.size() < 2 || isOneColumn(head))) {
       return 0;
     }
     int usual = Layout.commonest(cut);
     int start = 0;
-    while (start < widths.size() - 1 && (widths.get(start) < usual || (prose.get(start) && 2 * Collections.frequency(prose, true) < cut.size()) || (widths.get(start + 1) == 1 && start + 2 < widths.size()))) {
+    while (start < widths.size() - 1
+        && (widths.get(start) < usual
+            || (prose.get(start) && 2 * Collections.frequency(prose, true) < cut.size())
+            || (widths.get(start + 1) == 1 && start + 2 < widths.size()))) {
       start++;
     }
     List<Integer> table = widths.subList(start, widths.size());
-    double even = table.stream().filter(width -> width > 1 && width <= usual).count() / (double) table.size();
+    double even =
+        table.stream().filter(width -> width > 1 && width <= usual).count() / (double) table.size();
     // A mark within the cells may cut the rows evenly too, but it does not cut their header.
-    return !malformed && even >= EVEN && 3 * table.size() >= widths.size() ? 2 + 1.0 / (1 + start) : (double) cut.size() / widths.size() / (malformed ? 2 : 1);
+    return !malformed && even >= EVEN && 3 * table.size() >= widths.size()
+        ? 2 + 1.0 / (1 + start)
+        : (double) cut.size() / widths.size() / (malformed ? 2 : 1);
   }
 
   /** Whether a space follows each delimiter, as it does a comma in a sentence. */
   private static boolean isSpaced(Cells record) {
-    return record.size() > 1 && IntStream.range(1, record.size()).allMatch(index -> record.get(index).startsWith(" "));
+    return record.size() > 1
+        && IntStream.range(1, record.size()).allMatch(index -> record.get(index).startsWith(" "));
   }
 
   private boolean isOneColumn(String head) {
@@ -118,11 +138,13 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
   /** They are not if one follows every delimiter, or stands before a cell's opening quote. */
   private static boolean isPadded(String head, char delimiter) {
     String mark = Pattern.quote(String.valueOf(delimiter));
-    Pattern quotedCell = Pattern.compile("(?m)(^|" + mark + ")( *)\"(?:[^\"]++|\"\")*+\"(?= *(?:" + mark + "|$))");
+    Pattern quotedCell =
+        Pattern.compile("(?m)(^|" + mark + ")( *)\"(?:[^\"]++|\"\")*+\"(?= *(?:" + mark + "|$))");
     String unquoted = quotedCell.matcher(head).replaceAll("$1$2x");
     return delimiter != ' '
         && (quotedCell.matcher(head).results().anyMatch(cell -> !cell.group(2).isEmpty())
-            || (unquoted.contains(delimiter + " ") && !Pattern.compile(mark + "\\S").matcher(unquoted).find()));
+            || (unquoted.contains(delimiter + " ")
+                && !Pattern.compile(mark + "\\S").matcher(unquoted).find()));
   }
 
   private static String head(Path file, Charset encoding, long skip) {
@@ -130,7 +152,9 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
       CsvRecords.skipLines(text, skip);
       StringBuilder head = new StringBuilder();
       char[] block = new char[8192];
-      for (int length = text.read(block); length > 0 && head.length() < PROBED_CHARACTERS; length = text.read(block)) {
+      for (int length = text.read(block);
+          length > 0 && head.length() < PROBED_CHARACTERS;
+          length = text.read(block)) {
         head.append(block, 0, length);
       }
       return head.toString();

@@ -1,7 +1,8 @@
 package io.civilizer.adapters.files;
 
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
+
 /** A delimited file. */
 record CsvPart(Path file, CsvDialect dialect, Layout layout, FileOptions options) implements Part {
   static CsvPart detect(Path file, FileOptions options) {
@@ -9,7 +10,8 @@ record CsvPart(Path file, CsvDialect dialect, Layout layout, FileOptions options
     try (Records records = CsvRecords.open(file, dialect, options.limits())) {
       Layout layout = Layout.detect(records, options);
       if (layout.isEmpty()) {
-        throw Faults.of(file, "it is empty. Give it a header line, or leave it out with the option exclude.");
+        throw Faults.of(
+            file, "it is empty. Give it a header line, or leave it out with the option exclude.");
       }
       return new CsvPart(file, dialect, layout, options);
     }

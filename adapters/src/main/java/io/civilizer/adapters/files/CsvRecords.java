@@ -1,20 +1,21 @@
 package io.civilizer.adapters.files;
 
-import java.util.Iterator;
-import com.google.common.base.Throwables;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.Reader;
-import java.io.UncheckedIOException;
-import java.io.BufferedReader;
-import java.nio.file.Path;
-import io.civilizer.core.error.CivilizerException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
+import io.civilizer.core.error.CivilizerException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** The records of a delimited file that are not blank. */
 final class CsvRecords implements Records {
@@ -117,11 +118,17 @@ final class CsvRecords implements Records {
     }
     String message = CivilizerException.firstLine(cause);
     if (message.contains("buffer size")) {
-      return Faults.limit(file + ", line " + cells.line + ", where a quote may be left open", limits.cellTooLong());
+      return Faults.limit(
+          file + ", line " + cells.line + ", where a quote may be left open", limits.cellTooLong());
     }
-    return Faults.at(file, cells.line,
-        (message.contains("Unclosed") ? "a quote is opened and never closed" : "text follows a closing quote")
-            + ". Close the quote, and double any quote within a cell; or, if quotes are plain text in this file, give the option quote=none.");
+    return Faults.at(
+        file,
+        cells.line,
+        (message.contains("Unclosed")
+                ? "a quote is opened and never closed"
+                : "text follows a closing quote")
+            + ". Close the quote, and double any quote within a cell; or, if quotes are plain text"
+            + " in this file, give the option quote=none.");
   }
 
   private final class Collector extends CsvCallbackHandler<Cells> {
@@ -142,7 +149,11 @@ final class CsvRecords implements Records {
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
-      irregular |= !quoted && length > 1 && buffer[offset] == ' ' && new String(buffer, offset, length).contains("\"");
+      irregular |=
+          !quoted
+              && length > 1
+              && buffer[offset] == ' '
+              && new String(buffer, offset, length).contains("\"");
       int padding = 0;
       while (dialect.padded() && !quoted && padding < length && buffer[offset + padding] == ' ') {
         padding++;

@@ -1,18 +1,20 @@
 package io.civilizer.adapters.files;
 
-import java.util.Set;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.EnumSet;
-import java.util.Locale;
-import java.time.LocalDateTime;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
+import java.time.LocalDateTime;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Whether a column's cells are all dates, and in which orders of day, month and year. */
 final class DateSpelling {
-  private static final Pattern TIME = Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
+  private static final Pattern TIME =
+      Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
   private static final Pattern EIGHT_DIGITS = Pattern.compile("\\d{8}");
 
   /** The option {@code date_format}; {@code compact} is for one without separators. */
@@ -20,7 +22,8 @@ final class DateSpelling {
     /** Only the order of the letters counts, so the patterns of Java, C and Excel all do. */
     static Optional<Format> of(String pattern) {
       String letters = pattern.toLowerCase(Locale.ROOT).replace('b', 'm');
-      String order = letters.replaceAll("[^dmy]", "").replaceAll("(.)\\1+", "$1").toUpperCase(Locale.ROOT);
+      String order =
+          letters.replaceAll("[^dmy]", "").replaceAll("(.)\\1+", "$1").toUpperCase(Locale.ROOT);
       return Stream.of(WrittenDate.Order.values())
           .filter(known -> order.startsWith(known.name()))
           .findFirst()
@@ -50,7 +53,9 @@ final class DateSpelling {
 
   static boolean looksLikeOne(String text) {
     WrittenDate date = WrittenDate.of(text);
-    return isTime(text) || (date != null && Stream.of(WrittenDate.Order.values()).anyMatch(order -> date.in(order) != null));
+    return isTime(text)
+        || (date != null
+            && Stream.of(WrittenDate.Order.values()).anyMatch(order -> date.in(order) != null));
   }
 
   /** With fewer digits it might be a duration, such as 3:45. */
@@ -60,7 +65,11 @@ final class DateSpelling {
 
   /** False if the cell is no date in any order that fits the cells before it. */
   boolean add(char[] text, int from, int to) {
-    if (to - from == 10 && text[from + 4] == '-' && text[from + 7] == '-' && WrittenDate.isDay(number(text, from, 4), number(text, from + 5, 2), number(text, from + 8, 2))) {
+    if (to - from == 10
+        && text[from + 4] == '-'
+        && text[from + 7] == '-'
+        && WrittenDate.isDay(
+            number(text, from, 4), number(text, from + 5, 2), number(text, from + 8, 2))) {
       return true;
     }
     String cell = new String(text, from, to - from);
@@ -69,7 +78,9 @@ final class DateSpelling {
       return false;
     }
     orders.removeIf(order -> date.in(order) == null);
-    if (twofold == null && orders.size() > 1 && orders.stream().map(date::in).distinct().count() > 1) {
+    if (twofold == null
+        && orders.size() > 1
+        && orders.stream().map(date::in).distinct().count() > 1) {
       twofold = cell;
     }
     shortYear = shortYear == null && date.shortYear() && given == null ? cell : shortYear;
@@ -91,7 +102,8 @@ final class DateSpelling {
 
   /** Our spelling of a cell that was taken in; any other comes back as it is. */
   String canonical(String cell) {
-    WrittenDate date = cell.length() == 10 && cell.charAt(4) == '-' && cell.charAt(7) == '-' ? null : read(cell);
+    WrittenDate date =
+        cell.length() == 10 && cell.charAt(4) == '-' && cell.charAt(7) == '-' ? null : read(cell);
     LocalDateTime moment = date == null ? null : date.in(orders.iterator().next());
     return moment == null ? cell : Values.text(timed ? moment : moment.toLocalDate());
   }
@@ -99,7 +111,12 @@ final class DateSpelling {
   private @Nullable WrittenDate read(String cell) {
     if (given != null && given.compact() && EIGHT_DIGITS.matcher(cell).matches()) {
       int cut = given.order() == WrittenDate.Order.YMD ? 4 : 2;
-      return WrittenDate.of(cell.substring(0, cut) + "-" + cell.substring(cut, cut + 2) + "-" + cell.substring(cut + 2));
+      return WrittenDate.of(
+          cell.substring(0, cut)
+              + "-"
+              + cell.substring(cut, cut + 2)
+              + "-"
+              + cell.substring(cut + 2));
     }
     return WrittenDate.of(cell);
   }

@@ -1,24 +1,26 @@
 package io.civilizer.adapters.files;
 
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.civilizer.core.error.CivilizerException;
 import java.io.BufferedInputStream;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-import java.nio.charset.CharacterCodingException;
+import java.io.InputStreamReader;
 import java.io.LineNumberReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import io.civilizer.core.error.CivilizerException;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
-import java.io.InputStreamReader;
-import java.io.BufferedReader;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.zip.GZIPInputStream;
+
 /** Opens a file as text, gzipped or not, and tells its encoding. */
 final class Encodings {
   private static final Charset WESTERN = Charset.forName("windows-1252");
@@ -29,7 +31,8 @@ final class Encodings {
   private static final double PLAUSIBLE = 0.8;
 
   /** Signs of Windows-1252 at whose place other code pages have letters. */
-  private static final Pattern SIGN_IN_A_WORD = Pattern.compile("(?<=\\p{L})[¡£¥¦¬¯±³¶¹¼¾¿](?=\\p{L})");
+  private static final Pattern SIGN_IN_A_WORD =
+      Pattern.compile("(?<=\\p{L})[¡£¥¦¬¯±³¶¹¼¾¿](?=\\p{L})");
 
   private static final Pattern FOREIGN_RUN = Pattern.compile("[^\\x00-\\x7f]{4,}");
 
@@ -37,7 +40,8 @@ final class Encodings {
 
   /** Bytes that are not of the encoding make it fail. A byte order mark is skipped. */
   static BufferedReader open(Path file, Charset encoding) throws IOException {
-    BufferedReader text = new BufferedReader(new InputStreamReader(bytes(file), encoding.newDecoder()));
+    BufferedReader text =
+        new BufferedReader(new InputStreamReader(bytes(file), encoding.newDecoder()));
     try {
       text.mark(1);
       if (text.read() != '\uFEFF') {
@@ -69,13 +73,19 @@ final class Encodings {
     if (!(failure instanceof CharacterCodingException)) {
       return Faults.io(file, failure);
     }
-    try (LineNumberReader text = new LineNumberReader(new InputStreamReader(bytes(file), encoding))) {
+    try (LineNumberReader text =
+        new LineNumberReader(new InputStreamReader(bytes(file), encoding))) {
       int next = text.read();
       while (next >= 0 && next != '\uFFFD') {
         next = text.read();
       }
-      return Faults.at(file, text.getLineNumber() + 1L,
-          "it is not " + name(encoding) + " text. Save it as UTF-8, or give an option such as encoding=windows-1252 or encoding=cp949.");
+      return Faults.at(
+          file,
+          text.getLineNumber() + 1L,
+          "it is not "
+              + name(encoding)
+              + " text. Save it as UTF-8, or give an option such as encoding=windows-1252 or"
+              + " encoding=cp949.");
     } catch (IOException again) {
       return Faults.io(file, again);
     }
@@ -111,13 +121,16 @@ final class Encodings {
     } else if (mark.equals("fffe0000")) {
       return Optional.of(Charset.forName("UTF-32LE"));
     } else if (mark.equals("504b0304") || mark.equals("d0cf11e0")) {
-      throw Faults.of(file, "it is a workbook or an archive, not text. Give it its proper extension, such as .xlsx.");
+      throw Faults.of(
+          file,
+          "it is a workbook or an archive, not text. Give it its proper extension, such as .xlsx.");
     } else if (mark.startsWith("fffe") || (zeros[1] > many && zeros[1] > 2 * zeros[0])) {
       return Optional.of(StandardCharsets.UTF_16LE);
     } else if (mark.startsWith("feff") || (zeros[0] > many && zeros[0] > 2 * zeros[1])) {
       return Optional.of(StandardCharsets.UTF_16BE);
     } else if (zeros[0] + zeros[1] > start.length / 300 + 1) {
-      throw Faults.of(file, "it holds binary data, not text. Export it again, or give the option encoding.");
+      throw Faults.of(
+          file, "it holds binary data, not text. Export it again, or give the option encoding.");
     }
     return Optional.empty();
   }
@@ -161,8 +174,10 @@ final class Encodings {
         FOREIGN_RUN.matcher(western).results().mapToLong(run -> run.end() - run.start()).sum()
             + 2 * SIGN_IN_A_WORD.matcher(western).results().count();
     if (strange > (1 - PLAUSIBLE) * beyondAscii(western)) {
-      throw Faults.of(file,
-          "its text is not UTF-8, UTF-16, Windows-1252 or CP949. Save it as UTF-8, or give an option such as encoding=windows-1250, encoding=Shift_JIS or encoding=GBK.");
+      throw Faults.of(
+          file,
+          "its text is not UTF-8, UTF-16, Windows-1252 or CP949. Save it as UTF-8, or give an"
+              + " option such as encoding=windows-1250, encoding=Shift_JIS or encoding=GBK.");
     }
     // Text that is partly UTF-8 would be garbled as Windows-1252.
     return unicode.chars().anyMatch(c -> c >= 0xc0 && c <= 0xff) ? UTF_8 : WESTERN;
@@ -173,15 +188,24 @@ final class Encodings {
     Charset everyday = Charset.forName("EUC-KR");
     long common =
         IntStream.range(0, text.length())
-            .filter(index -> Character.UnicodeBlock.HANGUL_SYLLABLES.equals(Character.UnicodeBlock.of(text.charAt(index))))
+            .filter(
+                index ->
+                    Character.UnicodeBlock.HANGUL_SYLLABLES.equals(
+                        Character.UnicodeBlock.of(text.charAt(index))))
             .filter(index -> text.substring(index, index + 1).getBytes(everyday).length == 2)
             .filter(index -> !(isLatin(text, index - 1) && isLatin(text, index + 1)))
             .count();
-    return text.indexOf('\uFFFD') < 0 && common >= PLAUSIBLE * text.chars().filter(c -> c >= 0x80 && Character.isLetter(c)).count() && common > 0;
+    return text.indexOf('\uFFFD') < 0
+        && common
+            >= PLAUSIBLE * text.chars().filter(c -> c >= 0x80 && Character.isLetter(c)).count()
+        && common > 0;
   }
 
   private static boolean isLatin(String text, int index) {
-    return index >= 0 && index < text.length() && text.charAt(index) < 0x80 && Character.isLetter(text.charAt(index));
+    return index >= 0
+        && index < text.length()
+        && text.charAt(index) < 0x80
+        && Character.isLetter(text.charAt(index));
   }
 
   private static long beyondAscii(String text) {

@@ -1,20 +1,21 @@
 package io.civilizer.adapters.files;
 
-import java.io.File;
-import java.util.List;
-import io.civilizer.core.text.Text;
 import io.civilizer.core.name.Identifiers;
-import java.util.ArrayList;
-import io.civilizer.core.type.Column;
-import java.util.Set;
-import io.civilizer.core.source.TableSchema;
-import java.util.Optional;
+import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
-import java.util.HashSet;
-import java.util.stream.Collectors;
-import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
+import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Reads every row of a table's parts, since one late value can change a column's type. */
 final class Examination {
   /** The column of a union that tells each row's file. */
@@ -40,7 +41,8 @@ final class Examination {
     }
   }
 
-  private record Read(Part part, String version, List<Seen> columns, Optional<Part.PlainCsv> plain) {}
+  private record Read(
+      Part part, String version, List<Seen> columns, Optional<Part.PlainCsv> plain) {}
 
   Examination(FileOptions options) {
     this.options = options;
@@ -67,25 +69,39 @@ final class Examination {
       for (int column = 0; column < own.size(); column++) {
         own.get(column).needed |= !records.isDispensable(column);
       }
-      records.warnings().forEach(warning -> warnings.add(part.file().getFileName() + ": " + warning));
+      records
+          .warnings()
+          .forEach(warning -> warnings.add(part.file().getFileName() + ": " + warning));
       parts.add(new Read(part, version, own, records.plain()));
     }
   }
 
   /** {@code root} is given for a union, and is what its files' names are relative to. */
   TextTable finish(TableName name, List<TableSchema.Reference> references, Optional<Path> root) {
-    List<Seen> kept = columns.stream().filter(column -> column.needed || column.types.isFilled()).toList();
-    Set<Character> marks = kept.stream().flatMap(column -> column.types.provenMark().stream()).collect(Collectors.toSet());
+    List<Seen> kept =
+        columns.stream().filter(column -> column.needed || column.types.isFilled()).toList();
+    Set<Character> marks =
+        kept.stream()
+            .flatMap(column -> column.types.provenMark().stream())
+            .collect(Collectors.toSet());
     Part first = parts.get(0).part();
     Set<String> taken = new HashSet<>();
     List<Column> typed = new ArrayList<>();
     List<ColumnReader> readers = new ArrayList<>();
     for (Seen column : kept) {
-      String title = Identifiers.claim(column.name.isEmpty() ? "col_" + typed.size() : column.name, taken);
+      String title =
+          Identifiers.claim(column.name.isEmpty() ? "col_" + typed.size() : column.name, taken);
       String subject = name.column(title) + " ";
-      ColumnReader reader = column.types.settle(marks, first.delimiter(), warning -> warnings.add(subject + warning));
+      ColumnReader reader =
+          column.types.settle(marks, first.delimiter(), warning -> warnings.add(subject + warning));
       if (column.parts < parts.size() && !(first instanceof JsonPart)) {
-        warnings.add(subject + "is in only " + column.parts + " of its " + Text.count(parts.size(), "file") + ", and is NULL for the others.");
+        warnings.add(
+            subject
+                + "is in only "
+                + column.parts
+                + " of its "
+                + Text.count(parts.size(), "file")
+                + ", and is NULL for the others.");
       }
       readers.add(reader);
       typed.add(new Column(title, reader.type()));
@@ -95,13 +111,38 @@ final class Examination {
       readers.add(ColumnReader.TEXT);
       typed.add(Column.text(root.isPresent() ? Identifiers.claim(FILE_NAME, taken) : "col_0"));
     }
-    boolean verbatim = root.isEmpty() && kept.equals(parts.get(0).columns()) && readers.stream().allMatch(ColumnReader::isVerbatim);
+    boolean verbatim =
+        root.isEmpty()
+            && kept.equals(parts.get(0).columns())
+            && readers.stream().allMatch(ColumnReader::isVerbatim);
     return new TextTable(
-        new TableSchema(name, typed, List.of(), List.of(), references, (double) rows,
-            Optional.of(new TableSchema.Reading(first.method() + (root.isPresent() ? "; a union of " + Text.count(parts.size(), "file") : ""), warnings))),
+        new TableSchema(
+            name,
+            typed,
+            List.of(),
+            List.of(),
+            references,
+            (double) rows,
+            Optional.of(
+                new TableSchema.Reading(
+                    first.method()
+                        + (root.isPresent()
+                            ? "; a union of " + Text.count(parts.size(), "file")
+                            : ""),
+                    warnings))),
         parts.stream()
-            .map(read -> new TextTable.Piece(read.part(), read.version(), kept.stream().map(read.columns()::indexOf).toList(),
-                root.map(folder -> folder.relativize(read.part().file()).toString().replace(File.separatorChar, '/'))))
+            .map(
+                read ->
+                    new TextTable.Piece(
+                        read.part(),
+                        read.version(),
+                        kept.stream().map(read.columns()::indexOf).toList(),
+                        root.map(
+                            folder ->
+                                folder
+                                    .relativize(read.part().file())
+                                    .toString()
+                                    .replace(File.separatorChar, '/'))))
             .toList(),
         readers,
         parts.get(0).plain().filter(plain -> verbatim),
@@ -112,8 +153,12 @@ final class Examination {
   private void match(Part.Rows records, List<Seen> own, Part part) {
     while (own.size() < records.width()) {
       String name = records.name(own.size());
-      List<Seen> free = parts.isEmpty() ? List.of() : columns.stream().filter(column -> !own.contains(column)).toList();
-      Seen column = NameLookup.matching(name, free, seen -> seen.name).stream().findFirst().orElse(null);
+      List<Seen> free =
+          parts.isEmpty()
+              ? List.of()
+              : columns.stream().filter(column -> !own.contains(column)).toList();
+      Seen column =
+          NameLookup.matching(name, free, seen -> seen.name).stream().findFirst().orElse(null);
       if (column == null) {
         column = new Seen(name, options);
         columns.add(column);

@@ -1,11 +1,12 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.zip.ZipException;
-import java.io.EOFException;
-import io.civilizer.core.error.CivilizerException;
+
 /** The errors of files, which name the file, the line and the cause. */
 final class Faults {
   private Faults() {}
@@ -19,7 +20,8 @@ final class Faults {
   }
 
   static CivilizerException limit(Object place, Limits.Exceeded limit) {
-    return new CivilizerException(SqlState.LIMIT_EXCEEDED, "Cannot read " + place + ": " + limit.getMessage());
+    return new CivilizerException(
+        SqlState.LIMIT_EXCEEDED, "Cannot read " + place + ": " + limit.getMessage());
   }
 
   static CivilizerException io(Path file, IOException failure) {
@@ -29,6 +31,8 @@ final class Faults {
   }
 
   static CivilizerException changed(Object file) {
-    return new CivilizerException(SqlState.NOT_READY, "Cannot read " + file + ": it changed while it was being read. Run the query again.");
+    return new CivilizerException(
+        SqlState.NOT_READY,
+        "Cannot read " + file + ": it changed while it was being read. Run the query again.");
   }
 }

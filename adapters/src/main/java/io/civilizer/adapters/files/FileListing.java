@@ -1,34 +1,39 @@
 package io.civilizer.adapters.files;
 
-import com.google.common.collect.Streams;
-import java.util.regex.Matcher;
-import io.civilizer.core.name.Identifiers;
-import java.util.Set;
-import java.nio.file.Files;
-import java.util.regex.Pattern;
-import java.text.Normalizer;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.io.IOException;
-import java.util.List;
-import java.util.ArrayList;
-import io.civilizer.core.error.CivilizerException;
-import java.util.HashSet;
-import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.ArrayDeque;
-import java.nio.file.Path;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.Identifiers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.Normalizer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Finds the tables under a path, and names them. */
 final class FileListing {
   /** How Spark, Hive, DuckDB and Arrow name the parts of one table. */
-  private static final Pattern PART = Pattern.compile("(?i)(part|data|chunk)[-_.]?\\d.*|\\d+_\\d+\\.parquet|\\p{XDigit}{32}-\\d+\\.parquet");
+  private static final Pattern PART =
+      Pattern.compile(
+          "(?i)(part|data|chunk)[-_.]?\\d.*|\\d+_\\d+\\.parquet|\\p{XDigit}{32}-\\d+\\.parquet");
 
   /** Hidden files, the lock files of office programs, and what Spark and macOS leave behind. */
-  private static final Pattern IGNORED = Pattern.compile("(?s)\\..*|~\\$.*|_temporary|_delta_log|_spark_metadata|__MACOSX");
+  private static final Pattern IGNORED =
+      Pattern.compile("(?s)\\..*|~\\$.*|_temporary|_delta_log|_spark_metadata|__MACOSX");
 
   private static final Pattern PARTITION = Pattern.compile("([^=]+)=([^=]*)");
 
@@ -90,33 +95,55 @@ final class FileListing {
     }
     unions.forEach((name, parts) -> tables.put(name, Place.of(parts, Place.Kind.UNION)));
     Map<String, Path> singles = new LinkedHashMap<>();
-    folders.forEach((folder, own) -> {
-      if (root.equals(base) && areParts(folder, own)) {
-        String name = (folder.equals(base) ? name(folder) : nameUnder(base, folder)).replaceFirst("(?i)\\.parquet$", "");
-        tables.put(free(name, tables), Place.of(own, Place.Kind.PARTS));
-        return;
-      }
-      for (Path file : own) {
-        String whole = nameUnder(base, file);
-        String name = whole.substring(0, whole.length() - name(file).length()) + Format.of(file).stem(file);
-        // Where two files would have one name, the later keeps its extension in it.
-        name = free(tables.containsKey(name) ? name + whole.substring(name.length()).replace('.', '_') : name, tables);
-        tables.put(name, Place.of(List.of(file), Place.Kind.FILE));
-        singles.put(name, file);
-      }
-    });
+    folders.forEach(
+        (folder, own) -> {
+          if (root.equals(base) && areParts(folder, own)) {
+            String name =
+                (folder.equals(base) ? name(folder) : nameUnder(base, folder))
+                    .replaceFirst("(?i)\\.parquet$", "");
+            tables.put(free(name, tables), Place.of(own, Place.Kind.PARTS));
+            return;
+          }
+          for (Path file : own) {
+            String whole = nameUnder(base, file);
+            String name =
+                whole.substring(0, whole.length() - name(file).length())
+                    + Format.of(file).stem(file);
+            // Where two files would have one name, the later keeps its extension in it.
+            name =
+                free(
+                    tables.containsKey(name)
+                        ? name + whole.substring(name.length()).replace('.', '_')
+                        : name,
+                    tables);
+            tables.put(name, Place.of(List.of(file), Place.Kind.FILE));
+            singles.put(name, file);
+          }
+        });
     // These come last, so that no sheet takes a file's name.
     singles.forEach((name, file) -> addContents(name, file, base, tables));
-    unlistable.forEach(folder -> tables.put(free(nameUnder(base, folder), tables), Place.of(List.of(folder), Place.Kind.UNLISTABLE_FOLDER)));
+    unlistable.forEach(
+        folder ->
+            tables.put(
+                free(nameUnder(base, folder), tables),
+                Place.of(List.of(folder), Place.Kind.UNLISTABLE_FOLDER)));
     surveyed.keySet().retainAll(new HashSet<>(files));
     return tables;
   }
 
-  private void collect(Path folder, Path base, Set<Path> ancestors, List<Path> files, List<Path> unlistable) {
+  private void collect(
+      Path folder, Path base, Set<Path> ancestors, List<Path> files, List<Path> unlistable) {
     List<Path> entries;
     Path real;
     try (Stream<Path> listing = Files.list(folder)) {
-      entries = listing.filter(entry -> !IGNORED.matcher(name(entry)).matches() && !rules.excludes(base.relativize(entry))).sorted().toList();
+      entries =
+          listing
+              .filter(
+                  entry ->
+                      !IGNORED.matcher(name(entry)).matches()
+                          && !rules.excludes(base.relativize(entry)))
+              .sorted()
+              .toList();
       real = folder.toRealPath();
     } catch (IOException failure) {
       if (folder.equals(base)) {
@@ -148,14 +175,21 @@ final class FileListing {
 
   private void addContents(String table, Path file, Path base, Map<String, Place> tables) {
     Format format = Format.of(file);
-    List<List<String>> parts = format == Format.WORKBOOK || format == Format.JSON ? survey(file, base) : List.of();
+    List<List<String>> parts =
+        format == Format.WORKBOOK || format == Format.JSON ? survey(file, base) : List.of();
     for (int index = format == Format.WORKBOOK ? 1 : 0; index < parts.size(); index++) {
       String name = free(table + "_" + String.join("_", parts.get(index)), tables);
       if (format == Format.WORKBOOK) {
-        tables.put(name, new Place(List.of(file), Place.Kind.FILE, index, List.of(), Optional.empty(), false));
+        tables.put(
+            name,
+            new Place(List.of(file), Place.Kind.FILE, index, List.of(), Optional.empty(), false));
       } else {
-        tables.put(name, new Place(List.of(file), Place.Kind.FILE, 0, parts.get(index), Optional.of(table), false));
-        tables.put(table, new Place(List.of(file), Place.Kind.FILE, 0, List.of(), Optional.empty(), true));
+        tables.put(
+            name,
+            new Place(
+                List.of(file), Place.Kind.FILE, 0, parts.get(index), Optional.of(table), false));
+        tables.put(
+            table, new Place(List.of(file), Place.Kind.FILE, 0, List.of(), Optional.empty(), true));
       }
     }
   }
@@ -167,12 +201,15 @@ final class FileListing {
       Contents known = surveyed.get(file);
       if (known == null || !known.version().equals(version)) {
         FileOptions options = rules.options(base.relativize(file));
-        known = new Contents(version,
-            switch (Format.of(file)) {
-              case WORKBOOK -> Workbooks.sheets(file, options.limits()).stream().map(List::of).toList();
-              case JSON -> JsonPart.childTables(file, options);
-              default -> CsvPart.isTable(file, options) ? List.of(List.of()) : List.of();
-            });
+        known =
+            new Contents(
+                version,
+                switch (Format.of(file)) {
+                  case WORKBOOK ->
+                      Workbooks.sheets(file, options.limits()).stream().map(List::of).toList();
+                  case JSON -> JsonPart.childTables(file, options);
+                  default -> CsvPart.isTable(file, options) ? List.of(List.of()) : List.of();
+                });
         surveyed.put(file, known);
       }
       return known.parts();
@@ -184,15 +221,22 @@ final class FileListing {
   /** The folder above any {@code key=value} folders that a Parquet file lies in. */
   private static Path tableFolder(Path file, Path base) {
     Path folder = requireNonNull(file.getParent());
-    while (Format.of(file) == Format.PARQUET && !folder.equals(base) && PARTITION.matcher(name(folder)).matches()) {
+    while (Format.of(file) == Format.PARQUET
+        && !folder.equals(base)
+        && PARTITION.matcher(name(folder)).matches()) {
       folder = requireNonNull(folder.getParent());
     }
     return folder;
   }
 
   private static boolean areParts(Path folder, List<Path> files) {
-    return files.stream().allMatch(file -> Format.of(file) == Format.PARQUET
-        && (Format.of(folder) == Format.PARQUET || !folder.equals(file.getParent()) || PART.matcher(name(file)).matches()));
+    return files.stream()
+        .allMatch(
+            file ->
+                Format.of(file) == Format.PARQUET
+                    && (Format.of(folder) == Format.PARQUET
+                        || !folder.equals(file.getParent())
+                        || PART.matcher(name(file)).matches()));
   }
 
   private static String nameUnder(Path base, Path path) {
@@ -200,6 +244,8 @@ final class FileListing {
   }
 
   private static String free(String name, Map<String, Place> tables) {
-    return tables.containsKey(name) ? Identifiers.claim(name, new HashSet<>(tables.keySet())) : name;
+    return tables.containsKey(name)
+        ? Identifiers.claim(name, new HashSet<>(tables.keySet()))
+        : name;
   }
 }

@@ -1,10 +1,10 @@
 package io.civilizer.adapters.files;
 
 import io.civilizer.core.source.SourceDefinition;
-import org.jspecify.annotations.Nullable;
 import java.nio.charset.Charset;
-import io.civilizer.cli.console.Format;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the user said of a file; null leaves it to detection.
  *
@@ -24,18 +24,35 @@ record FileOptions(
     boolean allText,
     Limits limits) {
   static final List<String> NAMES =
-      List.of("delimiter", "quote", "encoding", "header", "skip", "footer", "decimal", "date_format", "types");
+      List.of(
+          "delimiter",
+          "quote",
+          "encoding",
+          "header",
+          "skip",
+          "footer",
+          "decimal",
+          "date_format",
+          "types");
 
   static FileOptions of(SourceDefinition source) {
     source.allowOptions(NAMES.toArray(String[]::new));
-    String header = choice(source, "header", "(?i)true|false|\\d", "true, false or a number of lines");
+    String header =
+        choice(source, "header", "(?i)true|false|\\d", "true, false or a number of lines");
     String decimal = choice(source, "decimal", "(?i)point|comma|[.,]", "point or comma");
     String delimiter = choice(source, "delimiter", "[^\"\r\n#]|tab|\\\\t", "one character, or tab");
     return new FileOptions(
-        delimiter == null ? null : (Character) (delimiter.length() > 1 ? '\t' : delimiter.charAt(0)),
+        delimiter == null
+            ? null
+            : (Character) (delimiter.length() > 1 ? '\t' : delimiter.charAt(0)),
         !"none".equals(choice(source, "quote", "\"|none", "\" or none")),
         encoding(source),
-        header == null ? null : (Integer) (header.length() == 1 ? Integer.parseInt(header) : Boolean.parseBoolean(header) ? 1 : 0),
+        header == null
+            ? null
+            : (Integer)
+                (header.length() == 1
+                    ? Integer.parseInt(header)
+                    : Boolean.parseBoolean(header) ? 1 : 0),
         count(source, "skip"),
         count(source, "footer"),
         decimal == null ? null : (Character) (decimal.matches("(?i)comma|,") ? ',' : '.'),
@@ -45,7 +62,9 @@ record FileOptions(
   }
 
   private static @Nullable Integer count(SourceDefinition source, String option) {
-    return source.options().containsKey(option) ? (Integer) (int) source.wholeOption(option, 0) : null;
+    return source.options().containsKey(option)
+        ? (Integer) (int) source.wholeOption(option, 0)
+        : null;
   }
 
   private static DateSpelling.@Nullable Format dates(SourceDefinition source) {
@@ -53,7 +72,12 @@ record FileOptions(
     return pattern == null
         ? null
         : DateSpelling.Format.of(pattern)
-            .orElseThrow(() -> source.invalid("its option date_format is '" + pattern + "'. Give one such as dd/MM/yyyy, MM/dd/yyyy or yyyyMMdd."));
+            .orElseThrow(
+                () ->
+                    source.invalid(
+                        "its option date_format is '"
+                            + pattern
+                            + "'. Give one such as dd/MM/yyyy, MM/dd/yyyy or yyyyMMdd."));
   }
 
   private static @Nullable Charset encoding(SourceDefinition source) {
@@ -62,11 +86,13 @@ record FileOptions(
       // Java's own "cp949" is IBM's code page, and people mean Microsoft's.
       return name == null ? null : Charset.forName(name.equalsIgnoreCase("cp949") ? "MS949" : name);
     } catch (IllegalArgumentException unknown) {
-      throw source.invalid("its option encoding is '" + name + "'. Give one such as UTF-8, windows-1252 or cp949.");
+      throw source.invalid(
+          "its option encoding is '" + name + "'. Give one such as UTF-8, windows-1252 or cp949.");
     }
   }
 
-  private static @Nullable String choice(SourceDefinition source, String option, String pattern, String choices) {
+  private static @Nullable String choice(
+      SourceDefinition source, String option, String pattern, String choices) {
     String value = source.options().get(option);
     if (value != null && !value.matches(pattern)) {
       throw source.invalid("its option " + option + " is '" + value + "'. Give " + choices + ".");

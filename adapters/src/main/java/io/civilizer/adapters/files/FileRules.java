@@ -1,30 +1,33 @@
 package io.civilizer.adapters.files;
 
-import java.util.Optional;
-import io.civilizer.core.source.SourceDefinition;
-import java.util.HashMap;
-import java.util.function.Predicate;
-import java.util.Map;
-import java.util.stream.Stream;
 import com.google.common.base.Splitter;
-import java.util.List;
-import java.util.regex.PatternSyntaxException;
-import java.util.LinkedHashMap;
+import io.civilizer.core.source.SourceDefinition;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
-import java.nio.file.FileSystems;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
 /** The options that pick a source's files by glob: which to read, which to unite, and how. */
 final class FileRules {
   private static final String UNION = "union";
   private static final String FOR_GLOB = "files.";
 
   /** Lines, and commas outside braces, separate the globs of a list. */
-  private static final Splitter GLOBS = Splitter.onPattern("\n|,(?![^{]*})").trimResults().omitEmptyStrings();
+  private static final Splitter GLOBS =
+      Splitter.onPattern("\n|,(?![^{]*})").trimResults().omitEmptyStrings();
 
   private final SourceDefinition source;
   private final Map<String, String> general = new HashMap<>();
-  private final List<Map.Entry<Predicate<Path>, Map.Entry<String, String>>> specific = new ArrayList<>();
+  private final List<Map.Entry<Predicate<Path>, Map.Entry<String, String>>> specific =
+      new ArrayList<>();
   private final Map<String, Predicate<Path>> unions = new LinkedHashMap<>();
   private Optional<Predicate<Path>> include = Optional.empty();
   private Predicate<Path> exclude = path -> false;
@@ -47,13 +50,19 @@ final class FileRules {
 
   /** The table that the file is a part of, if it is not one of its own. */
   Optional<String> union(Path file) {
-    return unions.entrySet().stream().filter(union -> union.getValue().test(file)).map(Map.Entry::getKey).findFirst();
+    return unions.entrySet().stream()
+        .filter(union -> union.getValue().test(file))
+        .map(Map.Entry::getKey)
+        .findFirst();
   }
 
   /** A later glob outranks an earlier one. */
   FileOptions options(Path file) {
     Map<String, String> options = new HashMap<>(general);
-    specific.stream().filter(rule -> rule.getKey().test(file)).map(Map.Entry::getValue).forEach(option -> options.put(option.getKey(), option.getValue()));
+    specific.stream()
+        .filter(rule -> rule.getKey().test(file))
+        .map(Map.Entry::getValue)
+        .forEach(option -> options.put(option.getKey(), option.getValue()));
     return FileOptions.of(source.withOptions(options));
   }
 
@@ -65,17 +74,24 @@ final class FileRules {
       exclude = matcher(value);
     } else if (key.equals(UNION)) {
       if (!value.equals("false")) {
-        GLOBS.split(value.equals("true") ? "**" : value).forEach(glob -> unions.put(nameOf(glob), matcher(glob)));
+        GLOBS
+            .split(value.equals("true") ? "**" : value)
+            .forEach(glob -> unions.put(nameOf(glob), matcher(glob)));
       }
     } else if (key.startsWith(UNION + ".")) {
       unions.put(key.substring(UNION.length() + 1), matcher(value));
     } else if (key.startsWith(FOR_GLOB) && lastDot > FOR_GLOB.length()) {
       String option = key.substring(lastDot + 1);
       FileOptions.of(source.withOptions(Map.of(option, value)));
-      specific.add(Map.entry(matcher(key.substring(FOR_GLOB.length(), lastDot)), Map.entry(option, value)));
+      specific.add(
+          Map.entry(matcher(key.substring(FOR_GLOB.length(), lastDot)), Map.entry(option, value)));
     } else {
-      source.withOptions(Map.of(key, value))
-          .allowOptions(Stream.concat(FileOptions.NAMES.stream(), Stream.of("include", "exclude", UNION, "files")).toArray(String[]::new));
+      source
+          .withOptions(Map.of(key, value))
+          .allowOptions(
+              Stream.concat(
+                      FileOptions.NAMES.stream(), Stream.of("include", "exclude", UNION, "files"))
+                  .toArray(String[]::new));
       general.put(key, value);
     }
   }
@@ -92,7 +108,10 @@ final class FileRules {
     for (String glob : GLOBS.split(globs)) {
       String plain = glob.replaceFirst("^\\./", "").replaceFirst("/$", "");
       try {
-        PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + plain.replace("**/", plain.contains("{") ? "**/" : "{**/,}"));
+        PathMatcher matcher =
+            FileSystems.getDefault()
+                .getPathMatcher(
+                    "glob:" + plain.replace("**/", plain.contains("{") ? "**/" : "{**/,}"));
         any = any.or(path -> matcher.matches(plain.contains("/") ? path : path.getFileName()));
       } catch (PatternSyntaxException malformed) {
         throw source.invalid("'" + glob + "' is not a valid glob. Write one such as sales/*.csv.");

@@ -1,7 +1,5 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.workspace.Setting;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -13,6 +11,7 @@ import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.workspace.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /** A file, or a folder of them. Each query sees the files as they are then. */
@@ -38,7 +38,8 @@ final class FileSource implements Source {
     root = definition.base().resolve(definition.location()).normalize();
     rules = new FileRules(definition);
     listing = new FileListing(rules);
-    copies = new ParquetCopies(definition.cache(), definition.settings().bytes(Setting.PARQUET_COPIES));
+    copies =
+        new ParquetCopies(definition.cache(), definition.settings().bytes(Setting.PARQUET_COPIES));
   }
 
   @Override
@@ -58,7 +59,9 @@ final class FileSource implements Source {
           "Cannot reach source " + name + ": " + root + " does not exist. Check the path.");
     }
     Map<TableName, Place> found = new LinkedHashMap<>();
-    listing.tables(realRoot()).forEach((table, place) -> found.put(new TableName(name, table), place));
+    listing
+        .tables(realRoot())
+        .forEach((table, place) -> found.put(new TableName(name, table), place));
     listed = found;
     opened.keySet().retainAll(found.keySet());
     return List.copyOf(found.keySet());
@@ -72,7 +75,10 @@ final class FileSource implements Source {
           SqlState.UNKNOWN_TABLE, "The file of table " + table + " has just been removed.");
     }
     return opened
-        .merge(table, new Opened(table, place, FileListing.base(realRoot()), rules, copies), (known, now) -> known.isSameVersion(now) ? known : now)
+        .merge(
+            table,
+            new Opened(table, place, FileListing.base(realRoot()), rules, copies),
+            (known, now) -> known.isSameVersion(now) ? known : now)
         .schema(cancellation);
   }
 
@@ -96,7 +102,10 @@ final class FileSource implements Source {
   @Override
   public List<Path> folders() {
     Path real = Files.exists(root) ? realRoot() : root;
-    return Stream.concat(Stream.of(Files.isRegularFile(real) ? requireNonNull(real.getParent()) : real), copies.folder().stream()).toList();
+    return Stream.concat(
+            Stream.of(Files.isRegularFile(real) ? requireNonNull(real.getParent()) : real),
+            copies.folder().stream())
+        .toList();
   }
 
   @Override
@@ -109,6 +118,4 @@ final class FileSource implements Source {
       throw CivilizerException.io("read " + root, failure);
     }
   }
-
-  
 }

@@ -1,10 +1,11 @@
 package io.civilizer.adapters.files;
 
-import java.util.List;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.text.Text;
 import java.nio.file.Path;
+import java.util.List;
+
 /** A table in one of the file formats. */
 sealed interface FileTable permits TextTable, ParquetTable {
   TableSchema schema();
@@ -17,12 +18,19 @@ sealed interface FileTable permits TextTable, ParquetTable {
   Fragment scan(List<Integer> columns, double fraction);
 
   /** A scan's line in {@code EXPLAIN}. */
-  static String describe(TableSchema schema, List<Path> files, List<Integer> columns, String remark) {
+  static String describe(
+      TableSchema schema, List<Path> files, List<Integer> columns, String remark) {
     return schema.name().schema()
-        + " (" + schema.reading().orElseThrow().method().replaceFirst("[,;].*", "") + remark + "): "
+        + " ("
+        + schema.reading().orElseThrow().method().replaceFirst("[,;].*", "")
+        + remark
+        + "): "
         + files.get(0)
         + (files.size() > 1 ? " and " + Text.count(files.size() - 1L, "more part") : "")
         + " "
-        + columns.stream().filter(position -> position < schema.columns().size()).map(position -> schema.columns().get(position).name()).toList();
+        + columns.stream()
+            .filter(position -> position < schema.columns().size())
+            .map(position -> schema.columns().get(position).name())
+            .toList();
   }
 }

@@ -1,9 +1,10 @@
 package io.civilizer.adapters.files;
 
+import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.nio.file.Path;
+
 /** The kinds of file, by extension. */
 enum Format {
   DELIMITED("(csv|tsv|tab|psv)(\\.gz)?"),
@@ -26,7 +27,10 @@ enum Format {
 
   static Format of(Path file) {
     String name = FileListing.name(file);
-    return Stream.of(values()).filter(format -> format.name.matcher(name).matches()).findFirst().orElse(UNKNOWN);
+    return Stream.of(values())
+        .filter(format -> format.name.matcher(name).matches())
+        .findFirst()
+        .orElse(UNKNOWN);
   }
 
   /** The file's name without its extension. */

@@ -1,14 +1,15 @@
 package io.civilizer.adapters.files;
 
-import java.util.regex.Pattern;
 import io.civilizer.core.text.Text;
-import java.util.Map;
 import java.util.Collections;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** The first records of a file or sheet, and what each looks like beside the data below it. */
 final class Head {
   /** The share of a column's cells that makes it one of numbers or dates, dirty ones aside. */
@@ -50,7 +51,12 @@ final class Head {
     extent = Layout.commonest(body.stream().map(Cells::extent).toList());
     for (int index = 0; index < size; index++) {
       int column = index;
-      List<Look> looks = body.stream().limit(50).map(record -> look(record, column)).filter(look -> look != Look.NOTHING).toList();
+      List<Look> looks =
+          body.stream()
+              .limit(50)
+              .map(record -> look(record, column))
+              .filter(look -> look != Look.NOTHING)
+              .toList();
       Look usual = looks.isEmpty() ? Look.LABEL : Layout.commonest(looks);
       if (usual != Look.LABEL && Collections.frequency(looks, usual) >= TYPED * looks.size()) {
         typed.put(column, usual);
@@ -74,12 +80,17 @@ final class Head {
 
   /** The typed columns in which the record has a value like those below. */
   long values(Cells record) {
-    return namesPeriods(record) ? 0 : typed.entrySet().stream().filter(column -> look(record, column.getKey()) == column.getValue()).count();
+    return namesPeriods(record)
+        ? 0
+        : typed.entrySet().stream()
+            .filter(column -> look(record, column.getKey()) == column.getValue())
+            .count();
   }
 
   /** The typed columns in which it has something else. */
   long labels(Cells record) {
-    return typed.keySet().stream().filter(column -> look(record, column) != Look.NOTHING).count() - values(record);
+    return typed.keySet().stream().filter(column -> look(record, column) != Look.NOTHING).count()
+        - values(record);
   }
 
   /** Whether nothing sets the record apart from the data. */
@@ -88,10 +99,17 @@ final class Head {
       return values(record) > 0 && labels(record) == 0;
     }
     // A name does not come again in its own column, unless the whole header does.
-    List<Cells> others = records.stream().filter(other -> other.line > record.line && !echoes(other, record)).toList();
+    List<Cells> others =
+        records.stream()
+            .filter(other -> other.line > record.line && !echoes(other, record))
+            .toList();
     long recurring =
         IntStream.range(0, record.size())
-            .filter(column -> !record.isBlank(column) && others.stream().anyMatch(other -> other.get(column).equals(record.get(column))))
+            .filter(
+                column ->
+                    !record.isBlank(column)
+                        && others.stream()
+                            .anyMatch(other -> other.get(column).equals(record.get(column))))
             .count();
     return recurring >= 2 && 2 * recurring > record.filled();
   }
@@ -105,7 +123,8 @@ final class Head {
   boolean spans(Cells record) {
     int first = records.stream().mapToInt(Cells::firstFilled).min().orElse(0);
     return hasRepeats(record)
-        || IntStream.range(first, record.extent()).anyMatch(column -> record.isBlank(column) && isUsed(column));
+        || IntStream.range(first, record.extent())
+            .anyMatch(column -> record.isBlank(column) && isUsed(column));
   }
 
   boolean isUsed(int column) {
@@ -113,30 +132,44 @@ final class Head {
   }
 
   static boolean hasRepeats(Cells record) {
-    return texts(record).stream().filter(text -> !text.isBlank()).distinct().count() < record.filled();
+    return texts(record).stream().filter(text -> !text.isBlank()).distinct().count()
+        < record.filled();
   }
 
   static boolean isUnits(Cells record) {
-    return texts(record).stream().allMatch(text -> text.isBlank() || UNIT.matcher(text.strip()).matches());
+    return texts(record).stream()
+        .allMatch(text -> text.isBlank() || UNIT.matcher(text.strip()).matches());
   }
 
   /** Columns are often named by years, or numbered in a row beside a named one. */
   boolean namesPeriods(Cells record) {
-    List<Integer> columns = typed.keySet().stream().filter(column -> look(record, column) == Look.NUMBER).toList();
+    List<Integer> columns =
+        typed.keySet().stream().filter(column -> look(record, column) == Look.NUMBER).toList();
     List<Cells> others = body.stream().filter(other -> other.line > record.line).toList();
-    Predicate<Cells> years = row -> columns.stream().allMatch(column -> YEAR.matcher(row.get(column).strip()).matches());
+    Predicate<Cells> years =
+        row -> columns.stream().allMatch(column -> YEAR.matcher(row.get(column).strip()).matches());
     Predicate<Cells> counts =
-        row -> columns.size() > 2
-            && columns.size() < row.size()
-            && IntStream.range(0, columns.size()).allMatch(index -> row.get(columns.get(index)).equals(String.valueOf(index + 1)));
+        row ->
+            columns.size() > 2
+                && columns.size() < row.size()
+                && IntStream.range(0, columns.size())
+                    .allMatch(
+                        index -> row.get(columns.get(index)).equals(String.valueOf(index + 1)));
     return !columns.isEmpty()
         && !others.isEmpty()
-        && typed.keySet().stream().allMatch(column -> columns.contains(column) || look(record, column) != typed.get(column))
-        && Stream.of(years, counts).anyMatch(series -> series.test(record) && others.stream().noneMatch(series));
+        && typed.keySet().stream()
+            .allMatch(
+                column -> columns.contains(column) || look(record, column) != typed.get(column))
+        && Stream.of(years, counts)
+            .anyMatch(series -> series.test(record) && others.stream().noneMatch(series));
   }
 
   private static boolean echoes(Cells other, Cells record) {
-    return 2 * IntStream.range(0, record.extent()).filter(column -> other.get(column).equals(record.get(column))).count() > record.extent();
+    return 2
+            * IntStream.range(0, record.extent())
+                .filter(column -> other.get(column).equals(record.get(column)))
+                .count()
+        > record.extent();
   }
 
   private static List<String> texts(Cells record) {

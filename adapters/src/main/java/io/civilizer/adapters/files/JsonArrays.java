@@ -1,17 +1,17 @@
 package io.civilizer.adapters.files;
 
-import java.io.IOException;
-import io.civilizer.core.type.Values;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.io.StringWriter;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.civilizer.core.type.Values;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** JSON values as the texts of cells. A number keeps the digits that it was written with. */
 final class JsonArrays {
@@ -50,15 +50,20 @@ final class JsonArrays {
         : token.isNumeric() || token.isBoolean() ? Cells.Origin.EXACT : Cells.Origin.STRING;
   }
 
-  /** Each element of an array that {@link #text} wrote; null is an empty cell, and a document text. */
+  /**
+   * Each element of an array that {@link #text} wrote; null is an empty cell, and a document text.
+   */
   static void forEach(String array, Limits limits, BiConsumer<String, Cells.Origin> action) {
     try (JsonParser parser = JSON.createParser(array)) {
       parser.nextToken();
-      for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+      for (JsonToken token = parser.nextToken();
+          token != JsonToken.END_ARRAY;
+          token = parser.nextToken()) {
         if (token == JsonToken.VALUE_NULL) {
           action.accept("", Cells.Origin.WRITTEN);
         } else {
-          action.accept(text(parser, limits), token.isStructStart() ? Cells.Origin.STRING : origin(token));
+          action.accept(
+              text(parser, limits), token.isStructStart() ? Cells.Origin.STRING : origin(token));
         }
       }
     } catch (IOException failure) {
@@ -69,7 +74,8 @@ final class JsonArrays {
   /** The array with each element as a string, which is how arrays of any type are spelled. */
   static String ofTexts(String array, Limits limits) {
     List<@Nullable String> texts = new ArrayList<>();
-    forEach(array, limits, (text, origin) -> texts.add(origin == Cells.Origin.WRITTEN ? null : text));
+    forEach(
+        array, limits, (text, origin) -> texts.add(origin == Cells.Origin.WRITTEN ? null : text));
     return Values.json(texts);
   }
 }

@@ -1,17 +1,17 @@
 package io.civilizer.adapters.files;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.io.IOException;
-import java.nio.charset.Charset;
-import io.civilizer.core.error.CivilizerException;
-import java.nio.file.Path;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.civilizer.core.error.CivilizerException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
 
 /** The documents of a file, as tokens: the elements of one array, or values one after another. */
 final class JsonDocuments implements AutoCloseable {
@@ -32,7 +32,11 @@ final class JsonDocuments implements AutoCloseable {
               .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
               // Python writes NaN.
               .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-              .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(limits.depth() + 1).maxStringLength(limits.cell()).build())
+              .streamReadConstraints(
+                  StreamReadConstraints.builder()
+                      .maxNestingDepth(limits.depth() + 1)
+                      .maxStringLength(limits.cell())
+                      .build())
               .build()
               .createParser(Encodings.open(file, encoding));
     } catch (IOException failure) {
@@ -43,11 +47,15 @@ final class JsonDocuments implements AutoCloseable {
   /** Moves to the first token of the next document; false after the last. */
   boolean advance() throws IOException {
     JsonToken token = parser.nextToken();
-    while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY) && (inArray || number == 0)) {
+    while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)
+        && (inArray || number == 0)) {
       inArray = !inArray;
       token = parser.nextToken();
       if (!inArray && token != null) {
-        throw Faults.at(file, line(), "more follows the array of documents. Write one array, or one object a line.");
+        throw Faults.at(
+            file,
+            line(),
+            "more follows the array of documents. Write one array, or one object a line.");
       }
     }
     number++;
@@ -70,8 +78,12 @@ final class JsonDocuments implements AutoCloseable {
     } else if (failure instanceof StreamConstraintsException) {
       return explain(message.contains("nesting") ? limits.tooDeep() : limits.cellTooLong());
     } else if (failure instanceof JsonProcessingException) {
-      return Faults.at(file, parser.currentLocation().getLineNr(),
-          "it is not valid JSON (" + message.replaceFirst("(: (was )?expect| \\(start marker).*", "") + "). Correct that line, or the one before it.");
+      return Faults.at(
+          file,
+          parser.currentLocation().getLineNr(),
+          "it is not valid JSON ("
+              + message.replaceFirst("(: (was )?expect| \\(start marker).*", "")
+              + "). Correct that line, or the one before it.");
     }
     return Encodings.explain(file, encoding, (IOException) failure);
   }

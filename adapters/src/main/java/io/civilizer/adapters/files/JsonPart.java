@@ -1,15 +1,15 @@
 package io.civilizer.adapters.files;
 
-import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.nio.charset.Charset;
-import io.civilizer.core.error.CivilizerException;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.nio.file.Path;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.civilizer.core.error.CivilizerException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The documents of a JSON file, or the elements of an array in each.
@@ -17,7 +17,8 @@ import com.fasterxml.jackson.core.JsonToken;
  * @param array the path of that array; empty for the documents themselves
  * @param numbered whether documents get their number, by which child tables refer to them
  */
-record JsonPart(Path file, Charset encoding, List<String> array, boolean numbered, Limits limits) implements Part {
+record JsonPart(Path file, Charset encoding, List<String> array, boolean numbered, Limits limits)
+    implements Part {
   static final String ROW = "_row";
   static final String PARENT = "_parent_row";
   static final String POSITION = "_position";
@@ -30,8 +31,11 @@ record JsonPart(Path file, Charset encoding, List<String> array, boolean numbere
   /** The paths of the arrays that hold documents. */
   static List<List<String>> childTables(Path file, FileOptions options) {
     Set<List<String>> paths = new LinkedHashSet<>();
-    try (JsonDocuments documents = new JsonDocuments(file, Encodings.of(file, options), options.limits())) {
-      while (documents.number() < SURVEYED_DOCUMENTS && documents.advance() && survey(documents.parser, List.of(), paths)) {
+    try (JsonDocuments documents =
+        new JsonDocuments(file, Encodings.of(file, options), options.limits())) {
+      while (documents.number() < SURVEYED_DOCUMENTS
+          && documents.advance()
+          && survey(documents.parser, List.of(), paths)) {
         // The survey fills the set.
       }
     } catch (IOException | CivilizerException unreadable) {
@@ -41,7 +45,8 @@ record JsonPart(Path file, Charset encoding, List<String> array, boolean numbere
   }
 
   /** False once it has read enough. */
-  private static boolean survey(JsonParser parser, List<String> path, Set<List<String>> paths) throws IOException {
+  private static boolean survey(JsonParser parser, List<String> path, Set<List<String>> paths)
+      throws IOException {
     if (parser.currentToken() == JsonToken.START_OBJECT) {
       while (parser.nextToken() == JsonToken.FIELD_NAME) {
         List<String> below = Stream.concat(path.stream(), Stream.of(parser.currentName())).toList();
@@ -67,7 +72,9 @@ record JsonPart(Path file, Charset encoding, List<String> array, boolean numbere
 
   @Override
   public String method() {
-    return "JSON, " + Encodings.name(encoding) + (array.isEmpty() ? "" : ", the elements of " + String.join(".", array));
+    return "JSON, "
+        + Encodings.name(encoding)
+        + (array.isEmpty() ? "" : ", the elements of " + String.join(".", array));
   }
 
   @Override

@@ -1,13 +1,13 @@
 package io.civilizer.adapters.files;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Flattens documents into rows, with a column for each path. No document is held whole. */
 final class JsonRows implements Part.Rows {
@@ -39,7 +39,9 @@ final class JsonRows implements Part.Rows {
     row = new Cells(part.limits());
     documents = new JsonDocuments(part.file(), part.encoding(), part.limits());
     parser = documents.parser;
-    (!part.array().isEmpty() ? List.of(JsonPart.PARENT, JsonPart.POSITION) : part.numbered() ? List.of(JsonPart.ROW) : List.<String>of())
+    (!part.array().isEmpty()
+            ? List.of(JsonPart.PARENT, JsonPart.POSITION)
+            : part.numbered() ? List.of(JsonPart.ROW) : List.<String>of())
         .forEach(name -> columns.add(new Field(name)));
   }
 
@@ -95,7 +97,10 @@ final class JsonRows implements Part.Rows {
         if (field.children.size() > part.limits().columns()) {
           throw part.limits().tooWide();
         }
-        Field child = field.children.computeIfAbsent(parser.currentName(), key -> new Field(field.equals(root) ? key : field.name + "." + key));
+        Field child =
+            field.children.computeIfAbsent(
+                parser.currentName(),
+                key -> new Field(field.equals(root) ? key : field.name + "." + key));
         parser.nextToken();
         read(child);
       }

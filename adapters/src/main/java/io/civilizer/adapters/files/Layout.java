@@ -1,18 +1,20 @@
 package io.civilizer.adapters.files;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
-import java.text.Normalizer;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Map;
+
 import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Values;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.Arrays;
-import io.civilizer.core.type.Values;
-import java.util.Objects;
-import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * Where a file's or sheet's table starts, and its columns' names.
  *
@@ -23,7 +25,13 @@ import java.util.List;
  * @param typedColumns those that hold numbers or dates, where a note stands out
  * @param warnings what was guessed, where a wrong guess would lose or add a row
  */
-record Layout(int titles, int header, List<String> names, long firstDataLine, Set<Integer> typedColumns, List<String> warnings) {
+record Layout(
+    int titles,
+    int header,
+    List<String> names,
+    long firstDataLine,
+    Set<Integer> typedColumns,
+    List<String> warnings) {
   private static final int HEAD_RECORDS = 200;
   private static final int HEAD_CHARACTERS = 1 << 20;
   private static final int MOST_TITLES = 60;
@@ -48,13 +56,30 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
     List<String> warnings = new ArrayList<>();
     Cells top = first.get(titles);
     if (titles > 0) {
-      warnings.add("left out " + Text.count(titles, "line") + " above line " + top.line + " as a title, starting " + quote(first.get(0)) + ". The option skip=" + (top.line - 1) + " confirms it, and skip=0 keeps them.");
+      warnings.add(
+          "left out "
+              + Text.count(titles, "line")
+              + " above line "
+              + top.line
+              + " as a title, starting "
+              + quote(first.get(0))
+              + ". The option skip="
+              + (top.line - 1)
+              + " confirms it, and skip=0 keeps them.");
     }
     if (given == null && header != 1) {
       warnings.add(
           header == 0
-              ? "found no header, since line " + top.line + " looks like data. The option header=false confirms it, and header=true makes it the header."
-              : "read lines " + top.line + " and " + first.get(titles + 1).line + " as one header. The option header=2 confirms it, and header=1 makes the second a row.");
+              ? "found no header, since line "
+                  + top.line
+                  + " looks like data. The option header=false confirms it, and header=true makes"
+                  + " it the header."
+              : "read lines "
+                  + top.line
+                  + " and "
+                  + first.get(titles + 1).line
+                  + " as one header. The option header=2 confirms it, and header=1 makes the second"
+                  + " a row.");
     }
     return new Layout(
         titles,
@@ -75,7 +100,8 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
 
   @Override
   public String toString() {
-    return (header == 0 ? "no header" : "a header of " + Text.count(header, "line")) + (firstDataLine == 0 ? "" : ", data from line " + firstDataLine);
+    return (header == 0 ? "no header" : "a header of " + Text.count(header, "line"))
+        + (firstDataLine == 0 ? "" : ", data from line " + firstDataLine);
   }
 
   /** The start of a record, for a message. */
@@ -87,7 +113,8 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
   static <T extends Comparable<T>> T commonest(List<T> values) {
     return values.stream()
         .collect(Collectors.groupingBy(value -> value, Collectors.counting()))
-        .entrySet().stream()
+        .entrySet()
+        .stream()
         .max(Map.Entry.<T, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
         .orElseThrow()
         .getKey();
@@ -107,9 +134,16 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
       Cells header = records.get(index);
       if (isHeader(head, header)) {
         Cells above = records.get(index - 1);
-        boolean grouped = !header.afterGap && above.filled(2) > 1 && above.size() <= header.size() && head.spans(above);
+        boolean grouped =
+            !header.afterGap
+                && above.filled(2) > 1
+                && above.size() <= header.size()
+                && head.spans(above);
         int top = grouped ? index - 1 : index;
-        return records.subList(start, top).stream().allMatch(record -> isAside(head, record, header, records.get(top).afterGap)) ? top : start;
+        return records.subList(start, top).stream()
+                .allMatch(record -> isAside(head, record, header, records.get(top).afterGap))
+            ? top
+            : start;
       }
     }
     return start;
@@ -117,7 +151,8 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
 
   /** One cell above a table of several columns, unless it is a header with blank names. */
   private static boolean isTitle(Head head, Cells record, Cells next) {
-    if (record.filled(2) > 1 || head.values(record) > 0 && record.size() >= head.size && head.isData(next)) {
+    if (record.filled(2) > 1
+        || (head.values(record) > 0 && record.size() >= head.size && head.isData(next))) {
       return false;
     }
     if (record.size() == 1 && head.size > 1) {
@@ -125,8 +160,11 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
     }
     boolean wide = head.records.stream().anyMatch(other -> other.filled(2) > 1);
     // A table of an index and one column has its one name last.
-    boolean namesLast = record.firstFilled() > 0 && record.extent() == head.extent && next.filled(3) == 2;
-    return wide ? next.afterGap || !(head.isData(next) || namesLast) : next.afterGap && head.labelsValues(next);
+    boolean namesLast =
+        record.firstFilled() > 0 && record.extent() == head.extent && next.filled(3) == 2;
+    return wide
+        ? next.afterGap || !(head.isData(next) || namesLast)
+        : next.afterGap && head.labelsValues(next);
   }
 
   private static boolean isHeader(Head head, Cells record) {
@@ -137,12 +175,21 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
 
   /** Whether a record above a header is no part of its table, as "Exported by, Kim" is not. */
   private static boolean isAside(Head head, Cells record, Cells header, boolean apart) {
-    boolean narrow = record.extent() < header.extent() && record.filled() <= Math.max(2, header.filled() / 2);
+    boolean narrow =
+        record.extent() < header.extent() && record.filled() <= Math.max(2, header.filled() / 2);
     boolean otherSize = record.size() != header.size() && header.size() == head.size;
     if (head.typed.isEmpty()) {
-      return narrow && (apart || (otherSize && 2 * record.size() <= header.size()) || record.get(record.firstFilled()).strip().endsWith(":"));
+      return narrow
+          && (apart
+              || (otherSize && 2 * record.size() <= header.size())
+              || record.get(record.firstFilled()).strip().endsWith(":"));
     }
-    return narrow || apart || (otherSize && !(record.size() > header.size() && head.labelsValues(record) && head.labels(header) < head.typed.size()));
+    return narrow
+        || apart
+        || (otherSize
+            && !(record.size() > header.size()
+                && head.labelsValues(record)
+                && head.labels(header) < head.typed.size()));
   }
 
   private static int headerLines(Head head, int start) {
@@ -150,7 +197,10 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
     Cells top = records.get(start);
     if (start + 1 == records.size()) {
       // With nothing below to compare, any label makes it a header.
-      return IntStream.range(0, top.size()).anyMatch(column -> Head.look(top, column) == Head.Look.LABEL) ? 1 : 0;
+      return IntStream.range(0, top.size())
+              .anyMatch(column -> Head.look(top, column) == Head.Look.LABEL)
+          ? 1
+          : 0;
     }
     if (head.isData(top)) {
       return 0;
@@ -161,10 +211,21 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
     }
     boolean twoLines =
         head.typed.isEmpty()
-            ? head.spans(top) && !Head.hasRepeats(top) && Head.hasRepeats(second) && !records.subList(start + 2, records.size()).stream().anyMatch(Head::hasRepeats)
+            ? head.spans(top)
+                && !Head.hasRepeats(top)
+                && Head.hasRepeats(second)
+                && !records.subList(start + 2, records.size()).stream().anyMatch(Head::hasRepeats)
             : head.labelsValues(second)
-                && records.subList(start + 2, records.size()).stream().noneMatch(record -> record.filled(2) > 1 && head.labelsValues(record) && !head.namesPeriods(record))
-                && (head.labels(second) > 1 || head.spans(top) || Head.isUnits(second) || (second.filled() == 1 && top.filled() > 2));
+                && records.subList(start + 2, records.size()).stream()
+                    .noneMatch(
+                        record ->
+                            record.filled(2) > 1
+                                && head.labelsValues(record)
+                                && !head.namesPeriods(record))
+                && (head.labels(second) > 1
+                    || head.spans(top)
+                    || Head.isUnits(second)
+                    || (second.filled() == 1 && top.filled() > 2));
     return twoLines ? 2 : 1;
   }
 
@@ -180,7 +241,12 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
           reaching[line] = oneLine(lines.get(line).get(column));
         }
       }
-      names.add(oneLine(Stream.of(reaching).filter(label -> !label.isEmpty()).distinct().collect(joining(" "))));
+      names.add(
+          oneLine(
+              Stream.of(reaching)
+                  .filter(label -> !label.isEmpty())
+                  .distinct()
+                  .collect(joining(" "))));
       if (!below) {
         Arrays.fill(reaching, "");
       }
@@ -189,6 +255,8 @@ record Layout(int titles, int header, List<String> names, long firstDataLine, Se
   }
 
   private static String oneLine(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC).replaceAll("[\\s\\p{Z}]*[\\r\\n\\x00][\\s\\p{Z}]*", " ").replaceAll("^[\\s\\p{Z}]+|[\\s\\p{Z}]+$", "");
+    return Normalizer.normalize(text, Normalizer.Form.NFC)
+        .replaceAll("[\\s\\p{Z}]*[\\r\\n\\x00][\\s\\p{Z}]*", " ")
+        .replaceAll("^[\\s\\p{Z}]+|[\\s\\p{Z}]+$", "");
   }
 }

@@ -1,8 +1,9 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.text.Text;
 import io.civilizer.core.workspace.Setting;
 import io.civilizer.core.workspace.Settings;
-import io.civilizer.core.text.Text;
+
 /** The settings past which a file is refused, so that it cannot exhaust the heap. */
 record Limits(int columns, int cell, int depth, long workbook) {
   /** A row is held whole, so it may hold only so many of the largest cells. */
@@ -20,7 +21,9 @@ record Limits(int columns, int cell, int depth, long workbook) {
   static Limits of(Settings settings) {
     return new Limits(
         settings.count(Setting.MAX_COLUMNS),
-        (int) Math.min(settings.bytes(Setting.MAX_CELL_SIZE), Integer.MAX_VALUE / (2 * CELLS_IN_A_ROW)),
+        (int)
+            Math.min(
+                settings.bytes(Setting.MAX_CELL_SIZE), Integer.MAX_VALUE / (2 * CELLS_IN_A_ROW)),
         settings.count(Setting.MAX_DOCUMENT_NESTING),
         settings.bytes(Setting.MAX_WORKBOOK_SIZE));
   }
@@ -30,11 +33,13 @@ record Limits(int columns, int cell, int depth, long workbook) {
   }
 
   Exceeded cellTooLong() {
-    return new Exceeded("a cell has more than " + Text.count(cell, "character"), Setting.MAX_CELL_SIZE);
+    return new Exceeded(
+        "a cell has more than " + Text.count(cell, "character"), Setting.MAX_CELL_SIZE);
   }
 
   Exceeded tooDeep() {
-    return new Exceeded("it nests more than " + Text.count(depth, "level"), Setting.MAX_DOCUMENT_NESTING);
+    return new Exceeded(
+        "it nests more than " + Text.count(depth, "level"), Setting.MAX_DOCUMENT_NESTING);
   }
 
   void requireRow(int cellLength, long rowLength) {
@@ -42,7 +47,9 @@ record Limits(int columns, int cell, int depth, long workbook) {
       throw cellTooLong();
     }
     if (rowLength > (long) CELLS_IN_A_ROW * cell) {
-      throw new Exceeded("a row has more than " + Text.count((long) CELLS_IN_A_ROW * cell, "character"), Setting.MAX_CELL_SIZE);
+      throw new Exceeded(
+          "a row has more than " + Text.count((long) CELLS_IN_A_ROW * cell, "character"),
+          Setting.MAX_CELL_SIZE);
     }
   }
 }

@@ -1,9 +1,12 @@
 package io.civilizer.adapters.files;
 
-import java.util.regex.Pattern;
 import io.civilizer.core.type.ColumnType;
 import java.math.BigDecimal;
-/** Whether a column's cells are all numbers with one decimal mark, and the digits that they need. */
+import java.util.regex.Pattern;
+
+/**
+ * Whether a column's cells are all numbers with one decimal mark, and the digits that they need.
+ */
 final class NumberSpelling {
   /** Every number of this many digits fits a BIGINT. */
   private static final int BIGINT_DIGITS = 18;
@@ -11,7 +14,9 @@ final class NumberSpelling {
   /** The digits that a double needs to print any of its values. */
   private static final int DOUBLE_DIGITS = 17;
 
-  private static final Pattern LOOSE = Pattern.compile("[-+−(\\p{Sc} ]{0,3}[.,]?\\d[\\d.,'’ \u00a0\u202f]*+([eE][-+]?\\d+)?[-)%\\p{Sc} ]{0,3}");
+  private static final Pattern LOOSE =
+      Pattern.compile(
+          "[-+−(\\p{Sc} ]{0,3}[.,]?\\d[\\d.,'’ \u00a0\u202f]*+([eE][-+]?\\d+)?[-)%\\p{Sc} ]{0,3}");
 
   final char mark;
 
@@ -50,7 +55,9 @@ final class NumberSpelling {
     return true;
   }
 
-  /** False if the cell is no such number. {@code exact} is for one that its file says is a number. */
+  /**
+   * False if the cell is no such number. {@code exact} is for one that its file says is a number.
+   */
   boolean add(char[] text, int from, int to, boolean exact) {
     boolean bracketed = text[from] == '(' && text[to - 1] == ')';
     int at = bracketed ? from + 1 : from;
@@ -91,7 +98,8 @@ final class NumberSpelling {
       at += decimals == 0 ? 0 : decimals + 1;
     }
     // A leading zero marks an identifier, and so does an E between bare digits.
-    boolean scientific = at < end && groups == 0 && isExponent(text, at, end, exact || decimals > 0);
+    boolean scientific =
+        at < end && groups == 0 && isExponent(text, at, end, exact || decimals > 0);
     if (whole + decimals == 0
         || (whole > 1 && text[start] == '0')
         || (at < end && !scientific)
@@ -104,12 +112,24 @@ final class NumberSpelling {
     scale = Math.max(scale, decimals);
     exponent |= scientific;
     punctuated |= decimals > 0 || separator == '.' || separator == ',';
-    respelled |= sign != 0 || bracketed || trailing || groups > 0 || (signed && text[from] != '-') || (decimals > 0 && mark != '.');
-    boolean likeCode = groups > 1 && decimals + sign == 0 && separator != ',' && (codeLength == 0 || codeLength == to - from);
+    respelled |=
+        sign != 0
+            || bracketed
+            || trailing
+            || groups > 0
+            || (signed && text[from] != '-')
+            || (decimals > 0 && mark != '.');
+    boolean likeCode =
+        groups > 1
+            && decimals + sign == 0
+            && separator != ','
+            && (codeLength == 0 || codeLength == to - from);
     codeLength = likeCode ? to - from : -1;
     if (scientific || whole + decimals > DOUBLE_DIGITS) {
       BigDecimal number = new BigDecimal(canonical(new String(text, from, to - from)));
-      beyondDouble |= number.stripTrailingZeros().precision() > DOUBLE_DIGITS || Math.abs(number.precision() - number.scale()) > 300;
+      beyondDouble |=
+          number.stripTrailingZeros().precision() > DOUBLE_DIGITS
+              || Math.abs(number.precision() - number.scale()) > 300;
     }
     return true;
   }
@@ -139,7 +159,9 @@ final class NumberSpelling {
     if (codeLength > 0 && other.wholeDigits == 0 && wholeDigits >= 9) {
       // Telephone and tax numbers are grouped too, but all to one length.
       return ColumnType.TEXT;
-    } else if (exponent || other.exponent || (decimals > 0 && whole + decimals > ColumnType.MAX_PRECISION)) {
+    } else if (exponent
+        || other.exponent
+        || (decimals > 0 && whole + decimals > ColumnType.MAX_PRECISION)) {
       return beyondDouble || other.beyondDouble ? ColumnType.TEXT : ColumnType.DOUBLE;
     } else if (decimals == 0) {
       return whole <= BIGINT_DIGITS ? ColumnType.BIGINT : ColumnType.decimal(whole, 0);
@@ -158,7 +180,10 @@ final class NumberSpelling {
     }
     boolean signed = text[at + 1] == '-' || text[at + 1] == '+';
     int start = at + (signed ? 2 : 1);
-    return (signed || mayBeBare) && start < end && end - start <= 3 && digitsEnd(text, start, end) == end;
+    return (signed || mayBeBare)
+        && start < end
+        && end - start <= 3
+        && digitsEnd(text, start, end) == end;
   }
 
   private static int digitsEnd(char[] text, int from, int to) {

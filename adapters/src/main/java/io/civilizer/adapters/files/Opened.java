@@ -1,20 +1,22 @@
 package io.civilizer.adapters.files;
 
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.source.TableSchema;
-import java.util.concurrent.locks.Lock;
-import java.util.Optional;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.TableSchema;
 import java.nio.file.Path;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** One version of a table: its schema, and the quickest way to its rows. Thread-safe. */
 final class Opened {
   private final TableName name;
@@ -38,9 +40,18 @@ final class Opened {
     this.rules = rules;
     this.copies = copies;
     if (place.kind() == Place.Kind.UNLISTABLE_FOLDER) {
-      throw Faults.of(place.files().get(0), "the folder cannot be listed. Check its permissions, or leave it out with the option exclude.");
+      throw Faults.of(
+          place.files().get(0),
+          "the folder cannot be listed. Check its permissions, or leave it out with the option"
+              + " exclude.");
     }
-    key = new ParquetCopies.Key(name.toString(), place + place.files().stream().map(file -> Version.strict(file) + options(file)).collect(joining()));
+    key =
+        new ParquetCopies.Key(
+            name.toString(),
+            place
+                + place.files().stream()
+                    .map(file -> Version.strict(file) + options(file))
+                    .collect(joining()));
   }
 
   boolean isSameVersion(Opened other) {
@@ -49,29 +60,52 @@ final class Opened {
 
   TableSchema schema(Cancellation cancellation) {
     TableSchema known = schema;
-    return known != null ? known : exclusively(cancellation, () -> {
-      TableSchema found = Optional.ofNullable(table).map(FileTable::schema)
-          .or(() -> isParquet() ? Optional.empty() : copies.find(key).flatMap(copy -> copies.schema(copy, name, references())))
-          .orElseGet(() -> table(cancellation).schema());
-      schema = found;
-      return found;
-    });
+    return known != null
+        ? known
+        : exclusively(
+            cancellation,
+            () -> {
+              TableSchema found =
+                  Optional.ofNullable(table)
+                      .map(FileTable::schema)
+                      .or(
+                          () ->
+                              isParquet()
+                                  ? Optional.empty()
+                                  : copies
+                                      .find(key)
+                                      .flatMap(copy -> copies.schema(copy, name, references())))
+                      .orElseGet(() -> table(cancellation).schema());
+              schema = found;
+              return found;
+            });
   }
 
   /** The first scan of a large table in a slow format makes its copy. */
   Fragment scan(List<Integer> columns, double fraction, Cancellation cancellation) {
     TableSchema known = schema(cancellation);
-    return exclusively(cancellation, () -> {
-      Optional<Path> copy = isParquet() || !ParquetCopies.isWorthwhile(known) ? Optional.empty() : copies.find(key);
-      if (copy.isEmpty() && !copyRefused && table(cancellation) instanceof TextTable text) {
-        copy = copies.make(key, text, cancellation);
-        copyRefused = copy.isEmpty();
-      }
-      return copy.isEmpty()
-          ? table(cancellation).scan(columns, fraction)
-          : ParquetTable.fragment(known, FileTable.describe(known, place.files(), columns, ", from its Parquet copy"),
-              List.of(copy.get()), new Fragment.Parquet.Parts(false, false), columns, position -> "c" + position, fraction);
-    });
+    return exclusively(
+        cancellation,
+        () -> {
+          Optional<Path> copy =
+              isParquet() || !ParquetCopies.isWorthwhile(known)
+                  ? Optional.empty()
+                  : copies.find(key);
+          if (copy.isEmpty() && !copyRefused && table(cancellation) instanceof TextTable text) {
+            copy = copies.make(key, text, cancellation);
+            copyRefused = copy.isEmpty();
+          }
+          return copy.isEmpty()
+              ? table(cancellation).scan(columns, fraction)
+              : ParquetTable.fragment(
+                  known,
+                  FileTable.describe(known, place.files(), columns, ", from its Parquet copy"),
+                  List.of(copy.get()),
+                  new Fragment.Parquet.Parts(false, false),
+                  columns,
+                  position -> "c" + position,
+                  fraction);
+        });
   }
 
   private FileTable table(Cancellation cancellation) {
@@ -85,7 +119,11 @@ final class Opened {
           String version = Version.of(file);
           examination.read(part(file), version, cancellation);
         }
-        table = examination.finish(name, references(), Optional.of(base).filter(root -> place.kind() == Place.Kind.UNION));
+        table =
+            examination.finish(
+                name,
+                references(),
+                Optional.of(base).filter(root -> place.kind() == Place.Kind.UNION));
       }
     }
     return table;
@@ -95,10 +133,23 @@ final class Opened {
     FileOptions options = options(file);
     return switch (Format.of(file)) {
       case DELIMITED, TEXT, UNKNOWN -> CsvPart.detect(file, options);
-      case JSON -> new JsonPart(file, Encodings.of(file, options), place.array(), place.hasChildren(), options.limits());
+      case JSON ->
+          new JsonPart(
+              file,
+              Encodings.of(file, options),
+              place.array(),
+              place.hasChildren(),
+              options.limits());
       case WORKBOOK -> SheetPart.detect(file, place.sheet(), options);
-      case OTHER_WORKBOOK -> throw Faults.of(file, "of the spreadsheet formats only xlsx is read. Save it as .xlsx or CSV, or leave it out with the option exclude.");
-      case PARQUET -> throw Faults.of(name, "its union mixes " + file + " with files that are not Parquet. Narrow its glob.");
+      case OTHER_WORKBOOK ->
+          throw Faults.of(
+              file,
+              "of the spreadsheet formats only xlsx is read. Save it as .xlsx or CSV, or leave it"
+                  + " out with the option exclude.");
+      case PARQUET ->
+          throw Faults.of(
+              name,
+              "its union mixes " + file + " with files that are not Parquet. Narrow its glob.");
     };
   }
 
@@ -112,7 +163,12 @@ final class Opened {
 
   private List<TableSchema.Reference> references() {
     return place.parent().stream()
-        .map(parent -> new TableSchema.Reference(List.of(JsonPart.PARENT), new TableName(name.schema(), parent), List.of(JsonPart.ROW)))
+        .map(
+            parent ->
+                new TableSchema.Reference(
+                    List.of(JsonPart.PARENT),
+                    new TableName(name.schema(), parent),
+                    List.of(JsonPart.ROW)))
         .toList();
   }
 
@@ -123,7 +179,8 @@ final class Opened {
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
-      throw new CivilizerException(SqlState.CANCELLED, "The statement was interrupted.", interrupted);
+      throw new CivilizerException(
+          SqlState.CANCELLED, "The statement was interrupted.", interrupted);
     }
     try {
       return work.get();

@@ -1,28 +1,30 @@
 package io.civilizer.adapters.files;
 
-import com.google.common.collect.Maps;
-import java.nio.file.StandardCopyOption;
-import java.util.function.Supplier;
-import java.util.Comparator;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.util.Optional;
-import io.civilizer.core.source.Cancellation;
-import java.io.IOException;
-import java.util.List;
-import java.util.ArrayList;
-import io.civilizer.core.error.CivilizerException;
-import java.sql.SQLException;
-import java.util.UUID;
-import com.google.common.hash.Hashing;
-import io.civilizer.core.type.Column;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.name.TableName;
-import java.util.Map;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /**
  * The Parquet copies of tables that are slow to parse, which a workspace's processes share. A copy
  * is named for what it was made of, so a stale one is never found. Beside it lies its schema.
@@ -51,7 +53,8 @@ final class ParquetCopies {
   record Key(String table, String content) {
     Key {
       table = Hashing.sha256().hashString(table, UTF_8).toString().substring(0, 24);
-      content = Hashing.sha256().hashString(READER_VERSION + content, UTF_8).toString().substring(0, 24);
+      content =
+          Hashing.sha256().hashString(READER_VERSION + content, UTF_8).toString().substring(0, 24);
     }
 
     String file(String extension) {
@@ -74,7 +77,9 @@ final class ParquetCopies {
   /** Empty if copies are off, or the workspace cannot be written to. */
   Optional<Path> folder() {
     try {
-      return capacity == 0 ? Optional.empty() : Optional.of(Files.createDirectories(cache.get().resolve("copies")).toRealPath());
+      return capacity == 0
+          ? Optional.empty()
+          : Optional.of(Files.createDirectories(cache.get().resolve("copies")).toRealPath());
     } catch (IOException | CivilizerException unwritable) {
       return Optional.empty();
     }
@@ -82,7 +87,13 @@ final class ParquetCopies {
 
   /** The copy, if there is one; it counts as used. */
   Optional<Path> find(Key key) {
-    return folder().filter(folder -> folder.resolve(key.file(SCHEMA)).toFile().setLastModified(System.currentTimeMillis()))
+    return folder()
+        .filter(
+            folder ->
+                folder
+                    .resolve(key.file(SCHEMA))
+                    .toFile()
+                    .setLastModified(System.currentTimeMillis()))
         .map(folder -> folder.resolve(key.file(ROWS)))
         .filter(Files::exists);
   }
@@ -91,9 +102,21 @@ final class ParquetCopies {
   Optional<TableSchema> schema(Path copy, TableName name, List<TableSchema.Reference> references) {
     try {
       Stored stored = JSON.readValue(sibling(copy, SCHEMA).toFile(), Stored.class);
-      return Optional.of(new TableSchema(name,
-          stored.columns().stream().map(column -> new Column(column.get(0), ParquetTable.type(column.get(1).replace(" ARRAY", "[]")))).toList(),
-          List.of(), List.of(), references, (double) stored.rows(), Optional.of(new TableSchema.Reading(stored.method(), stored.warnings()))));
+      return Optional.of(
+          new TableSchema(
+              name,
+              stored.columns().stream()
+                  .map(
+                      column ->
+                          new Column(
+                              column.get(0),
+                              ParquetTable.type(column.get(1).replace(" ARRAY", "[]"))))
+                  .toList(),
+              List.of(),
+              List.of(),
+              references,
+              (double) stored.rows(),
+              Optional.of(new TableSchema.Reading(stored.method(), stored.warnings()))));
     } catch (IOException unreadable) {
       return Optional.empty();
     }
@@ -115,7 +138,15 @@ final class ParquetCopies {
       }
       Files.move(draft, copy, StandardCopyOption.ATOMIC_MOVE);
       TableSchema.Reading reading = schema.reading().orElseThrow();
-      JSON.writeValue(draft.toFile(), new Stored(schema.columns().stream().map(column -> List.of(column.name(), column.type().toString())).toList(), (long) schema.estimatedRows(), reading.method(), reading.warnings()));
+      JSON.writeValue(
+          draft.toFile(),
+          new Stored(
+              schema.columns().stream()
+                  .map(column -> List.of(column.name(), column.type().toString()))
+                  .toList(),
+              (long) schema.estimatedRows(),
+              reading.method(),
+              reading.warnings()));
       Files.move(draft, sibling(copy, SCHEMA), StandardCopyOption.ATOMIC_MOVE);
       return Optional.of(copy);
     } catch (IOException | SQLException noRoom) {
@@ -133,14 +164,16 @@ final class ParquetCopies {
       for (Path file : files.toList()) {
         String name = file.getFileName().toString();
         boolean isPair = Files.exists(sibling(file, ROWS)) && Files.exists(sibling(file, SCHEMA));
-        if ((name.startsWith(key.table()) && !name.startsWith(key.file(""))) || (!isPair && isOlder(file, ABANDONED))) {
+        if ((name.startsWith(key.table()) && !name.startsWith(key.file("")))
+            || (!isPair && isOlder(file, ABANDONED))) {
           delete(file);
         } else if (name.endsWith(ROWS) && !name.equals(key.file(ROWS))) {
           copies.add(file);
         }
       }
     }
-    Map<Path, Long> used = Maps.toMap(copies, copy -> sibling(copy, SCHEMA).toFile().lastModified());
+    Map<Path, Long> used =
+        Maps.toMap(copies, copy -> sibling(copy, SCHEMA).toFile().lastModified());
     copies.sort(Comparator.comparing(used::get));
     long total = size + copies.stream().mapToLong(copy -> copy.toFile().length()).sum();
     for (Path copy : copies) {
@@ -158,7 +191,8 @@ final class ParquetCopies {
   }
 
   private static Path sibling(Path file, String extension) {
-    return file.resolveSibling(file.getFileName().toString().replaceFirst("\\.\\w+$", "") + extension);
+    return file.resolveSibling(
+        file.getFileName().toString().replaceFirst("\\.\\w+$", "") + extension);
   }
 
   private static void delete(Path file) {

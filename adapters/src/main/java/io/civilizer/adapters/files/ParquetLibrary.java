@@ -1,22 +1,23 @@
 package io.civilizer.adapters.files;
 
-import java.sql.Connection;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
-import java.sql.PreparedStatement;
-import io.civilizer.core.source.Cancellation;
-import java.io.IOException;
-import java.util.List;
-import java.util.ArrayList;
-import java.sql.Statement;
-import java.sql.SQLException;
-import org.duckdb.DuckDBDriver;
-import java.util.Properties;
-import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.Column;
-import io.civilizer.core.source.Fragment;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.duckdb.DuckDBDriver;
+
 /** DuckDB as a library for Parquet, apart from the engine, which may read only sources' folders. */
 final class ParquetLibrary {
   /** Enough for a row group on each thread. */
@@ -44,7 +45,8 @@ final class ParquetLibrary {
    *
    * @param scratch a path for a file as large as the table
    */
-  static void write(TextTable table, Path target, Path scratch, Cancellation cancellation) throws IOException, SQLException {
+  static void write(TextTable table, Path target, Path scratch, Cancellation cancellation)
+      throws IOException, SQLException {
     if (table.plain().isPresent()) {
       try {
         convert(table, table.plain().get(), true, target, cancellation);
@@ -55,12 +57,16 @@ final class ParquetLibrary {
       }
     }
     try {
-      try (Writer out = Files.newBufferedWriter(scratch); RowCursor rows = table.texts(cancellation)) {
+      try (Writer out = Files.newBufferedWriter(scratch);
+          RowCursor rows = table.texts(cancellation)) {
         StringBuilder line = new StringBuilder();
         for (Object[] row = rows.next(); row != null; row = rows.next()) {
           // A last cell that is never empty keeps a row of NULLs from being a blank line.
           for (Object cell : row) {
-            (cell == null ? line : line.append('"').append(((String) cell).replace("\"", "\"\"")).append('"')).append(',');
+            (cell == null
+                    ? line
+                    : line.append('"').append(((String) cell).replace("\"", "\"\"")).append('"'))
+                .append(',');
           }
           out.append(line.append("0\n"));
           line.setLength(0);
@@ -72,24 +78,39 @@ final class ParquetLibrary {
     }
   }
 
-  private static void convert(TextTable table, Part.PlainCsv csv, boolean original, Path target, Cancellation cancellation) throws SQLException {
+  private static void convert(
+      TextTable table, Part.PlainCsv csv, boolean original, Path target, Cancellation cancellation)
+      throws SQLException {
     List<String> declared = new ArrayList<>();
     List<String> selected = new ArrayList<>();
     for (Column column : table.schema().columns()) {
       String name = "c" + declared.size();
       boolean isArray = column.type().kind() == ColumnType.Kind.ARRAY;
       declared.add(name + ": '" + (isArray ? ColumnType.TEXT : column.type()) + "'");
-      selected.add(isArray ? "CAST(from_json(" + name + ", '[\"VARCHAR\"]') AS " + column.type() + ") AS " + name : name);
+      selected.add(
+          isArray
+              ? "CAST(from_json(" + name + ", '[\"VARCHAR\"]') AS " + column.type() + ") AS " + name
+              : name);
     }
     long longestLine = (1 << 20) + (long) BYTES_PER_CHARACTER * table.longestRow();
     String sql =
-        "COPY (SELECT " + String.join(", ", selected)
-            + " FROM read_csv(?, auto_detect = false, header = false, hive_partitioning = false, delim = ?, quote = '\"', escape = '\"', skip = " + csv.skip()
-            + ", allow_quoted_nulls = " + original
-            + ", max_line_size = " + longestLine
-            + ", columns = {" + String.join(", ", declared) + (original ? "" : ", filler: 'VARCHAR'")
-            + "})) TO '" + target.toString().replace("'", "''") + "' (FORMAT parquet, USE_TMP_FILE false)";
-    try (Connection library = open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
+        "COPY (SELECT "
+            + String.join(", ", selected)
+            + " FROM read_csv(?, auto_detect = false, header = false, hive_partitioning = false,"
+            + " delim = ?, quote = '\"', escape = '\"', skip = "
+            + csv.skip()
+            + ", allow_quoted_nulls = "
+            + original
+            + ", max_line_size = "
+            + longestLine
+            + ", columns = {"
+            + String.join(", ", declared)
+            + (original ? "" : ", filler: 'VARCHAR'")
+            + "})) TO '"
+            + target.toString().replace("'", "''")
+            + "' (FORMAT parquet, USE_TMP_FILE false)";
+    try (Connection library =
+            open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
         PreparedStatement statement = library.prepareStatement(sql)) {
       statement.setString(1, Fragment.Parquet.literalGlob(csv.file()));
       statement.setString(2, String.valueOf(csv.delimiter()));

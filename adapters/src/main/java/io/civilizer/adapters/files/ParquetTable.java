@@ -1,37 +1,42 @@
 package io.civilizer.adapters.files;
 
-import java.sql.Connection;
-import java.util.regex.Matcher;
-import java.util.function.IntFunction;
-import io.civilizer.core.text.Text;
-import java.util.Set;
-import java.sql.ResultSet;
-import java.util.regex.Pattern;
-import java.sql.PreparedStatement;
-import java.util.Optional;
-import io.civilizer.core.source.Cancellation;
-import java.util.List;
+import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
-import io.civilizer.core.type.ColumnType;
 import java.util.LinkedHashMap;
-import com.google.common.collect.Iterables;
-import io.civilizer.core.type.Column;
-import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.name.TableName;
+import java.util.List;
 import java.util.Map;
-import io.civilizer.core.source.Fragment;
-import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** One Parquet file, or the parts of one table. The engine scans them itself. */
-record ParquetTable(TableSchema schema, List<Path> files, Fragment.Parquet.Parts parts) implements FileTable {
+record ParquetTable(TableSchema schema, List<Path> files, Fragment.Parquet.Parts parts)
+    implements FileTable {
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)");
 
   /** What Hive, Spark and DuckDB name the folder of NULLs. */
   private static final Set<String> NO_VALUE = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL", "");
 
-  /** Reads the footers. Later parts may add columns, and {@code key=value} folders are columns too. */
-  static ParquetTable examine(TableName name, List<Path> files, FileOptions options, Cancellation cancellation) {
+  /**
+   * Reads the footers. Later parts may add columns, and {@code key=value} folders are columns too.
+   */
+  static ParquetTable examine(
+      TableName name, List<Path> files, FileOptions options, Cancellation cancellation) {
     Path current = files.get(0);
     try (Connection reader = ParquetLibrary.open(1)) {
       Map<String, ColumnType> columns = new LinkedHashMap<>();
@@ -40,15 +45,36 @@ record ParquetTable(TableSchema schema, List<Path> files, Fragment.Parquet.Parts
       for (Path file : files) {
         cancellation.check();
         current = file;
-        Map<String, String> own = query(reader, "DESCRIBE SELECT * FROM read_parquet(?, hive_partitioning = false)", file);
-        own.forEach((column, type) -> {
-          ColumnType earlier = columns.putIfAbsent(column, type(type));
-          if (earlier != null && !earlier.equals(type(type))) {
-            throw Faults.of(name, "its column " + column + " is " + type(type) + " in " + file + ", and " + earlier + " in the parts before. Write the parts again, or leave some out with the option exclude.");
-          }
-        });
+        Map<String, String> own =
+            query(
+                reader, "DESCRIBE SELECT * FROM read_parquet(?, hive_partitioning = false)", file);
+        own.forEach(
+            (column, type) -> {
+              ColumnType earlier = columns.putIfAbsent(column, type(type));
+              if (earlier != null && !earlier.equals(type(type))) {
+                throw Faults.of(
+                    name,
+                    "its column "
+                        + column
+                        + " is "
+                        + type(type)
+                        + " in "
+                        + file
+                        + ", and "
+                        + earlier
+                        + " in the parts before. Write the parts again, or leave some out with the"
+                        + " option exclude.");
+              }
+            });
         shapes.add(List.copyOf(own.keySet()));
-        rows += Long.parseLong(Iterables.getOnlyElement(query(reader, "SELECT count(*), '' FROM read_parquet(?, hive_partitioning = false)", file).keySet()));
+        rows +=
+            Long.parseLong(
+                Iterables.getOnlyElement(
+                    query(
+                            reader,
+                            "SELECT count(*), '' FROM read_parquet(?, hive_partitioning = false)",
+                            file)
+                        .keySet()));
       }
       Map<String, ColumnType> partitions = partitions(name, files, options);
       partitions.keySet().removeAll(columns.keySet());
@@ -57,57 +83,99 @@ record ParquetTable(TableSchema schema, List<Path> files, Fragment.Parquet.Parts
         throw Faults.limit(current, options.limits().tooWide());
       }
       return new ParquetTable(
-          new TableSchema(name, columns.entrySet().stream().map(column -> new Column(column.getKey(), column.getValue())).toList(),
-              List.of(), List.of(), List.of(), (double) rows,
-              Optional.of(new TableSchema.Reading("Parquet" + (files.size() > 1 ? ", " + Text.count(files.size(), "part") : ""), List.of()))),
+          new TableSchema(
+              name,
+              columns.entrySet().stream()
+                  .map(column -> new Column(column.getKey(), column.getValue()))
+                  .toList(),
+              List.of(),
+              List.of(),
+              List.of(),
+              (double) rows,
+              Optional.of(
+                  new TableSchema.Reading(
+                      "Parquet" + (files.size() > 1 ? ", " + Text.count(files.size(), "part") : ""),
+                      List.of()))),
           files,
           new Fragment.Parquet.Parts(shapes.size() > 1, !partitions.isEmpty()));
     } catch (SQLException failure) {
-      throw Faults.of(current,
-          "it is not valid Parquet (" + CivilizerException.firstLine(failure).replaceFirst("^.*Error: ", "") + "). Write the file again, or leave it out with the option exclude.");
+      throw Faults.of(
+          current,
+          "it is not valid Parquet ("
+              + CivilizerException.firstLine(failure).replaceFirst("^.*Error: ", "")
+              + "). Write the file again, or leave it out with the option exclude.");
     }
   }
 
   @Override
   public Fragment scan(List<Integer> columns, double fraction) {
-    return fragment(schema, FileTable.describe(schema, files, columns, ""), files, parts, columns, position -> schema.columns().get(position).name(), fraction);
+    return fragment(
+        schema,
+        FileTable.describe(schema, files, columns, ""),
+        files,
+        parts,
+        columns,
+        position -> schema.columns().get(position).name(),
+        fraction);
   }
 
   /** {@code stored} gives the name that the files have for a column. */
-  static Fragment fragment(TableSchema schema, String description, List<Path> files, Fragment.Parquet.Parts parts, List<Integer> columns, IntFunction<String> stored, double fraction) {
+  static Fragment fragment(
+      TableSchema schema,
+      String description,
+      List<Path> files,
+      Fragment.Parquet.Parts parts,
+      List<Integer> columns,
+      IntFunction<String> stored,
+      double fraction) {
     return new Fragment.Parquet(
         description,
         schema.estimatedRows() * fraction,
         files,
         parts,
-        columns.stream().map(position -> position < schema.columns().size() ? Optional.of(stored.apply(position)) : Optional.<String>empty()).toList(),
+        columns.stream()
+            .map(
+                position ->
+                    position < schema.columns().size()
+                        ? Optional.of(stored.apply(position))
+                        : Optional.<String>empty())
+            .toList(),
         fraction);
   }
 
-  private static Map<String, ColumnType> partitions(TableName name, List<Path> files, FileOptions options) {
+  private static Map<String, ColumnType> partitions(
+      TableName name, List<Path> files, FileOptions options) {
     Map<String, TypeInference> types = new LinkedHashMap<>();
     Cells cell = new Cells(options.limits());
     for (Path file : files) {
       Map<String, String> own = FileListing.partitionsOf(file);
       if (!own.keySet().equals(FileListing.partitionsOf(files.get(0)).keySet())) {
-        throw Faults.of(name, file + " lies in other key=value folders than " + files.get(0) + ". Move it, or leave it out with the option exclude.");
+        throw Faults.of(
+            name,
+            file
+                + " lies in other key=value folders than "
+                + files.get(0)
+                + ". Move it, or leave it out with the option exclude.");
       }
-      own.forEach((key, value) -> {
-        cell.clear(0);
-        cell.add(NO_VALUE.contains(value) ? "" : value, Cells.Origin.WRITTEN);
-        types.computeIfAbsent(key, unused -> new TypeInference(options)).add(cell, 0);
-      });
+      own.forEach(
+          (key, value) -> {
+            cell.clear(0);
+            cell.add(NO_VALUE.contains(value) ? "" : value, Cells.Origin.WRITTEN);
+            types.computeIfAbsent(key, unused -> new TypeInference(options)).add(cell, 0);
+          });
     }
     Map<String, ColumnType> columns = new LinkedHashMap<>();
-    types.forEach((key, inference) -> {
-      ColumnReader reader = inference.settle(Set.of(), ',', warning -> {});
-      columns.put(key, reader.isVerbatim() ? reader.type() : ColumnType.TEXT);
-    });
+    types.forEach(
+        (key, inference) -> {
+          ColumnReader reader = inference.settle(Set.of(), ',', warning -> {});
+          columns.put(key, reader.isVerbatim() ? reader.type() : ColumnType.TEXT);
+        });
     return columns;
   }
 
   /** The second column of each row, by the first. */
-  private static Map<String, String> query(Connection reader, String sql, Path file) throws SQLException {
+  private static Map<String, String> query(Connection reader, String sql, Path file)
+      throws SQLException {
     try (PreparedStatement statement = reader.prepareStatement(sql)) {
       statement.setString(1, Fragment.Parquet.literalGlob(file));
       try (ResultSet rows = statement.executeQuery()) {
@@ -124,10 +192,12 @@ record ParquetTable(TableSchema schema, List<Path> files, Fragment.Parquet.Parts
   static ColumnType type(String name) {
     Matcher decimal = DECIMAL.matcher(name);
     if (decimal.matches()) {
-      return ColumnType.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
+      return ColumnType.decimal(
+          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
     }
     if (name.endsWith("[]")) {
-      return ColumnType.arrayOf(name.endsWith("[][]") ? ColumnType.TEXT : type(name.substring(0, name.length() - 2)));
+      return ColumnType.arrayOf(
+          name.endsWith("[][]") ? ColumnType.TEXT : type(name.substring(0, name.length() - 2)));
     }
     return switch (name) {
       case "BOOLEAN" -> ColumnType.BOOLEAN;

@@ -1,7 +1,8 @@
 package io.civilizer.adapters.files;
 
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
+
 /** The rows that one file or sheet gives to a table. Its format is known, and its types are not. */
 interface Part {
   Path file();

@@ -1,8 +1,9 @@
 package io.civilizer.adapters.files;
 
-import java.util.Optional;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Where a table's rows are.
  *
@@ -11,7 +12,13 @@ import java.nio.file.Path;
  * @param parent the table of the documents that hold that array
  * @param hasChildren whether other tables name this one as their parent
  */
-record Place(List<Path> files, Kind kind, int sheet, List<String> array, Optional<String> parent, boolean hasChildren) {
+record Place(
+    List<Path> files,
+    Kind kind,
+    int sheet,
+    List<String> array,
+    Optional<String> parent,
+    boolean hasChildren) {
   /** How the files make one table. */
   enum Kind {
     FILE,

@@ -1,7 +1,8 @@
 package io.civilizer.adapters.files;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A file's records, in order. */
 interface Records extends AutoCloseable {
   /** The next record, valid until the one after is asked for; null after the last. */

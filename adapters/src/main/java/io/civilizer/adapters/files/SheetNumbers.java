@@ -1,23 +1,25 @@
 package io.civilizer.adapters.files;
 
 import com.google.common.base.Strings;
-import java.time.Duration;
-import java.util.Locale;
-import java.time.LocalDate;
 import io.civilizer.core.type.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.HashMap;
-import java.math.MathContext;
-import java.math.BigDecimal;
-import java.util.regex.Pattern;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
+
 /** A sheet stores dates, times and padded codes as numbers, and only the cell's format tells. */
 final class SheetNumbers {
   /** A spreadsheet shows no more digits; the rest is the noise of binary fractions. */
   private static final MathContext SHOWN = new MathContext(15);
 
   /** Quoted text, escaped characters, padding, colours and locales. */
-  private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general");
+  private static final Pattern DECORATION =
+      Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general");
 
   private static final long MILLIS_IN_A_DAY = Duration.ofDays(1).toMillis();
 
@@ -45,11 +47,16 @@ final class SheetNumbers {
     Kind kind = kinds.computeIfAbsent(formatId, id -> kind(id, format));
     BigDecimal least = number.stripTrailingZeros();
     double days = number.doubleValue();
-    if (kind == Kind.NUMBER || days < 0 || (kind == Kind.PADDED ? least.scale() > 0 : days >= LAST_DAY + 1)) {
+    if (kind == Kind.NUMBER
+        || days < 0
+        || (kind == Kind.PADDED ? least.scale() > 0 : days >= LAST_DAY + 1)) {
       BigDecimal shown = least.scale() > 0 ? least.round(SHOWN).stripTrailingZeros() : least;
-      cells.add(Math.abs(shown.scale()) > 30 ? shown.toString() : shown.toPlainString(), Cells.Origin.EXACT);
+      cells.add(
+          Math.abs(shown.scale()) > 30 ? shown.toString() : shown.toPlainString(),
+          Cells.Origin.EXACT);
     } else if (kind == Kind.PADDED) {
-      cells.add(Strings.padStart(least.toPlainString(), format.length(), '0'), Cells.Origin.WRITTEN);
+      cells.add(
+          Strings.padStart(least.toPlainString(), format.length(), '0'), Cells.Origin.WRITTEN);
     } else {
       cells.add(moment(Math.round(days * MILLIS_IN_A_DAY), kind), Cells.Origin.EXACT);
     }
@@ -57,11 +64,15 @@ final class SheetNumbers {
 
   private String moment(long millis, Kind kind) {
     Duration span = Duration.ofMillis(millis);
-    LocalDate origin = from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, span.toDays() < FALSE_LEAP_DAY ? 31 : 30);
+    LocalDate origin =
+        from1904
+            ? LocalDate.of(1904, 1, 1)
+            : LocalDate.of(1899, 12, span.toDays() < FALSE_LEAP_DAY ? 31 : 30);
     LocalDateTime time = origin.atStartOfDay().plus(span);
     if (kind == Kind.CLOCK) {
       // A clock past 24 hours is a duration.
-      return String.format(Locale.ROOT, "%02d", span.toHours()) + Values.text(time.toLocalTime()).substring(2);
+      return String.format(Locale.ROOT, "%02d", span.toHours())
+          + Values.text(time.toLocalTime()).substring(2);
     }
     return Values.text(millis % MILLIS_IN_A_DAY == 0 ? time.toLocalDate() : time);
   }
@@ -76,6 +87,8 @@ final class SheetNumbers {
       return Kind.PADDED;
     }
     String codes = DECORATION.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
-    return codes.matches(".*([yd]|mmm).*") ? Kind.DATE : codes.matches(".*[hs].*") ? Kind.CLOCK : Kind.NUMBER;
+    return codes.matches(".*([yd]|mmm).*")
+        ? Kind.DATE
+        : codes.matches(".*[hs].*") ? Kind.CLOCK : Kind.NUMBER;
   }
 }

@@ -2,8 +2,10 @@ package io.civilizer.adapters.files;
 
 import io.civilizer.core.type.Values;
 import java.nio.file.Path;
+
 /** One sheet of a workbook; {@code index} counts from 0. */
-record SheetPart(Path file, int index, String name, Layout layout, FileOptions options) implements Part {
+record SheetPart(Path file, int index, String name, Layout layout, FileOptions options)
+    implements Part {
   static SheetPart detect(Path file, int index, FileOptions options) {
     Workbooks.check(file, options.limits(), true);
     try (SheetRecords records = new SheetRecords(file, index, options)) {
@@ -19,6 +21,7 @@ record SheetPart(Path file, int index, String name, Layout layout, FileOptions o
   /** No delimiter can shift a cell here, so one beside the table is a column without a name. */
   @Override
   public Rows open() {
-    return new Body(file + ", sheet " + name, new SheetRecords(file, index, options), layout, options, false);
+    return new Body(
+        file + ", sheet " + name, new SheetRecords(file, index, options), layout, options, false);
   }
 }

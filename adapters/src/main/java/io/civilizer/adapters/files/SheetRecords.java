@@ -1,19 +1,20 @@
 package io.civilizer.adapters.files;
 
-import java.io.IOException;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.math.BigDecimal;
-import java.util.regex.Pattern;
-import java.util.Iterator;
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a sheet that are not blank, with each formula's stored value. */
 final class SheetRecords implements Records {
@@ -75,7 +76,11 @@ final class SheetRecords implements Records {
   public List<String> warnings() {
     return uncomputed == null
         ? List.of()
-        : List.of("formulas such as that in " + uncomputed + " have no stored value, and are read as NULL. Open the workbook and save it, to have them computed.");
+        : List.of(
+            "formulas such as that in "
+                + uncomputed
+                + " have no stored value, and are read as NULL. Open the workbook and save it, to"
+                + " have them computed.");
   }
 
   @Override
@@ -91,16 +96,30 @@ final class SheetRecords implements Records {
     Object value = cell == null ? null : cell.getValue();
     if (cell == null || value == null) {
       // A formula that gives empty text has a stored value, of no characters.
-      if (cell != null && cell.getType() == CellType.FORMULA && uncomputed == null && cell.getRawValue() == null) {
+      if (cell != null
+          && cell.getType() == CellType.FORMULA
+          && uncomputed == null
+          && cell.getRawValue() == null) {
         uncomputed = cell.getAddress().toString();
       }
       cells.add("", Cells.Origin.WRITTEN);
     } else if (value instanceof BigDecimal number) {
-      numbers.add(number, requireNonNullElse(cell.getDataFormatId(), 0), requireNonNullElse(cell.getDataFormatString(), ""), cells);
+      numbers.add(
+          number,
+          requireNonNullElse(cell.getDataFormatId(), 0),
+          requireNonNullElse(cell.getDataFormatString(), ""),
+          cells);
     } else if (value instanceof Boolean truth) {
       cells.add(truth.toString(), Cells.Origin.EXACT);
     } else {
-      cells.add(ESCAPE.matcher(value.toString()).replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16)))), Cells.Origin.WRITTEN);
+      cells.add(
+          ESCAPE
+              .matcher(value.toString())
+              .replaceAll(
+                  code ->
+                      Matcher.quoteReplacement(
+                          Character.toString(Integer.parseInt(code.group(1), 16)))),
+          Cells.Origin.WRITTEN);
     }
   }
 }

@@ -1,22 +1,29 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.type.Values;
-import org.jspecify.annotations.Nullable;
-import java.util.SplittableRandom;
-import java.util.List;
-import io.civilizer.core.source.RowCursor;
-import io.civilizer.core.source.TableSchema;
-import java.util.stream.IntStream;
-import java.util.Optional;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Values;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An examined table in a format that must be parsed: delimited text, JSON or a sheet.
  *
  * @param plain present if any CSV reader would give these very values
  * @param longestRow in characters
  */
-record TextTable(TableSchema schema, List<Piece> pieces, List<ColumnReader> readers, Optional<Part.PlainCsv> plain, int longestRow) implements FileTable {
+record TextTable(
+    TableSchema schema,
+    List<Piece> pieces,
+    List<ColumnReader> readers,
+    Optional<Part.PlainCsv> plain,
+    int longestRow)
+    implements FileTable {
   /**
    * A part as it was examined.
    *
@@ -34,7 +41,8 @@ record TextTable(TableSchema schema, List<Piece> pieces, List<ColumnReader> read
   @Override
   public Fragment scan(List<Integer> columns, double fraction) {
     return new Fragment.Rows(
-        FileTable.describe(schema, pieces.stream().map(piece -> piece.part().file()).toList(), columns, ""),
+        FileTable.describe(
+            schema, pieces.stream().map(piece -> piece.part().file()).toList(), columns, ""),
         schema.estimatedRows() * fraction,
         cancellation -> new Cursor(columns, fraction, true, cancellation));
   }

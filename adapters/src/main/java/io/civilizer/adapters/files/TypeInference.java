@@ -1,13 +1,14 @@
 package io.civilizer.adapters.files;
 
-import java.util.Set;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import io.civilizer.core.text.Text;
-import java.util.function.Consumer;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Gives a column a number or date type only if every cell fits it, and in only one way. */
 final class TypeInference {
   private final FileOptions options;
@@ -55,7 +56,10 @@ final class TypeInference {
     padded |= to - from != row.end(column) - row.start(column);
     if (origin == Cells.Origin.ARRAY) {
       addArray(row.get(column));
-    } else if (from == to || (to - from <= 4 && !Character.isDigit(text[to - 1]) && Text.isNullMarker(row.get(column)))) {
+    } else if (from == to
+        || (to - from <= 4
+            && !Character.isDigit(text[to - 1])
+            && Text.isNullMarker(row.get(column)))) {
       padded = true;
       if (origin == Cells.Origin.STRING) {
         byPoint = byComma = asTruth = asArray = false;
@@ -87,18 +91,32 @@ final class TypeInference {
       return ColumnReader.TEXT;
     } else if (elements != null) {
       ColumnType element = elements.settle(Set.of(), delimiter, warnings).type();
-      return new ColumnReader(ColumnType.arrayOf(element.isDateOrTimestamp() || element.equals(ColumnType.TIME) ? ColumnType.TEXT : element), array -> JsonArrays.ofTexts(array, options.limits()), false);
+      return new ColumnReader(
+          ColumnType.arrayOf(
+              element.isDateOrTimestamp() || element.equals(ColumnType.TIME)
+                  ? ColumnType.TEXT
+                  : element),
+          array -> JsonArrays.ofTexts(array, options.limits()),
+          false);
     } else if (asDate) {
       return settleDates(warnings);
     } else if (asTime || asTruth) {
       return new ColumnReader(asTime ? ColumnType.TIME : ColumnType.BOOLEAN, cell -> cell, !padded);
     }
-    NumberSpelling spelling = byPoint && byComma && point.punctuated ? likelier(marks, delimiter) : byPoint ? point : comma;
+    NumberSpelling spelling =
+        byPoint && byComma && point.punctuated
+            ? likelier(marks, delimiter)
+            : byPoint ? point : comma;
     if (spelling == null) {
-      warnings.accept("stays text, because " + Values.display(example) + " may have a decimal mark or a thousands separator. The option decimal=point or decimal=comma settles it.");
+      warnings.accept(
+          "stays text, because "
+              + Values.display(example)
+              + " may have a decimal mark or a thousands separator. The option decimal=point or"
+              + " decimal=comma settles it.");
       return ColumnReader.TEXT;
     }
-    return new ColumnReader(spelling.typeWith(exact), spelling::canonical, !padded && !spelling.respelled);
+    return new ColumnReader(
+        spelling.typeWith(exact), spelling::canonical, !padded && !spelling.respelled);
   }
 
   private boolean isText() {
@@ -115,7 +133,8 @@ final class TypeInference {
       if (origin != Cells.Origin.EXACT) {
         byPoint = byPoint && point.add(text, from, to, false);
         byComma = byComma && comma.add(text, from, to, false);
-        example = example.isEmpty() && point.punctuated ? new String(text, from, to - from) : example;
+        example =
+            example.isEmpty() && point.punctuated ? new String(text, from, to - from) : example;
       } else if (!exact.add(text, from, to, true)) {
         byPoint = byComma = false;
       }
@@ -136,23 +155,39 @@ final class TypeInference {
       TypeInference inference = elements == null ? new TypeInference(options) : elements;
       elements = inference;
       Cells element = new Cells(options.limits());
-      JsonArrays.forEach(json, options.limits(), (text, origin) -> {
-        element.clear(0);
-        element.add(text, origin);
-        inference.add(element, 0);
-      });
+      JsonArrays.forEach(
+          json,
+          options.limits(),
+          (text, origin) -> {
+            element.clear(0);
+            element.add(text, origin);
+            inference.add(element, 0);
+          });
     }
   }
 
   private ColumnReader settleDates(Consumer<String> warnings) {
     Optional<String> ambiguity = dates.ambiguity();
     if (ambiguity.isPresent()) {
-      warnings.accept("stays text, because no value tells which part of " + Values.display(ambiguity.get()) + " is the day. An option such as date_format=dd/MM/yyyy or date_format=MM/dd/yyyy settles it.");
+      warnings.accept(
+          "stays text, because no value tells which part of "
+              + Values.display(ambiguity.get())
+              + " is the day. An option such as date_format=dd/MM/yyyy or date_format=MM/dd/yyyy"
+              + " settles it.");
       return ColumnReader.TEXT;
     }
     String shortYear = dates.shortYear;
     if (shortYear != null) {
-      warnings.accept("has years of two digits, so " + Values.display(shortYear) + " is read as " + dates.canonical(shortYear) + ", between 19" + WrittenDate.CENTURY_PIVOT + " and 20" + (WrittenDate.CENTURY_PIVOT - 1) + ". The option date_format confirms it, and types=text keeps it as written.");
+      warnings.accept(
+          "has years of two digits, so "
+              + Values.display(shortYear)
+              + " is read as "
+              + dates.canonical(shortYear)
+              + ", between 19"
+              + WrittenDate.CENTURY_PIVOT
+              + " and 20"
+              + (WrittenDate.CENTURY_PIVOT - 1)
+              + ". The option date_format confirms it, and types=text keeps it as written.");
     }
     return new ColumnReader(dates.type(), dates::canonical, !padded && !dates.respelled);
   }
@@ -169,6 +204,8 @@ final class TypeInference {
     } else if (!point.respelled) {
       return delimiter == ';' ? null : point;
     }
-    return !marks.isEmpty() ? null : delimiter == ',' ? point : delimiter == ';' && !example.contains(".") ? comma : null;
+    return !marks.isEmpty()
+        ? null
+        : delimiter == ',' ? point : delimiter == ';' && !example.contains(".") ? comma : null;
   }
 }

@@ -1,14 +1,15 @@
 package io.civilizer.adapters.files;
 
-import java.time.Duration;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.nio.file.Files;
-import java.util.Arrays;
-import java.util.TreeMap;
-import java.util.Map;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+
 /** What tells whether a file has changed. */
 final class Version {
   /** Some file systems keep times this coarsely, so a second write may leave the time as it is. */
@@ -21,9 +22,13 @@ final class Version {
 
   static String of(Path file) {
     try {
-      Map<String, Object> attributes = new TreeMap<>(
-          Files.readAttributes(file,
-              file.getFileSystem().supportedFileAttributeViews().contains("unix") ? "unix:size,lastModifiedTime,ino" : "size,lastModifiedTime,creationTime"));
+      Map<String, Object> attributes =
+          new TreeMap<>(
+              Files.readAttributes(
+                  file,
+                  file.getFileSystem().supportedFileAttributeViews().contains("unix")
+                      ? "unix:size,lastModifiedTime,ino"
+                      : "size,lastModifiedTime,creationTime"));
       return file + " " + attributes.values();
     } catch (IOException failure) {
       throw Faults.io(file, failure);
@@ -34,7 +39,11 @@ final class Version {
   static String strict(Path file) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      if (attributes.size() > CHECKSUMMED_BYTES || Duration.between(attributes.lastModifiedTime().toInstant(), Instant.now()).abs().compareTo(TICK) > 0) {
+      if (attributes.size() > CHECKSUMMED_BYTES
+          || Duration.between(attributes.lastModifiedTime().toInstant(), Instant.now())
+                  .abs()
+                  .compareTo(TICK)
+              > 0) {
         return of(file);
       }
       return of(file) + " " + Arrays.hashCode(Files.readAllBytes(file));

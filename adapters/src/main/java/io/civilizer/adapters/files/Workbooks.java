@@ -1,19 +1,19 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.workspace.Setting;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipException;
-import java.util.zip.ZipEntry;
-import java.io.InputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Locale;
-import java.util.List;
-import io.civilizer.core.error.CivilizerException;
-import java.util.Collections;
-import io.civilizer.core.error.SqlState;
+import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
@@ -46,15 +46,22 @@ final class Workbooks {
     try (ZipFile archive = new ZipFile(file.toFile())) {
       long total = archive.stream().mapToLong(ZipEntry::getSize).sum();
       if (total > limits.workbook()) {
-        throw new Limits.Exceeded("it unpacks to " + Text.count(total, "byte"), Setting.MAX_WORKBOOK_SIZE);
+        throw new Limits.Exceeded(
+            "it unpacks to " + Text.count(total, "byte"), Setting.MAX_WORKBOOK_SIZE);
       }
       for (ZipEntry entry : Collections.list(archive.entries())) {
         boolean isTexts = entry.getName().toLowerCase(Locale.ROOT).contains("sharedstrings");
         if (isTexts && entry.getSize() > Runtime.getRuntime().maxMemory() / HEAP_PER_SHARED_TEXT) {
-          throw new CivilizerException(SqlState.LIMIT_EXCEEDED,
-              "Cannot read " + file + ": its texts take " + Text.count(entry.getSize(), "byte") + ", which is too much for the Java heap. Save it as CSV, or raise -Xmx.");
+          throw new CivilizerException(
+              SqlState.LIMIT_EXCEEDED,
+              "Cannot read "
+                  + file
+                  + ": its texts take "
+                  + Text.count(entry.getSize(), "byte")
+                  + ", which is too much for the Java heap. Save it as CSV, or raise -Xmx.");
         }
-        if (entry.getName().endsWith(".xml") && (whole || !(isTexts || entry.getName().contains("/worksheets/")))) {
+        if (entry.getName().endsWith(".xml")
+            && (whole || !(isTexts || entry.getName().contains("/worksheets/")))) {
           unpack(archive, entry, limits);
         }
       }
@@ -68,7 +75,10 @@ final class Workbooks {
   }
 
   static CivilizerException damaged(Object place) {
-    return Faults.of(place, "it is damaged, has a password, or is not an xlsx workbook. Open it, and save it again as .xlsx or CSV.");
+    return Faults.of(
+        place,
+        "it is damaged, has a password, or is not an xlsx workbook. Open it, and save it again as"
+            + " .xlsx or CSV.");
   }
 
   private static void unpack(ZipFile archive, ZipEntry entry, Limits limits) throws IOException {

@@ -1,34 +1,43 @@
 package io.civilizer.adapters.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Strings;
-import java.time.Year;
-import java.util.Locale;
-import java.time.Month;
-import java.util.Map;
-import java.time.LocalTime;
-import java.util.regex.Pattern;
-import io.civilizer.core.text.Text;
-import java.time.temporal.ChronoField;
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import com.google.common.base.Suppliers;
+import io.civilizer.core.text.Text;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
 import java.time.ZoneOffset;
+import java.time.format.TextStyle;
+import java.time.temporal.ChronoField;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
-import java.time.format.TextStyle;
-import java.time.DateTimeException;
-import java.util.List;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A date's three numbers as a cell writes them, and any time of day.
  *
  * @param order null where the cell alone does not tell which number is which
  * @param offset null where the cell names no zone
  */
-record WrittenDate(int first, int second, int third, @Nullable Order order, boolean shortYear, @Nullable LocalTime time, @Nullable ZoneOffset offset) {
+record WrittenDate(
+    int first,
+    int second,
+    int third,
+    @Nullable Order order,
+    boolean shortYear,
+    @Nullable LocalTime time,
+    @Nullable ZoneOffset offset) {
   /** The order of year, month and day. */
   enum Order {
     DMY,
@@ -40,19 +49,26 @@ record WrittenDate(int first, int second, int third, @Nullable Order order, bool
   static final int CENTURY_PIVOT = 69;
 
   private static final String TIME =
-      "(?:(?:T|,? +)(?<before>오전|오후)? ?(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,6})0*)?)?"
-          + "(?:\\h?(?<half>[ap])\\.?m\\.?)? ?(?<zone>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?";
+      "(?:(?:T|,? +)(?<before>오전|오후)?"
+          + " ?(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,6})0*)?)?(?:\\h?(?<half>[ap])\\.?m\\.?)?"
+          + " ?(?<zone>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?";
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
   private static final List<Pattern> SPELLINGS =
       Stream.of(
-              "(?<a>\\d{4}|\\d\\d?)(?<mark>[-/]|\\. ?)(?<b>\\d\\d?)\\k<mark>(?<c>\\d{4}|\\d\\d?)\\.?",
+              "(?<a>\\d{4}|\\d\\d?)(?<mark>[-/]|\\."
+                  + " ?)(?<b>\\d\\d?)\\k<mark>(?<c>\\d{4}|\\d\\d?)\\.?",
               "(?<a>\\d{4})[년年] ?(?<b>\\d\\d?)[월月] ?(?<c>\\d\\d?)[일日]",
-              WEEKDAY + "(?<a>\\d\\d?)(?:st|nd|rd|th|er|\\.)?[-/ ]?(?:de )?(?<b>\\p{L}{3,})\\.?,?[-/ ]?(?:de )?(?<c>\\d{4}|\\d\\d)",
-              WEEKDAY + "(?<a>\\p{L}{3,})\\.?[-/ ](?<b>\\d\\d?)(?:st|nd|rd|th)?(?:[-/]|,? )(?<c>\\d{4})")
+              WEEKDAY
+                  + "(?<a>\\d\\d?)(?:st|nd|rd|th|er|\\.)?[-/ ]?(?:de )?(?<b>\\p{L}{3,})\\.?,?[-/"
+                  + " ]?(?:de )?(?<c>\\d{4}|\\d\\d)",
+              WEEKDAY
+                  + "(?<a>\\p{L}{3,})\\.?[-/ ](?<b>\\d\\d?)(?:st|nd|rd|th)?(?:[-/]|,?"
+                  + " )(?<c>\\d{4})")
           .map(date -> Pattern.compile("(?i)" + date + TIME))
           .toList();
 
-  private static final Supplier<Map<String, Integer>> MONTHS = Suppliers.memoize(WrittenDate::months);
+  private static final Supplier<Map<String, Integer>> MONTHS =
+      Suppliers.memoize(WrittenDate::months);
 
   /** Null if the text is in none of the usual spellings. */
   static @Nullable WrittenDate of(String text) {
@@ -85,27 +101,44 @@ record WrittenDate(int first, int second, int third, @Nullable Order order, bool
     if (!isDay(year, month, day)) {
       return null;
     }
-    LocalDateTime moment = LocalDate.of(year, month, day).atTime(requireNonNullElse(time, LocalTime.MIDNIGHT));
+    LocalDateTime moment =
+        LocalDate.of(year, month, day).atTime(requireNonNullElse(time, LocalTime.MIDNIGHT));
     return offset == null ? moment : moment.minusSeconds(offset.getTotalSeconds());
   }
 
   static boolean isDay(int year, int month, int day) {
-    return year >= 1 && month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
+    return year >= 1
+        && month >= 1
+        && month <= 12
+        && day >= 1
+        && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
   }
 
   private static @Nullable WrittenDate of(Matcher parts) {
     String a = parts.group("a");
     String b = parts.group("b");
     String c = parts.group("c");
-    Order order = !isNumber(a) ? Order.MDY : !isNumber(b) ? Order.DMY : a.length() == 4 ? Order.YMD : null;
+    Order order =
+        !isNumber(a) ? Order.MDY : !isNumber(b) ? Order.DMY : a.length() == 4 ? Order.YMD : null;
     boolean shortYear = order != Order.YMD && c.length() < 4;
     // Version numbers and scores have three parts as well.
-    boolean unlikely = shortYear && order == null && (c.length() < 2 || (!parts.group().contains("/") && a.length() + b.length() < 4));
+    boolean unlikely =
+        shortYear
+            && order == null
+            && (c.length() < 2 || (!parts.group().contains("/") && a.length() + b.length() < 4));
     String zone = parts.group("zone");
     return unlikely
         ? null
-        : new WrittenDate(number(a), number(b), number(c), order, shortYear, time(parts),
-            zone == null ? null : isNumber(zone.substring(1)) ? ZoneOffset.of(zone) : ZoneOffset.UTC);
+        : new WrittenDate(
+            number(a),
+            number(b),
+            number(c),
+            order,
+            shortYear,
+            time(parts),
+            zone == null
+                ? null
+                : isNumber(zone.substring(1)) ? ZoneOffset.of(zone) : ZoneOffset.UTC);
   }
 
   private static @Nullable LocalTime time(Matcher parts) {
@@ -115,7 +148,9 @@ record WrittenDate(int first, int second, int third, @Nullable Order order, bool
     int hour = Integer.parseInt(parts.group("hour"));
     String half = parts.group("half") != null ? parts.group("half") : parts.group("before");
     if (half != null) {
-      hour = ChronoField.HOUR_OF_AMPM.checkValidIntValue(hour == 12 ? 0 : hour) + (half.equalsIgnoreCase("p") || half.equals("오후") ? 12 : 0);
+      hour =
+          ChronoField.HOUR_OF_AMPM.checkValidIntValue(hour == 12 ? 0 : hour)
+              + (half.equalsIgnoreCase("p") || half.equals("오후") ? 12 : 0);
     }
     return LocalTime.of(
         hour,
@@ -130,15 +165,21 @@ record WrittenDate(int first, int second, int third, @Nullable Order order, bool
 
   /** 0 for a word that names no month. */
   private static int number(String part) {
-    return isNumber(part) ? Integer.parseInt(part) : MONTHS.get().getOrDefault(Text.normalize(part), 0);
+    return isNumber(part)
+        ? Integer.parseInt(part)
+        : MONTHS.get().getOrDefault(Text.normalize(part), 0);
   }
 
   private static Map<String, Integer> months() {
     Map<String, Integer> months = new HashMap<>();
     for (String language : List.of("en", "de", "fr", "es", "it", "nl", "pt")) {
       for (Month month : Month.values()) {
-        for (TextStyle style : List.of(TextStyle.FULL, TextStyle.SHORT, TextStyle.SHORT_STANDALONE)) {
-          months.putIfAbsent(Text.normalize(month.getDisplayName(style, Locale.forLanguageTag(language))).replace(".", ""), month.getValue());
+        for (TextStyle style :
+            List.of(TextStyle.FULL, TextStyle.SHORT, TextStyle.SHORT_STANDALONE)) {
+          months.putIfAbsent(
+              Text.normalize(month.getDisplayName(style, Locale.forLanguageTag(language)))
+                  .replace(".", ""),
+              month.getValue());
         }
       }
     }

@@ -1,6 +1,5 @@
 package io.civilizer.adapters.jdbc;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -76,7 +76,13 @@ final class JdbcCatalog {
     TableSchema schema =
         relation.isView()
             ? new TableSchema(
-                table, typed, List.of(), List.of(), List.of(), Vendor.UNKNOWN_ROWS, Optional.empty())
+                table,
+                typed,
+                List.of(),
+                List.of(),
+                List.of(),
+                Vendor.UNKNOWN_ROWS,
+                Optional.empty())
             : database.read(
                 table.toString(),
                 cancellation,
@@ -90,7 +96,8 @@ final class JdbcCatalog {
                       primary,
                       keys.uniqueBesides(primary),
                       keys.references(known),
-                      vendor.estimatedRows(lease, relation), Optional.empty());
+                      vendor.estimatedRows(lease, relation),
+                      Optional.empty());
                 });
     JdbcTable result = new JdbcTable(schema, relation.sqlName(), columns);
     described.put(table, result);

@@ -1,6 +1,5 @@
 package io.civilizer.adapters.mongodb;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -175,7 +175,8 @@ final class MongoCatalog {
               + name
               + ": its documents have "
               + rows.excess()
-              + ". Query a MongoDB view that keeps only the fields you need, or raise the setting.");
+              + ". Query a MongoDB view that keeps only the fields you need, or raise the"
+              + " setting.");
     }
     return new TableSchema(
         name,
@@ -183,7 +184,8 @@ final class MongoCatalog {
         key,
         List.of(),
         references,
-        rows.estimate(), Optional.empty());
+        rows.estimate(),
+        Optional.empty());
   }
 
   private static CivilizerException changed(TableName table) {

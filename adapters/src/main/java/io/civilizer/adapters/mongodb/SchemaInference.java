@@ -1,10 +1,10 @@
 package io.civilizer.adapters.mongodb;
 
-import io.civilizer.core.workspace.Setting;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.workspace.Settings;
 import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.workspace.Settings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,7 +44,12 @@ final class SchemaInference {
         node.values.seen.add(BsonType.DOCUMENT);
         for (Map.Entry<String, BsonValue> member : document.entrySet()) {
           if (depth >= maxDepth) {
-            excess = "more than " + Text.count(maxDepth, "level") + " of nesting (" + Setting.MAX_DOCUMENT_NESTING.key() + ")";
+            excess =
+                "more than "
+                    + Text.count(maxDepth, "level")
+                    + " of nesting ("
+                    + Setting.MAX_DOCUMENT_NESTING.key()
+                    + ")";
           }
           if (excess != null) {
             return;
@@ -86,7 +91,11 @@ final class SchemaInference {
     }
 
     private String tooWide() {
-      return "more than " + Text.count(maxColumns, "field") + " (" + Setting.MAX_COLUMNS.key() + ")";
+      return "more than "
+          + Text.count(maxColumns, "field")
+          + " ("
+          + Setting.MAX_COLUMNS.key()
+          + ")";
     }
   }
 

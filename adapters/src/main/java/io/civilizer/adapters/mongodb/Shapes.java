@@ -1,11 +1,11 @@
 package io.civilizer.adapters.mongodb;
 
-import io.civilizer.core.source.SourceDefinition;
-import io.civilizer.core.workspace.Settings;
 import com.mongodb.MongoException;
 import com.mongodb.client.FindIterable;
 import com.mongodb.client.MongoCollection;
 import com.mongodb.client.MongoCursor;
+import io.civilizer.core.source.SourceDefinition;
+import io.civilizer.core.workspace.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

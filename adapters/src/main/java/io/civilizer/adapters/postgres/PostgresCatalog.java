@@ -1,6 +1,5 @@
 package io.civilizer.adapters.postgres;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -203,6 +203,12 @@ final class PostgresCatalog {
       }
     }
     return new TableSchema(
-        relation.name(), columns, primaryKey, uniqueKeys, references, relation.rows(), Optional.empty());
+        relation.name(),
+        columns,
+        primaryKey,
+        uniqueKeys,
+        references,
+        relation.rows(),
+        Optional.empty());
   }
 }

@@ -18,4 +18,5 @@ public record IndexReport(
     List<TableName> dropped,
     int foreignKeys,
     int suspects,
-    List<String> failures, List<String> warnings) {}
+    List<String> failures,
+    List<String> warnings) {}

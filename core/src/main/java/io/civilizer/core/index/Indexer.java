@@ -81,7 +81,10 @@ public final class Indexer {
         (int) edges.stream().filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY).count(),
         suspects,
         failures.stream().distinct().toList(),
-        profiled.stream().flatMap(table -> queries.catalog().describe(table).reading().stream()).flatMap(reading -> reading.warnings().stream()).toList());
+        profiled.stream()
+            .flatMap(table -> queries.catalog().describe(table).reading().stream())
+            .flatMap(reading -> reading.warnings().stream())
+            .toList());
   }
 
   private void profileSource(String source) {

@@ -1,14 +1,14 @@
 package io.civilizer.core.source;
 
-import io.civilizer.core.workspace.Settings;
-import java.util.function.Supplier;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.workspace.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /**
  * A source as the workspace defines it, with its references resolved.
@@ -18,7 +18,12 @@ import java.util.OptionalLong;
  * @param cache makes and gives a folder for what can be computed again
  */
 public record SourceDefinition(
-    String name, String location, Map<String, String> options, Path base, Supplier<Path> cache, Settings settings) {
+    String name,
+    String location,
+    Map<String, String> options,
+    Path base,
+    Supplier<Path> cache,
+    Settings settings) {
   /** How many rows are read to learn a schema that the store does not declare. */
   public static final String SCHEMA_SAMPLE = "schema_sample";
 

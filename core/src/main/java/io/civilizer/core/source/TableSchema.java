@@ -1,6 +1,5 @@
 package io.civilizer.core.source;
 
-import java.util.Optional;
 import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -8,6 +7,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a source knows of a table without profiling it.
@@ -36,6 +36,7 @@ public record TableSchema(
   public boolean isFile() {
     return reading.isPresent();
   }
+
   /** A declared foreign key. */
   public record Reference(List<String> columns, TableName target, List<String> targetColumns) {}
 

@@ -1,6 +1,7 @@
 package io.civilizer.core.workspace;
 
 import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
@@ -134,13 +135,20 @@ final class ConfigurationFile {
     return new SourceEntry(name, location, options);
   }
 
-  /** A nested option is named by its path, as {@code add} takes it, and a list has an item a line. */
+  /**
+   * A nested option is named by its path, as {@code add} takes it, and a list has an item a line.
+   */
   private void readOption(String key, NodeTuple option, Map<String, String> options) {
     Node value = option.getValueNode();
     if (value instanceof MappingNode && !value.isTwoStepsConstruction()) {
-      entries(value, key).forEach((inner, nested) -> readOption(key + "." + inner, nested, options));
+      entries(value, key)
+          .forEach((inner, nested) -> readOption(key + "." + inner, nested, options));
     } else if (value instanceof SequenceNode list) {
-      options.put(key, list.getValue().stream().map(item -> scalar(key, new NodeTuple(option.getKeyNode(), item))).collect(joining("\n")));
+      options.put(
+          key,
+          list.getValue().stream()
+              .map(item -> scalar(key, new NodeTuple(option.getKeyNode(), item)))
+              .collect(joining("\n")));
     } else {
       options.put(key, scalar(key, option));
     }

@@ -16,7 +16,10 @@ public record Settings(Map<Setting, String> given) {
   /** In units of 1,024; 0 for {@code off}. */
   public long bytes(Setting setting) {
     String size = text(setting).toUpperCase(Locale.ROOT);
-    return size.equals("OFF") ? 0 : Long.parseLong(size.replaceAll("\\D", "")) << (10 * (1 + "KMGT".indexOf(size.replaceAll("[^KMGT]", ""))));
+    return size.equals("OFF")
+        ? 0
+        : Long.parseLong(size.replaceAll("\\D", ""))
+            << (10 * (1 + "KMGT".indexOf(size.replaceAll("[^KMGT]", ""))));
   }
 
   public double share(Setting setting) {

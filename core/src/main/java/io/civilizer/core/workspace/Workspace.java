@@ -111,7 +111,12 @@ public record Workspace(Path folder) {
         .options()
         .forEach((key, value) -> options.put(key, secrets.resolve(value, source.name())));
     return new SourceDefinition(
-        source.name(), secrets.resolve(source.location(), source.name()), options, folder, this::cacheFolder, exists() ? configuration().settings() : new Settings(Map.of()));
+        source.name(),
+        secrets.resolve(source.location(), source.name()),
+        options,
+        folder,
+        this::cacheFolder,
+        exists() ? configuration().settings() : new Settings(Map.of()));
   }
 
   private static void requireFree(String name, ConfigurationFile file) {

@@ -1,8 +1,9 @@
 package io.civilizer.it.bench;
 
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Runs a benchmark by name. {@code scripts/bench} starts the servers and calls this. */
 public final class Bench {
   private Bench() {}
@@ -14,7 +15,13 @@ public final class Bench {
     int runs = Integer.getInteger("bench.runs", 3);
     Optional<Path> data = Stream.of(arguments).skip(1).findFirst().map(Path::of);
     switch (arguments[0]) {
-      case "federation" -> new FederationBench(folder, scale, runs, Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of)).run(report);
+      case "federation" ->
+          new FederationBench(
+                  folder,
+                  scale,
+                  runs,
+                  Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of))
+              .run(report);
       case "files" -> new FilesBench(folder, scale, runs).run(report, data);
       default -> throw new IllegalArgumentException("There is no benchmark " + arguments[0] + ".");
     }

@@ -1,6 +1,5 @@
 package io.civilizer.it.bench;
 
-
 import io.civilizer.it.Mongo;
 import io.civilizer.it.Postgres;
 import io.civilizer.it.TestWorkspace;
@@ -187,7 +186,9 @@ final class FederationBench {
       long best = Long.MAX_VALUE;
       for (int run = 0; run < runs; run++) {
         long start = System.nanoTime();
-        Jvm.launch(List.of(launcher,
+        Jvm.launch(
+            List.of(
+                launcher,
                 "-w",
                 spread.folder.toString(),
                 "sql",
@@ -234,6 +235,4 @@ final class FederationBench {
                         .orElseThrow()))
         / 100.0;
   }
-
-  
 }

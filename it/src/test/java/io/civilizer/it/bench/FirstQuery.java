@@ -1,9 +1,10 @@
 package io.civilizer.it.bench;
 
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.DriverManager;
+
 /** Prints the milliseconds from connecting to the answer of one query, and that answer. */
 public final class FirstQuery {
   private FirstQuery() {}
@@ -12,7 +13,10 @@ public final class FirstQuery {
     long start = System.nanoTime();
     try (Connection connection = DriverManager.getConnection(arguments[0]);
         Statement statement = connection.createStatement()) {
-      String answer = statement.execute(arguments[1]) && statement.getResultSet().next() ? statement.getResultSet().getString(1) : "";
+      String answer =
+          statement.execute(arguments[1]) && statement.getResultSet().next()
+              ? statement.getResultSet().getString(1)
+              : "";
       System.out.println((System.nanoTime() - start) / 1_000_000 + " " + answer);
     }
   }

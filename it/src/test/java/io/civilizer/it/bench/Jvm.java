@@ -1,25 +1,34 @@
 package io.civilizer.it.bench;
 
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Runs programs in processes of their own. */
 final class Jvm {
   private Jvm() {}
 
   /** What the class prints in a heap of that size, or "no" if it fails. */
-  static String run(String heap, Class<?> main, String... arguments) throws IOException, InterruptedException {
+  static String run(String heap, Class<?> main, String... arguments)
+      throws IOException, InterruptedException {
     return launch(
         Stream.concat(
-                Stream.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx" + heap, "-cp", System.getProperty("java.class.path"), main.getName()),
+                Stream.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-Xmx" + heap,
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    main.getName()),
                 Stream.of(arguments))
             .toList());
   }
 
   static String launch(List<String> command) throws IOException, InterruptedException {
-    Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     return process.waitFor() == 0 ? output : "no";
   }

@@ -1,19 +1,19 @@
 package io.civilizer.planner.discovery;
 
-import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.catalog.Catalog;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.error.SqlState;
 import static io.civilizer.planner.extension.Columns.row;
 
+import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.Origin;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.planner.extension.Columns;

@@ -1,6 +1,5 @@
 package io.civilizer.planner.session;
 
-import io.civilizer.core.source.TableSchema;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
@@ -13,6 +12,7 @@ import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.store.Cleanliness;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
