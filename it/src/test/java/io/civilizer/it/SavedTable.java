@@ -62,12 +62,8 @@ final class SavedTable {
         new ArrayList<>(List.of(row -> same("" + (row + 100)), amounts()));
     for (int count = 1 + random.nextInt(4); count > 0; count--) {
       columns.add(
-          pick(List.of(
-                  this::texts,
-                  this::texts,
-                  this::dates,
-                  this::amounts,
-                  (Supplier<IntFunction<Cell>>) this::codes))
+          pick(List.<Supplier<IntFunction<Cell>>>of(
+                  () -> this::word, () -> this::word, this::dates, this::amounts, () -> this::code))
               .get());
     }
     Collections.shuffle(columns.subList(random.nextInt(2), columns.size()), random);
@@ -145,12 +141,12 @@ final class SavedTable {
     return file;
   }
 
-  private IntFunction<Cell> texts() {
-    return row -> same(pick(random.nextBoolean() ? words : PLAIN));
+  private Cell word(int row) {
+    return same(pick(random.nextBoolean() ? words : PLAIN));
   }
 
-  private IntFunction<Cell> codes() {
-    return row -> same(row == 0 ? "00420" : "" + (10_000 + random.nextInt(80_000)));
+  private Cell code(int row) {
+    return same(row == 0 ? "00420" : "" + (10_000 + random.nextInt(80_000)));
   }
 
   private IntFunction<Cell> amounts() {
