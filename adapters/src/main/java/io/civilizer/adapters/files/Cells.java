@@ -13,13 +13,21 @@ final class Cells {
     /** It is a JSON string, which may spell only a date. */
     STRING,
     /** It is an array, as JSON. */
-    ARRAY
+    ARRAY;
+
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+    private final byte code = (byte) ordinal();
   }
 
+  private static final Origin[] ORIGINS = Origin.values();
+
   private final Limits limits;
-  private char[] chars = new char[64];
-  private int[] ends = new int[8];
-  private Origin[] origins = new Origin[8];
+  private char[] chars;
+  private int[] ends;
+
+  /** By ordinal, since storing a reference for each cell would slow the parser. */
+  private byte[] origins;
+
   private int size;
 
   /** Where the record starts in its file, from 1. */
@@ -29,7 +37,14 @@ final class Cells {
   boolean afterGap;
 
   Cells(Limits limits) {
+    this(limits, new char[64], new int[8], new byte[8]);
+  }
+
+  private Cells(Limits limits, char[] chars, int[] ends, byte[] origins) {
     this.limits = limits;
+    this.chars = chars;
+    this.ends = ends;
+    this.origins = origins;
   }
 
   void clear(long startingLine) {
@@ -59,7 +74,7 @@ final class Cells {
       chars = Arrays.copyOf(chars, start + length + Math.min(start + length, 1 << 16));
     }
     System.arraycopy(text, offset, chars, start, length);
-    origins[size] = origin;
+    origins[size] = origin.code;
     ends[size++] = start + length;
   }
 
@@ -80,7 +95,7 @@ final class Cells {
   }
 
   Origin origin(int index) {
-    return origins[index];
+    return ORIGINS[origins[index]];
   }
 
   /** Empty past the end of a short record. */
@@ -89,7 +104,7 @@ final class Cells {
   }
 
   boolean isNull(int index) {
-    return index >= size || (start(index) == ends[index] && origins[index] == Origin.WRITTEN);
+    return index >= size || (start(index) == ends[index] && origin(index) == Origin.WRITTEN);
   }
 
   boolean isBlank(int index) {
@@ -134,12 +149,15 @@ final class Cells {
   }
 
   Cells copy() {
-    Cells copy = new Cells(limits);
-    copy.clear(line);
+    Cells copy =
+        new Cells(
+            limits,
+            Arrays.copyOf(chars, start(size)),
+            Arrays.copyOf(ends, size),
+            Arrays.copyOf(origins, size));
+    copy.size = size;
+    copy.line = line;
     copy.afterGap = afterGap;
-    for (int index = 0; index < size; index++) {
-      copy.add(chars, start(index), ends[index] - start(index), origins[index]);
-    }
     return copy;
   }
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -141,7 +142,9 @@ final class Encodings {
     byte previous = ' ';
     byte[] block = start;
     for (int length = start.length; length > 0; length = rest.read(block)) {
-      for (int index = 0; index < length; index++) {
+      for (int index = previous >= 0 && isAscii(block, length) ? length - 1 : 0;
+          index < length;
+          index++) {
         byte next = block[index];
         if ((next | previous) < 0) {
           if (previous >= 0) {
@@ -157,6 +160,15 @@ final class Encodings {
       }
     }
     return words.toByteArray();
+  }
+
+  private static boolean isAscii(byte[] block, int length) {
+    ByteBuffer bytes = ByteBuffer.wrap(block, 0, length);
+    long bits = 0;
+    while (bytes.hasRemaining()) {
+      bits |= bytes.remaining() >= Long.BYTES ? bytes.getLong() : bytes.get();
+    }
+    return (bits & 0x8080808080808080L) == 0;
   }
 
   private static Charset byWords(Path file, byte[] words) {

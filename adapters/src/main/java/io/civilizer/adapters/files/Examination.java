@@ -52,19 +52,18 @@ final class Examination {
   void read(Part part, String version, Cancellation cancellation) {
     List<Seen> own = new ArrayList<>();
     try (Part.Rows records = part.open()) {
-      TypeInference[] types = {};
+      Typing typing = new Typing();
       for (Cells row = records.next(); row != null; row = records.next()) {
         cancellation.check();
-        if (types.length < records.width()) {
+        if (own.size() < records.width()) {
           match(records, own, part);
-          types = own.stream().map(column -> column.types).toArray(TypeInference[]::new);
+          typing.use(own.stream().map(column -> column.types).toList());
         }
-        for (int column = Math.min(row.size(), types.length) - 1; column >= 0; column--) {
-          types[column].add(row, column);
-        }
+        typing.add(row);
         rows++;
         longestRow = Math.max(longestRow, row.start(row.size()) + row.size());
       }
+      typing.finish();
       match(records, own, part);
       for (int column = 0; column < own.size(); column++) {
         own.get(column).needed |= !records.isDispensable(column);

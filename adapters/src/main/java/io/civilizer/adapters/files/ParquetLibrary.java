@@ -108,7 +108,7 @@ final class ParquetLibrary {
             + (original ? "" : ", filler: 'VARCHAR'")
             + "})) TO '"
             + target.toString().replace("'", "''")
-            + "' (FORMAT parquet, USE_TMP_FILE false)";
+            + "' (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false)";
     try (Connection library =
             open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
         PreparedStatement statement = library.prepareStatement(sql)) {

@@ -39,7 +39,7 @@ final class TypeInference {
   }
 
   void add(Cells row, int column) {
-    if ((filled && isText()) || row.isNull(column)) {
+    if (row.isNull(column)) {
       return;
     }
     char[] text = row.chars();
@@ -67,6 +67,11 @@ final class TypeInference {
     } else {
       addValue(text, from, to, origin);
     }
+  }
+
+  /** Whether no further cell can change anything. */
+  boolean isSettled() {
+    return filled && isText();
   }
 
   /** Whether any cell holds anything. */
