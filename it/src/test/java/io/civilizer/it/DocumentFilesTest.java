@@ -82,20 +82,21 @@ class DocumentFilesTest {
       sheet.value(3, 3, LocalDate.of(2024, 2, 29));
       sheet.style(3, 3).format("dd\\.mm\\.yyyy").set();
       sheet.value(3, 4, 420);
-      sheet.style(3, 4).format("00000").set();
+      sheet.style(3, 4).format("000\\-00;@").set();
       sheet.value(3, 5, 0.1 + 0.2);
       sheet.value(3, 6, 0.5);
       sheet.style(3, 6).format("h:mm").set();
       sheet.value(5, 1, 2);
       sheet.value(5, 2, "bolt");
       sheet.value(5, 5, 1.234);
+      sheet.style(5, 5).format("#,##0.00 USD").set();
       Worksheet second = book.newWorksheet("둘째 장");
       second.value(0, 0, "ok");
       second.value(1, 0, true);
       book.newWorksheet("Blank");
     }
     assertThat(workspace.rows("SELECT * FROM book"))
-        .containsExactly("1|null|2024-02-29|00420|0.300|12:00:00", "2|bolt|null|null|1.234|null");
+        .containsExactly("1|null|2024-02-29|004-20|0.300|12:00:00", "2|bolt|null|null|1.234|null");
     assertThat(workspace.value("SELECT count(*) FROM \"book_둘째 장\" WHERE ok")).isEqualTo("1");
     assertThat(workspace.rows("SELECT * FROM book_Blank")).isEmpty();
   }

@@ -51,7 +51,7 @@ class FileDetectionTest {
           land,2020,2021 / x,5,6 / y,7,8                        => land|2020|2021 / x|5|6 / y|7|8 =>
           ,a,,a, / ,1,,2,x / ,3                                 => a|a_2|col_2 / 1|2|x / 3|null|null =>
           ,value / 0,1.5 / 1,2.5                                => col_0|value / 0|1.5 / 1|2.5    =>
-          name,age / Ann,x / Bo,3 / Cy,4 / Di                   => name|age / Ann|x / Bo|3 / Cy|4 / Di|null =>
+          name,age / Ann,x / Bo,3 / Cy,4 / Di                   => name|age / Ann|x / Bo|3 / Cy|4 / Di|null => header=1
           k,n / a,1 / b,2 / Total,3                             => k|n / a|1 / b|2 / Total|3      => footer=1
           price / 1,5 / 2,25                                    => price / 1.50 / 2.25             =>
           who / Kim, Ann / Lee, Bo                              => who / Kim, Ann / Lee, Bo       =>
@@ -59,7 +59,16 @@ class FileDetectionTest {
           a;b / 1.234,5;1.200 / -2,25;7                         => a|b / 1234.50|1200 / -2.25|7   =>
           a,b / "$1,200.50","1,200" / ($3.00),7                 => a|b / 1200.50|1200 / -3.00|7   =>
           a, b / 7.10-, x / 2, y / ```                          => a|b / -7.10|x / 2.00|y         => as notes
-          a;b / 1.200;x / 7;y                                   => a|b / 1.200|x / 7|y            => decimal=point
+          Rent,2000 / Food,350                                  => col_0|col_1 / Rent|2000 / Food|350 => header=true
+      7,Kim,2024-03-01                                      => col_0|col_1|col_2 / 7|Kim|2024-03-01 => header=true
+      Sales, March / k,n / a,1 / b,2 /  / All in EUR, net, rounded => k|n / a|1 / b|2         => skip=1
+      Account:,12345 / Period:,March /  / k,n / a,1 / b,2   => k|n / a|1 / b|2                => skip=3
+      Report,Final / k,n / a,1 / b,2 / c,3                  => Report|Final / k|n / a|1 / b|2 / c|3 => skip=1
+      task,who / Call,Kim / Send the report to the board,   => task|who / Call|Kim / Send the report to the board|null =>
+      a;b / $1,200;192.168.100.101 / $950;10.100.200.201    => a|b / 1200|192.168.100.101 / 950|10.100.200.201 =>
+      a,b / 1.200,x / 950,y                                 => a|b / 1.200|x / 950|y          => decimal=comma
+      d / 01.03.24 / 31.03.24                               => d / 2024-03-01 / 2024-03-31    => two digits
+      a;b / 1.200;x / 7;y                                   => a|b / 1.200|x / 7|y            => decimal=point
           a,b / 192.168.100.200,555 123 456                     => a|b / 192.168.100.200|555 123 456 =>
           d,e / 1/2/2024,1/2/2024 / 13/2/2024,2/13/2024         => d|e / 2024-02-01|2024-01-02 / 2024-02-13|2024-02-13 =>
           d / 01/02/2024 / 03/04/2024                           => d / 01/02/2024 / 03/04/2024    => date_format=dd/MM/yyyy
@@ -108,6 +117,13 @@ class FileDetectionTest {
     TestWorkspace told = new TestWorkspace(folder.resolve(encoding));
     told.succeed("add", "f", file.toString(), "-o", "encoding=" + encoding);
     assertThat(told.value("SELECT city FROM \"foreign\"")).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MS949,치킨", "MS949,84㎡", "windows-1252,CAFÉ’S", "windows-1252,£5 ± 1 °C", "UTF-8,Győr", "UTF-8,ʤ"})
+  void oneWordTellsTheEncoding(String encoding, String text) throws Exception {
+    Files.writeString(folder.resolve("files/t.csv"), "a,b\n1," + text, Charset.forName(encoding));
+    assertThat(TestWorkspace.rows(connection, "SELECT b FROM t")).containsExactly(text);
   }
 
   @Test

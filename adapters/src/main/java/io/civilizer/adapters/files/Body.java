@@ -20,7 +20,7 @@ class Body implements Part.Rows {
   private static final Pattern TOTAL =
       Pattern.compile("(?iu)(grand )?(totals?|totale?|totaal|sum|summe|gesamt|합계|총계|총합):?");
 
-  /** Without a blank line above it, a remark has at least so many words. */
+  /** Without a blank line above it, a remark has so many words; twice as many in a full row. */
   private static final int SENTENCE_WORDS = 5;
 
   private final String place;
@@ -129,8 +129,8 @@ class Body implements Part.Rows {
                 + Text.count(row.extent(), "cell")
                 + ", and the header has "
                 + width
-                + ". Put quotes around a cell that holds the delimiter; or, if the header was"
-                + " misjudged, give the option skip, header or delimiter.");
+                + ". Put quotes around a cell that holds the delimiter; or, if the layout was"
+                + " misjudged, give the option skip, header, footer or delimiter.");
       }
     }
     rows++;
@@ -148,11 +148,11 @@ class Body implements Part.Rows {
 
   /** A note fills one cell, or two as a label and its text. */
   private boolean mayBeNote(Cells record) {
-    int filled = record.filled(3);
+    boolean apart = record.afterGap || !held.isEmpty();
+    int filled = apart && Head.isSentence(record) ? 1 : record.filled(3);
     if (filled > 2 || (rows == 0 && held.isEmpty())) {
       return false;
     }
-    boolean apart = record.afterGap || !held.isEmpty();
     int first = record.firstFilled();
     return (filled == 1
             ? width > 1 || apart
@@ -189,13 +189,15 @@ class Body implements Part.Rows {
     String text = record.get(column).strip();
     int words = Text.words(text).size();
     boolean marked = NOTE_MARK.matcher(text).matches();
-    if (layout.typedColumns().contains(column)) {
+    if (record.afterGap && words > 1 && Head.isSentence(record)) {
+      return true;
+    } else if (layout.typedColumns().contains(column)) {
       return marked || (record.filled(2) == 1 && (record.afterGap || words != 1));
     } else if (record.filled(2) > 1) {
       return marked && record.afterGap;
     }
     return record.afterGap
-        ? (marked && width > 1) || (!shortRowsAbove && words > 1)
-        : !shortRowsAbove && (marked || words >= SENTENCE_WORDS);
+        ? (marked && width > 1) || (!shortRowsAbove && (words > 1 || record.size() < width))
+        : !shortRowsAbove && (marked || words >= SENTENCE_WORDS * (record.size() < width ? 1 : 2));
   }
 }

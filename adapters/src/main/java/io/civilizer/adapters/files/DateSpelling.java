@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files;
 
+import java.util.IntSummaryStatistics;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.time.LocalDateTime;
@@ -33,6 +34,8 @@ final class DateSpelling {
 
   private final @Nullable Format given;
   private final Set<WrittenDate.Order> orders;
+  private final IntSummaryStatistics firstParts = new IntSummaryStatistics();
+  private final IntSummaryStatistics lastParts = new IntSummaryStatistics();
   private boolean timed;
   private boolean zoned;
   private boolean local;
@@ -84,6 +87,10 @@ final class DateSpelling {
       twofold = cell;
     }
     shortYear = shortYear == null && date.shortYear() && given == null ? cell : shortYear;
+    if (date.shortYear()) {
+      firstParts.accept(date.first());
+      lastParts.accept(date.third());
+    }
     timed |= date.time() != null;
     zoned |= date.offset() != null;
     local |= date.offset() == null && date.time() != null;
@@ -91,8 +98,14 @@ final class DateSpelling {
     return !orders.isEmpty() && !(zoned && local);
   }
 
-  /** A cell that shows why the order cannot be told; empty if it can. */
+  /** After the last cell: one that shows why the order cannot be told; empty if it can. */
   Optional<String> ambiguity() {
+    if (orders.size() > 1 && orders.contains(WrittenDate.Order.YMD) && firstParts.getCount() > 0) {
+      // Of two parts that could each be the year, the year is the one that varies far less.
+      int first = firstParts.getMax() - firstParts.getMin() + 1;
+      int last = lastParts.getMax() - lastParts.getMin() + 1;
+      orders.removeIf(order -> order == WrittenDate.Order.YMD ? first >= 4 * last : last >= 4 * first);
+    }
     return orders.size() > 1 ? Optional.ofNullable(twofold) : Optional.empty();
   }
 

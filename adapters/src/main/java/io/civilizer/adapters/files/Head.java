@@ -15,6 +15,8 @@ final class Head {
   /** The share of a column's cells that makes it one of numbers or dates, dirty ones aside. */
   private static final double TYPED = 0.8;
 
+  private static final int SHORT = 10;
+
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
   private static final Pattern ADDRESS = Pattern.compile("[^\\s@]++@\\S+\\.\\w+|https?://\\S+");
   private static final Pattern UNIT = Pattern.compile("[(\\[].{1,20}[)\\]]");
@@ -44,9 +46,11 @@ final class Head {
 
   Head(List<Cells> records) {
     this.records = records;
-    List<Cells> wide = records.stream().filter(record -> record.filled(2) > 1).toList();
+    List<Cells> wide = records.stream().filter(record -> record.filled(2) > 1 && !(record.afterGap && isSentence(record))).toList();
     List<Cells> rows = 3 * wide.size() >= records.size() ? wide : records;
-    body = rows.subList(rows.size() / 2, rows.size());
+    int middle = rows.size() / 2;
+    // In a short file the titles may reach the middle, where a blank line then shows the header.
+    body = rows.subList(middle + (rows.size() < SHORT && rows.get(middle).afterGap && middle + 2 < rows.size() ? 1 : 0), rows.size());
     size = Layout.commonest(body.stream().map(Cells::size).toList());
     extent = Layout.commonest(body.stream().map(Cells::extent).toList());
     for (int index = 0; index < size; index++) {
@@ -131,6 +135,13 @@ final class Head {
     return body.stream().anyMatch(record -> !record.isBlank(column));
   }
 
+  /** Whether it is one sentence, which its commas have cut into cells. */
+  static boolean isSentence(Cells record) {
+    int first = record.firstFilled();
+    return record.extent() > first + 1
+        && IntStream.range(first + 1, record.extent()).allMatch(column -> record.get(column).matches(" \\S.*"));
+  }
+
   static boolean hasRepeats(Cells record) {
     return texts(record).stream().filter(text -> !text.isBlank()).distinct().count()
         < record.filled();
@@ -155,7 +166,7 @@ final class Head {
                 && IntStream.range(0, columns.size())
                     .allMatch(
                         index -> row.get(columns.get(index)).equals(String.valueOf(index + 1)));
-    return !columns.isEmpty()
+    return columns.size() > 1
         && !others.isEmpty()
         && typed.keySet().stream()
             .allMatch(

@@ -81,6 +81,11 @@ record Layout(
                   + " as one header. The option header=2 confirms it, and header=1 makes the second"
                   + " a row.");
     }
+    if (given == null && options.skip() == null && header == 1 && titles + 3 < first.size()
+        && head.labelsValues(first.get(titles + 1))
+        && first.subList(titles + 2, first.size()).stream().noneMatch(record -> record.filled(2) > 1 && head.labels(record) > 0)) {
+      warnings.add("line " + first.get(titles + 1).line + " is read as a row, though it alone has words where the others have values. The option skip=" + top.line + " makes it the header, and header=1 confirms it.");
+    }
     return new Layout(
         titles,
         header,
@@ -132,7 +137,7 @@ record Layout(
     }
     for (int index = start + 1; index < most; index++) {
       Cells header = records.get(index);
-      if (isHeader(head, header)) {
+      if (isHeader(head, header) && !isCaption(header)) {
         Cells above = records.get(index - 1);
         boolean grouped =
             !header.afterGap
@@ -167,6 +172,13 @@ record Layout(
         : next.afterGap && head.labelsValues(next);
   }
 
+  /** A label and its value, or a sentence that a comma has cut in two. */
+  private static boolean isCaption(Cells record) {
+    int first = record.firstFilled();
+    return record.filled(3) == 2
+        && (record.get(first).strip().endsWith(":") || Head.look(record, first + 1) == Head.Look.DATE || record.get(first + 1).startsWith(" "));
+  }
+
   private static boolean isHeader(Head head, Cells record) {
     return record.extent() >= head.extent
         && 2 * record.filled() > head.extent - record.firstFilled()
@@ -179,13 +191,9 @@ record Layout(
         record.extent() < header.extent() && record.filled() <= Math.max(2, header.filled() / 2);
     boolean otherSize = record.size() != header.size() && header.size() == head.size;
     if (head.typed.isEmpty()) {
-      return narrow
-          && (apart
-              || (otherSize && 2 * record.size() <= header.size())
-              || record.get(record.firstFilled()).strip().endsWith(":"));
+      return narrow && (apart || (otherSize && 2 * record.size() <= header.size()) || isCaption(record));
     }
-    return narrow
-        || apart
+    return narrow || apart || isCaption(record)
         || (otherSize
             && !(record.size() > header.size()
                 && head.labelsValues(record)
@@ -196,11 +204,8 @@ record Layout(
     List<Cells> records = head.records;
     Cells top = records.get(start);
     if (start + 1 == records.size()) {
-      // With nothing below to compare, any label makes it a header.
-      return IntStream.range(0, top.size())
-              .anyMatch(column -> Head.look(top, column) == Head.Look.LABEL)
-          ? 1
-          : 0;
+      // With nothing below to compare, the majority of its cells decides.
+      return 2 * IntStream.range(0, top.size()).filter(column -> Head.look(top, column) == Head.Look.LABEL).count() > top.filled() ? 1 : 0;
     }
     if (head.isData(top)) {
       return 0;
@@ -211,8 +216,7 @@ record Layout(
     }
     boolean twoLines =
         head.typed.isEmpty()
-            ? head.spans(top)
-                && !Head.hasRepeats(top)
+            ? IntStream.range(top.firstFilled(), top.size()).anyMatch(top::isBlank) && !Head.hasRepeats(top)
                 && Head.hasRepeats(second)
                 && !records.subList(start + 2, records.size()).stream().anyMatch(Head::hasRepeats)
             : head.labelsValues(second)
@@ -222,8 +226,7 @@ record Layout(
                             record.filled(2) > 1
                                 && head.labelsValues(record)
                                 && !head.namesPeriods(record))
-                && (head.labels(second) > 1
-                    || head.spans(top)
+                && ((head.labels(second) > 1 && !Head.hasRepeats(second)) || head.spans(top)
                     || Head.isUnits(second)
                     || (second.filled() == 1 && top.filled() > 2));
     return twoLines ? 2 : 1;

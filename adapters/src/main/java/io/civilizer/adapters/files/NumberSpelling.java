@@ -30,7 +30,11 @@ final class NumberSpelling {
   private int scale;
   private boolean exponent;
   private boolean beyondDouble;
-  private char currency;
+  /** 0 if no cell has one. */
+  char currency;
+
+  /** Whether a cell's decimals end in 0, as they do only where all cells have decimals. */
+  boolean trailingZero;
 
   /** The length that every cell has had, with three groups or more; -1 if there is none. */
   private int codeLength;
@@ -111,6 +115,7 @@ final class NumberSpelling {
     wholeDigits = Math.max(wholeDigits, whole);
     scale = Math.max(scale, decimals);
     exponent |= scientific;
+    trailingZero |= decimals > 0 && text[at - 1] == '0';
     punctuated |= decimals > 0 || separator == '.' || separator == ',';
     respelled |=
         sign != 0
@@ -119,12 +124,10 @@ final class NumberSpelling {
             || groups > 0
             || (signed && text[from] != '-')
             || (decimals > 0 && mark != '.');
-    boolean likeCode =
-        groups > 1
-            && decimals + sign == 0
-            && separator != ','
-            && (codeLength == 0 || codeLength == to - from);
-    codeLength = likeCode ? to - from : -1;
+    // Network addresses and long telephone numbers vary in length.
+    int length = groups > 2 ? Integer.MAX_VALUE : to - from;
+    boolean likeCode = groups > 1 && decimals + sign == 0 && separator != ',' && (codeLength == 0 || codeLength == length);
+    codeLength = likeCode ? length : -1;
     if (scientific || whole + decimals > DOUBLE_DIGITS) {
       BigDecimal number = new BigDecimal(canonical(new String(text, from, to - from)));
       beyondDouble |=
@@ -132,6 +135,10 @@ final class NumberSpelling {
               || Math.abs(number.precision() - number.scale()) > 300;
     }
     return true;
+  }
+
+  boolean isEmpty() {
+    return wholeDigits + scale == 0;
   }
 
   /** Our spelling of a cell that was taken in. */

@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files;
 
-import com.google.common.base.Strings;
 import io.civilizer.core.type.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -55,11 +54,26 @@ final class SheetNumbers {
           Math.abs(shown.scale()) > 30 ? shown.toString() : shown.toPlainString(),
           Cells.Origin.EXACT);
     } else if (kind == Kind.PADDED) {
-      cells.add(
-          Strings.padStart(least.toPlainString(), format.length(), '0'), Cells.Origin.WRITTEN);
+      cells.add(code(least.toPlainString(), mask(format)), Cells.Origin.WRITTEN);
     } else {
       cells.add(moment(Math.round(days * MILLIS_IN_A_DAY), kind), Cells.Origin.EXACT);
     }
+  }
+
+  /** Fills the mask's zeros from the right, and puts any digits that are left before it. */
+  private static String code(String digits, String mask) {
+    char[] code = mask.toCharArray();
+    int left = digits.length();
+    for (int index = code.length - 1; index >= 0 && left > 0; index--) {
+      if (code[index] == '0') {
+        code[index] = digits.charAt(--left);
+      }
+    }
+    return digits.substring(0, left) + new String(code);
+  }
+
+  private static String mask(String format) {
+    return format.replaceAll(";.*|[\\\\\"]", "");
   }
 
   private String moment(long millis, Kind kind) {
@@ -83,11 +97,11 @@ final class SheetNumbers {
       return Kind.CLOCK;
     } else if ((id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58)) {
       return Kind.DATE;
-    } else if (format.matches("00+")) {
+    } else if (mask(format).matches("0[-0 ]*0")) {
       return Kind.PADDED;
     }
     String codes = DECORATION.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
-    return codes.matches(".*([yd]|mmm).*")
+    return codes.matches("[^s]*[#0].*") ? Kind.NUMBER : codes.matches(".*([yd]|mmm).*")
         ? Kind.DATE
         : codes.matches(".*[hs].*") ? Kind.CLOCK : Kind.NUMBER;
   }

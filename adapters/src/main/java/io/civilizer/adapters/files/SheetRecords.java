@@ -30,6 +30,8 @@ final class SheetRecords implements Records {
   private final long skip;
   private long lastLine;
   private @Nullable String uncomputed;
+  private @Nullable String emptyFormula;
+  private boolean computed;
 
   SheetRecords(Path file, int index, FileOptions options) {
     this.file = file;
@@ -74,11 +76,11 @@ final class SheetRecords implements Records {
 
   @Override
   public List<String> warnings() {
-    return uncomputed == null
+    String cell = uncomputed != null || computed ? uncomputed : emptyFormula;
+    return cell == null
         ? List.of()
         : List.of(
-            "formulas such as that in "
-                + uncomputed
+            "formulas such as that in " + cell
                 + " have no stored value, and are read as NULL. Open the workbook and save it, to"
                 + " have them computed.");
   }
@@ -94,14 +96,13 @@ final class SheetRecords implements Records {
 
   private void add(@Nullable Cell cell) {
     Object value = cell == null ? null : cell.getValue();
+    if (cell != null && cell.getType() == CellType.FORMULA) {
+      // An empty value is a formula's empty text, unless no formula of the sheet has any other.
+      computed |= value != null;
+      emptyFormula = emptyFormula == null && value == null ? cell.getAddress().toString() : emptyFormula;
+      uncomputed = uncomputed == null && cell.getRawValue() == null ? cell.getAddress().toString() : uncomputed;
+    }
     if (cell == null || value == null) {
-      // A formula that gives empty text has a stored value, of no characters.
-      if (cell != null
-          && cell.getType() == CellType.FORMULA
-          && uncomputed == null
-          && cell.getRawValue() == null) {
-        uncomputed = cell.getAddress().toString();
-      }
       cells.add("", Cells.Origin.WRITTEN);
     } else if (value instanceof BigDecimal number) {
       numbers.add(
