@@ -13,7 +13,7 @@ import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.CalciteTypes;
-import io.civilizer.core.workspace.Settings;
+import io.civilizer.core.setting.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
-import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.setting.Setting;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.session.SessionOptions;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.civilizer.adapters.duckdb;
 
 import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.EngineFactory;
-import io.civilizer.core.workspace.Settings;
+import io.civilizer.core.setting.Settings;
 import java.nio.file.Path;
 import java.util.List;
 

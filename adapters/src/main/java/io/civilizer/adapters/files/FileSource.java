@@ -11,7 +11,7 @@ import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.setting.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.civilizer.adapters.files;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.text.Text;
-import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.setting.Setting;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

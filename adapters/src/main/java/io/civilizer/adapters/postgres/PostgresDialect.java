@@ -70,7 +70,7 @@ final class PostgresDialect implements Dialect {
       item =
           table.isStored()
               ? item
-                  + " TABLESAMPLE BERNOULLI ("
+                  + (scan.isSparing() ? " TABLESAMPLE SYSTEM (" : " TABLESAMPLE BERNOULLI (")
                   + share.movePointRight(2).toPlainString()
                   + ") REPEATABLE (1)"
               : "(SELECT * FROM "

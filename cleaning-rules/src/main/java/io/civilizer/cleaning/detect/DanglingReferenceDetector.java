@@ -1,6 +1,6 @@
 package io.civilizer.cleaning.detect;
 
-import static java.util.Objects.requireNonNull;
+import java.util.Optional;
 
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.linkage.Joins;
@@ -29,18 +29,18 @@ final class DanglingReferenceDetector implements Detector {
   @Override
   public List<Check> checks(Subject table) {
     return table.foreignKeys().stream()
-        .filter(link -> link.origin() == Origin.DISCOVERED && link.from().columns().size() == 1)
+        .filter(link -> link.origin() != Origin.DECLARED && table.index().profile(link.to().table(), "check references").scanned() && link.from().columns().size() == 1)
         .filter(
             link ->
-                link.coverage() < 1
+                link.exactCoverage() < 1
                     || table.profile().column(link.from().columns().get(0)).distinctCount()
                         > ValueSketch.EXACT_VALUES
                     || target(table, link).distinctCount() > ValueSketch.EXACT_VALUES)
-        .map(link -> check(table, link))
+        .flatMap(link -> check(table, link).stream())
         .toList();
   }
 
-  private static Check check(Subject table, Edge link) {
+  private static Optional<Check> check(Subject table, Edge link) {
     String column = link.from().columns().get(0);
     RelBuilder plan = table.rows();
     plan.project(plan.field(column))
@@ -82,7 +82,7 @@ final class DanglingReferenceDetector implements Detector {
               ? Doubt.suggesting(Doubt.Kind.INTEGRITY, precision, near.get(0), reason)
               : new Doubt(Doubt.Kind.INTEGRITY, precision, null, reason));
     }
-    return Doubt.ofValues(table.position(column), doubts);
+    return doubts.isEmpty() ? Optional.empty() : Optional.of(Doubt.ofValues(table.position(column), doubts));
   }
 
   private static RelBuilder keys(Subject table, Edge link) {
@@ -98,7 +98,7 @@ final class DanglingReferenceDetector implements Detector {
   }
 
   private static ColumnProfile target(Subject table, Edge link) {
-    return requireNonNull(table.profiles().get(link.to().table()))
+    return table.index().profile(link.to().table(), "check references")
         .column(link.to().columns().get(0));
   }
 }

@@ -23,19 +23,26 @@ final class DependencyDetector implements Detector {
   /** The precision when nearly the whole group is against the cell. */
   private static final double PRECISION = 0.9;
 
+  /** A column of so few values, as a status, follows others mostly without any rule behind it. */
+  private static final int FEW_VALUES = 3;
+
+  private static final double ALL_BUT_EXACT = 0.999;
+
   private record Side(Object value, long rows) {}
 
   @Override
   public List<Check> checks(Subject table) {
     boolean sampled = table.profile().sampledRows() < table.profile().rowCount();
     Map<List<Integer>, Map<List<Object>, Doubt>> byColumns = new LinkedHashMap<>();
-    table.profile().dependencies().stream()
+    table.profile().regularities().dependencies().stream()
+        .filter(dependency -> dependency.determinants().size() == 1)
+        .filter(dependency -> dependency.confidence() >= ALL_BUT_EXACT || table.profile().column(dependency.dependent()).distinctCount() > FEW_VALUES)
         .filter(dependency -> sampled || dependency.confidence() < 1)
         .forEach(
             dependency ->
                 byColumns.put(
                     List.of(
-                        table.position(dependency.determinant()),
+                        table.position(dependency.determinants().get(0)),
                         table.position(dependency.dependent())),
                     doubts(table, dependency)));
     return byColumns.entrySet().stream()
@@ -92,7 +99,7 @@ final class DependencyDetector implements Detector {
                                       + " of the "
                                       + rows
                                       + " rows with "
-                                      + dependency.determinant()
+                                      + dependency.determinants().get(0)
                                       + " "
                                       + Values.display(determinant)
                                       + " have "
@@ -105,7 +112,7 @@ final class DependencyDetector implements Detector {
   /** Only the groups that disagree leave the engine. */
   private static Map<Object, List<Side>> violatedGroups(Subject table, Dependency dependency) {
     RelBuilder plan = table.rows();
-    plan.project(plan.field(dependency.determinant()), plan.field(dependency.dependent()))
+    plan.project(plan.field(dependency.determinants().get(0)), plan.field(dependency.dependent()))
         .filter(plan.isNotNull(plan.field(0)), plan.isNotNull(plan.field(1)));
     plan.aggregate(plan.groupKey(0, 1), plan.count());
     plan.projectPlus(

@@ -51,7 +51,7 @@ public final class Detection implements Examiner {
 
   @Override
   public void examine(TableProfile profile, List<Edge> edges, IndexWriter writer) {
-    Subject subject = new Subject(profile, edges, writer.index().profiles(), context);
+    Subject subject = new Subject(profile, edges, writer.index(), context);
     List<Detector.Check> checks =
         DETECTORS.stream().flatMap(detector -> detector.checks(subject).stream()).toList();
     Map<Cell, List<Finding>> findings = new LinkedHashMap<>();
@@ -65,7 +65,7 @@ public final class Detection implements Examiner {
                     cell -> new ArrayList<>())
                 .add(finding);
     if (!checks.isEmpty()) {
-      scan(profile, row -> checks.forEach(check -> check.inspect(row, collector)));
+      scan(profile, checks, row -> checks.forEach(check -> check.inspect(row, collector)));
       checks.forEach(check -> check.finish(collector));
     }
 
@@ -84,7 +84,7 @@ public final class Detection implements Examiner {
     writer.putSuspects(profile.name(), suspects);
   }
 
-  private void scan(TableProfile profile, Consumer<Row> action) {
+  private void scan(TableProfile profile, List<Detector.Check> checks, Consumer<Row> action) {
     SourceScan scan = context.scan(profile.name());
     TableSchema table = scan.schema();
     int width = table.columns().size();
@@ -92,8 +92,11 @@ public final class Detection implements Examiner {
     RelBuilder plan = context.builder().push(table.isFile() ? scan.numbered() : scan);
     List<RexNode> columns = new ArrayList<>(plan.fields());
     columns.addAll(width, plan.fields(key));
-    context
-        .run(StoredRepairs.applyTo(plan.project(columns).build(), table, context))
+    plan.push(StoredRepairs.applyTo(plan.project(columns).build(), table, context));
+    if (profile.sampledRows() < profile.rowCount()) {
+      plan.filter(plan.or(checks.stream().map(check -> check.concerns(plan)).toList()));
+    }
+    context.run(plan.build())
         .forEach(cells -> action.accept(new Row(cells, width, key)));
   }
 

@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.detect;
 
+import org.apache.calcite.tools.RelBuilder;
+import java.util.function.Consumer;
+import org.apache.calcite.rex.RexNode;
 import io.civilizer.core.quality.Suggestion;
 import io.civilizer.core.type.Values;
 import java.util.Map;
@@ -35,11 +38,19 @@ record Doubt(Kind kind, double precision, @Nullable Suggestion suggestion, Strin
 
   /** A check that doubts each cell of the column that holds one of the values. */
   static Detector.Check ofValues(int column, Map<?, Doubt> doubts) {
-    return (row, findings) -> {
-      Object value = row.get(column);
-      Doubt doubt = value == null ? null : doubts.get(value);
-      if (doubt != null) {
-        findings.accept(new Finding(row, column, doubt));
+    return new Detector.Check() {
+      @Override
+      public void inspect(Row row, Consumer<Finding> findings) {
+        Object value = row.get(column);
+        Doubt doubt = value == null ? null : doubts.get(value);
+        if (doubt != null) {
+          findings.accept(new Finding(row, column, doubt));
+        }
+      }
+
+      @Override
+      public RexNode concerns(RelBuilder rows) {
+        return Detector.among(rows, column, doubts.keySet());
       }
     };
   }

@@ -43,6 +43,8 @@ final class DuplicateDetector implements Detector {
     for (ColumnProfile column : table.profile().columns()) {
       if (column.type().isText()
           && column.uniqueness() >= DISTINCTIVE
+          && mayRepeat(table, column)
+          && (column.exact() || !"free_text".equals(column.domain()))
           && !table.isIdentifier(column)) {
         RelBuilder plan = table.rows();
         plan.project(plan.field(column.name())).filter(plan.isNotNull(plan.field(0)));
@@ -65,6 +67,12 @@ final class DuplicateDetector implements Detector {
       }
     }
     return checks;
+  }
+
+  /** The sketch ignores case too, so it tells of a small table without a query. */
+  private static boolean mayRepeat(Subject table, ColumnProfile column) {
+    return column.uniqueness() < 1
+        || table.index().sketch(table.profile().name().column(column.name())).filter(sketch -> sketch.isComplete() && sketch.distinctCount() == column.distinctCount()).isEmpty();
   }
 
   /** Compares only the rows that share a value in one column, never all pairs. */
@@ -96,6 +104,11 @@ final class DuplicateDetector implements Detector {
       if (repeated.contains(row.get(blocking))) {
         blocks.computeIfAbsent(normal(row, blocking), value -> new ArrayList<>()).add(row);
       }
+    }
+
+    @Override
+    public RexNode concerns(RelBuilder rows) {
+      return Detector.among(rows, blocking, repeated);
     }
 
     @Override

@@ -1,5 +1,10 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import io.civilizer.core.profile.ColumnProfile;
+import org.apache.calcite.tools.RelBuilder;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.type.Values;
@@ -7,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
-import org.apache.datasketches.kll.KllDoublesSketch;
 
 /**
  * Outliers among amounts: numbers far beyond the usual range, and cut off from the rest by a gap.
@@ -16,8 +20,7 @@ final class ExtremeNumberDetector implements Detector {
   /** With fewer rows there is no usual range. */
   private static final int LEAST_ROWS = 50;
 
-  /** The usual range leaves out this share at each end, so no more than that can be outliers. */
-  private static final double TAIL = 0.05;
+  
 
   /** How many times further from the median than the next number. A long tail has no such gap. */
   private static final double GAP = 8;
@@ -25,8 +28,7 @@ final class ExtremeNumberDetector implements Detector {
   /** The rows kept from each end. */
   private static final int KEPT = 200;
 
-  /** Exact up to this many rows, and ranks within 0.1% above. */
-  private static final int SKETCH_SIZE = 4096;
+  
 
   private static final double PRECISION = 0.7;
 
@@ -37,18 +39,19 @@ final class ExtremeNumberDetector implements Detector {
             column ->
                 column.type().isNumber()
                     && !table.isIdentifier(column)
-                    && table.profile().rowCount() >= LEAST_ROWS)
-        .<Check>map(column -> new Extremes(table.position(column.name())))
+                    && table.profile().rowCount() * (1 - column.nullFraction()) >= LEAST_ROWS)
+        .flatMap(column -> Stream.ofNullable(column.spread()).filter(spread -> spread.low() < spread.high()).<Check>map(spread -> new Extremes(table.position(column.name()), spread)))
         .toList();
   }
 
   private static final class Extremes implements Check {
     private final int column;
-    private final KllDoublesSketch quantiles = KllDoublesSketch.newHeapInstance(SKETCH_SIZE);
+    private final ColumnProfile.Spread usual;
     private final PriorityQueue<Row> highest;
     private final PriorityQueue<Row> lowest;
 
-    Extremes(int column) {
+    Extremes(int column, ColumnProfile.Spread usual) {
+      this.usual = usual;
       this.column = column;
       highest = new PriorityQueue<>(Comparator.comparingDouble(this::number));
       lowest = new PriorityQueue<>(Comparator.comparingDouble(row -> -number(row)));
@@ -57,7 +60,7 @@ final class ExtremeNumberDetector implements Detector {
     @Override
     public void inspect(Row row, Consumer<Finding> findings) {
       if (row.get(column) != null && Double.isFinite(number(row))) {
-        quantiles.update(number(row));
+        
         keep(highest, row);
         keep(lowest, row);
       }
@@ -65,11 +68,17 @@ final class ExtremeNumberDetector implements Detector {
 
     @Override
     public void finish(Consumer<Finding> findings) {
-      if (quantiles.getN() >= LEAST_ROWS
-          && quantiles.getQuantile(TAIL) < quantiles.getQuantile(1 - TAIL)) {
+      if (!highest.isEmpty()) {
         report(highest, 1, findings);
         report(lowest, -1, findings);
       }
+    }
+
+    @Override
+    public RexNode concerns(RelBuilder rows) {
+      RexNode number = rows.cast(rows.field(column), SqlTypeName.DOUBLE);
+      double width = usual.high() - usual.low();
+      return rows.or(rows.greaterThan(number, rows.literal(usual.median() + width)), rows.lessThan(number, rows.literal(usual.median() - width)));
     }
 
     private void keep(PriorityQueue<Row> end, Row row) {
@@ -83,10 +92,11 @@ final class ExtremeNumberDetector implements Detector {
 
     /** Walks outwards through one end, and doubts all that lies beyond the first gap. */
     private void report(PriorityQueue<Row> end, int direction, Consumer<Finding> findings) {
-      double median = quantiles.getQuantile(0.5);
-      double low = quantiles.getQuantile(TAIL);
-      double high = quantiles.getQuantile(1 - TAIL);
-      double reach = Math.max(high - low, direction * (number(end.element()) - median));
+      double median = usual.median();
+      double low = usual.low();
+      double high = usual.high();
+      // If the end is full, there are more numbers before its first, and so no gap.
+      double reach = Math.max(high - low, end.size() < KEPT ? 0 : direction * (number(end.element()) - median));
       Doubt doubt =
           new Doubt(
               Doubt.Kind.OUTLIER,

@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.detect;
 
+import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
@@ -28,7 +29,8 @@ final class MisfitDetector implements Detector {
   @Override
   public List<Check> checks(Subject table) {
     return table.profile().columns().stream()
-        .filter(column -> column.type().isText())
+        .filter(column -> column.type().isText() )
+        .filter(column -> column.patterns().stream().filter(pattern -> pattern.format().matches("[^aA]*")).mapToDouble(ColumnProfile.Share::fraction).sum() >= MOSTLY / 2)
         .flatMap(
             column ->
                 Stream.<Check>of(

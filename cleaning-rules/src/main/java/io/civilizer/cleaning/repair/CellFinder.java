@@ -211,6 +211,6 @@ final class CellFinder {
   }
 
   private Optional<TableProfile> profile(TableSchema table) {
-    return Optional.ofNullable(context.index().profiles().get(table.name()));
+    return context.index().find(table.name());
   }
 }

@@ -1,5 +1,7 @@
 package io.civilizer.core.catalog;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
@@ -12,7 +14,6 @@ import io.civilizer.core.source.Source;
 import io.civilizer.core.source.TableSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,13 +21,14 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** One statement's view of the sources. It asks a source at most once, and only if it must. */
+/** One statement's view of the sources. It asks a source at most once, and only if it must. Thread-safe. */
 public final class Catalog {
   private final Sources sources;
   private final Cancellation cancellation;
   private final Consumer<String> warnings;
-  private final Map<String, Question<List<TableName>>> listed = new HashMap<>();
-  private final Map<TableName, TableSchema> described = new HashMap<>();
+  private final Map<String, Question<List<TableName>>> listed = new ConcurrentHashMap<>();
+  private final Map<String, Set<TableName>> members = new ConcurrentHashMap<>();
+  private final Map<TableName, Question<TableSchema>> described = new ConcurrentHashMap<>();
 
   public Catalog(Sources sources, Cancellation cancellation, Consumer<String> warnings) {
     this.sources = sources;
@@ -50,7 +52,7 @@ public final class Catalog {
   /** The name of the source that holds the table. */
   public String sourceOf(TableName table) {
     for (String source : owners(table.schema())) {
-      if (tablesOf(source).contains(table)) {
+      if (members.computeIfAbsent(source, name -> Set.copyOf(tablesOf(name))).contains(table)) {
         return source;
       }
     }
@@ -64,8 +66,8 @@ public final class Catalog {
         table,
         name -> {
           Source source = sources.get(sourceOf(name));
-          return new Question<>(() -> source.describe(name, cancellation)).answer(cancellation);
-        });
+          return new Question<>(() -> source.describe(name, cancellation));
+        }).answer(cancellation);
   }
 
   /** The table that {@code table} or {@code schema.table} names in SQL. */

@@ -1,30 +1,28 @@
 package io.civilizer.core.discovery;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.store.IndexStore;
-import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.type.Values;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
-
+import io.civilizer.core.text.Similarity;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.error.CivilizerException;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.ArrayList;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.store.Postings;
+import java.util.Comparator;
+import java.util.List;
+import static java.util.stream.Collectors.joining;
 /** Finds the columns whose names or values hold some keywords. */
 public final class Search {
-  /** What a word counts for when it is found only with a typo. */
+  /** What a word counts for when it is found only with a typo, or only within a longer one. */
   private static final double MISTYPED = 0.7;
+
+  private static final double WITHIN = 0.8;
 
   /** What a word in the table's name counts for in each of its columns. */
   private static final double TABLE_NAME = 0.5;
@@ -32,7 +30,14 @@ public final class Search {
   /** What all the words count for when they are not a whole name or value together. */
   private static final double SCATTERED = 0.8;
 
-  private final IndexStore index;
+  /** The columns that are read for each word, and for each of its other spellings. */
+  private static final int COLUMNS_PER_WORD = 60;
+
+  private static final int SPELLINGS = 20;
+
+  private final Postings postings;
+  private final List<Postings.Kind> kinds;
+  private final Map<ColumnName, Map<String, Match>> matches = new HashMap<>();
 
   /** Where to look. */
   public enum Scope {
@@ -41,154 +46,98 @@ public final class Search {
     VALUES
   }
 
-  /** A column, with a score from 0 to 1 and the sentence that explains it. */
-  public record Hit(ColumnName column, double score, String evidence) {}
+  /** {@code share} is that of the column's cells which hold the word. */
+  private record Match(double strength, double share, String evidence) {}
 
-  private record Match(double strength, long cells, String evidence) {}
-
-  public Search(IndexStore index) {
-    this.index = index;
+  public Search(IndexStore index, Scope scope) {
+    postings = index.postings();
+    kinds =
+        switch (scope) {
+          case ALL -> List.of(Postings.Kind.VALUE, Postings.Kind.NAME, Postings.Kind.TABLE_NAME);
+          case NAMES -> List.of(Postings.Kind.NAME, Postings.Kind.TABLE_NAME);
+          case VALUES -> List.of(Postings.Kind.VALUE);
+        };
   }
 
-  /** Every column that matches, best first. */
-  public List<Hit> find(String keywords, Scope scope) {
-    List<String> words = Text.words(keywords).stream().distinct().toList();
+  /** The best matches, best first. */
+  public List<Hit> find(String keywords, long top) {
+    // McDonald is one word of a value, and postalCode two of a name: the reading that is known wins.
+    List<String> written = Text.words(keywords);
+    boolean isValue = kinds.contains(Postings.Kind.VALUE) && written.stream().noneMatch(word -> postings.top(Postings.Kind.VALUE, word, 1).isEmpty());
+    List<String> words = (isValue ? written : Text.nameWords(keywords)).stream().distinct().toList();
     if (words.isEmpty()) {
-      throw new CivilizerException(
-          SqlState.INVALID_ARGUMENT,
-          "Cannot search for "
-              + Values.display(keywords)
-              + ": it holds no word. Give at least one letter or digit.");
+      throw new CivilizerException(SqlState.INVALID_ARGUMENT, "Cannot search for " + Values.display(keywords) + ": it holds no word. Give at least one letter or digit.");
     }
-    Map<ColumnName, Map<String, Match>> matches = new HashMap<>();
-    Map<ColumnName, String> wholes = new HashMap<>();
-    if (scope != Scope.VALUES) {
-      matchNames(keywords, words, matches, wholes);
+    matches.clear();
+    int limit = (int) Math.min(Integer.MAX_VALUE, Math.max(COLUMNS_PER_WORD, top));
+    List<String> crowded = words.stream().filter(word -> !match(word, limit)).toList();
+    // A common word's list was cut short, so it is looked up in the columns that the others found.
+    for (ColumnName column : words.size() > 1 ? List.copyOf(matches.keySet()) : List.<ColumnName>of()) {
+      crowded.forEach(word -> kinds.forEach(kind -> postings.in(kind, term(kind, word), column).ifPresent(posting -> offer(kind, word, posting, 1))));
     }
-    if (scope != Scope.NAMES) {
-      matchValues(keywords, words, matches, wholes);
+    Map<ColumnName, Hit> hits = new HashMap<>();
+    matches.forEach((column, found) -> hits.put(column, new Hit(column,
+        SCATTERED * found.values().stream().mapToDouble(Match::strength).sum() / words.size(),
+        "Has " + found.values().stream().map(Match::evidence).distinct().collect(joining("; ")) + ".")));
+    wholes(keywords, limit).forEach(hit -> hits.put(hit.column(), hit));
+    ToDoubleFunction<Hit> share = hit -> matches.getOrDefault(hit.column(), Map.of()).values().stream().mapToDouble(Match::share).sum();
+    return hits.values().stream()
+        .sorted(Comparator.comparingDouble(Hit::score).thenComparingDouble(share).reversed().thenComparing(hit -> hit.column().toString()))
+        .limit(top)
+        .toList();
+  }
+
+  /** False if the word is in more columns than were read. */
+  private boolean match(String word, int limit) {
+    boolean all = true;
+    List<String> typos = null;
+    for (Postings.Kind kind : kinds) {
+      List<Postings.Posting> found = postings.top(kind, term(kind, word), limit);
+      found.forEach(posting -> offer(kind, word, posting, 1));
+      all &= found.size() < limit;
+      if (Text.isUnspaced(word)) {
+        offerAll(kind, word, postings.containing(word), WITHIN, limit);
+      }
+      if (found.isEmpty()) {
+        typos = typos != null ? typos : postings.neighbours(word).stream().filter(known -> Similarity.isTypo(word, known) || Similarity.isTypo(Text.singular(word), known)).toList();
+        offerAll(kind, word, typos, MISTYPED, limit);
+      }
     }
+    return all;
+  }
+
+  private void offerAll(Postings.Kind kind, String word, List<String> spellings, double strength, int limit) {
+    spellings.stream().limit(SPELLINGS).flatMap(spelling -> postings.top(kind, spelling, limit).stream()).forEach(posting -> offer(kind, word, posting, strength));
+  }
+
+  private List<Hit> wholes(String keywords, int limit) {
     List<Hit> hits = new ArrayList<>();
-    matches.forEach(
-        (column, found) -> {
-          String whole = wholes.get(column);
-          double strength =
-              found.values().stream().mapToDouble(Match::strength).sum() / words.size();
-          hits.add(
-              whole != null
-                  ? new Hit(column, 1, whole)
-                  : new Hit(
-                      column,
-                      SCATTERED * strength,
-                      "Has "
-                          + found.values().stream()
-                              .map(Match::evidence)
-                              .distinct()
-                              .collect(joining("; "))
-                          + "."));
-        });
-    ToDoubleFunction<Hit> shareOfCells =
-        hit ->
-            requireNonNull(matches.get(hit.column())).values().stream()
-                    .mapToLong(Match::cells)
-                    .sum()
-                / (index.profile(hit.column().table(), "search").sampledRows() + 1.0);
-    hits.sort(
-        Comparator.comparingDouble(Hit::score)
-            .thenComparingDouble(shareOfCells)
-            .reversed()
-            .thenComparing(hit -> hit.column().toString()));
+    String phrase = String.join(" ", Text.words(keywords));
+    if (kinds.contains(Postings.Kind.VALUE) && phrase.contains(" ")) {
+      postings.top(Postings.Kind.VALUE, phrase, limit).forEach(found -> hits.add(new Hit(found.column(), 1, "Has the value '" + phrase + "' in " + Text.count((long) found.amount(), "cell") + ".")));
+    }
+    if (kinds.contains(Postings.Kind.NAME)) {
+      String letters = Text.singular(NameLookup.letters(keywords));
+      postings.top(Postings.Kind.NAME, letters, limit).stream()
+          .map(Postings.Posting::column)
+          .filter(column -> Text.singular(NameLookup.letters(column.column())).equals(letters))
+          .forEach(column -> hits.add(new Hit(column, 1, "Is named " + column.column() + ".")));
+    }
     return hits;
   }
 
-  private void matchNames(
-      String keywords,
-      List<String> words,
-      Map<ColumnName, Map<String, Match>> matches,
-      Map<ColumnName, String> wholes) {
-    for (TableProfile table : index.profiles().values()) {
-      for (ColumnProfile profile : table.columns()) {
-        ColumnName column = table.name().column(profile.name());
-        for (String word : words) {
-          offer(
-              matches,
-              column,
-              word,
-              new Match(
-                  TABLE_NAME * inName(word, table.name().table()),
-                  0,
-                  "'" + word + "' in its table's name"));
-          offer(
-              matches,
-              column,
-              word,
-              new Match(inName(word, profile.name()), 0, "'" + word + "' in its name"));
-        }
-        if (String.join("", Text.words(keywords))
-            .equals(String.join("", Text.words(profile.name())))) {
-          offer(matches, column, words.get(0), new Match(1, 0, "that name"));
-          wholes.put(column, "Is named " + profile.name() + ".");
-        }
-      }
-    }
+  private static String term(Postings.Kind kind, String word) {
+    return kind == Postings.Kind.VALUE ? word : Text.singular(word);
   }
 
-  private static double inName(String word, String name) {
-    String wanted = Text.singular(word);
-    return Stream.concat(
-            Text.nameWords(name).stream(), Stream.of(String.join("", Text.words(name))))
-        .map(Text::singular)
-        .mapToDouble(
-            found -> found.equals(wanted) ? 1 : Similarity.isTypo(found, wanted) ? MISTYPED : 0)
-        .max()
-        .orElse(0);
-  }
-
-  private void matchValues(
-      String keywords,
-      List<String> words,
-      Map<ColumnName, Map<String, Match>> matches,
-      Map<ColumnName, String> wholes) {
-    for (String word : words) {
-      List<IndexStore.Keyword> found = index.keywords(word);
-      if (found.isEmpty()) {
-        found =
-            index.vocabulary(word.length() - 2, word.length() + 2).stream()
-                .filter(known -> Similarity.isTypo(word, known))
-                .flatMap(known -> index.keywords(known).stream())
-                .toList();
-      }
-      for (IndexStore.Keyword keyword : found) {
-        offer(
-            matches,
-            keyword.column(),
-            word,
-            new Match(
-                keyword.keyword().equals(word) ? 1 : MISTYPED,
-                keyword.count(),
-                "'" + keyword.keyword() + "' in " + Text.count(keyword.count(), "cell")));
-      }
-    }
-    if (words.size() > 1) {
-      for (IndexStore.Keyword phrase : index.keywords(String.join(" ", Text.words(keywords)))) {
-        wholes.put(
-            phrase.column(),
-            "Has the value '"
-                + phrase.keyword()
-                + "' in "
-                + Text.count(phrase.count(), "cell")
-                + ".");
-      }
-    }
-  }
-
-  private static void offer(
-      Map<ColumnName, Map<String, Match>> matches, ColumnName column, String word, Match match) {
-    if (match.strength() > 0) {
-      matches
-          .computeIfAbsent(column, key -> new LinkedHashMap<>())
-          .merge(
-              word, match, (old, offered) -> offered.strength() > old.strength() ? offered : old);
-    }
+  private void offer(Postings.Kind kind, String word, Postings.Posting posting, double strength) {
+    String found = "'" + posting.term() + "' in ";
+    Match match =
+        switch (kind) {
+          case VALUE -> new Match(strength, posting.amount() / (posting.sampledRows() + 1.0), found + Text.count((long) posting.amount(), "cell"));
+          case TABLE_NAME -> new Match(TABLE_NAME * strength, 0, found + "its table's name");
+          default -> new Match(strength, 0, found + "its name");
+        };
+    matches.computeIfAbsent(posting.column(), column -> new LinkedHashMap<>()).merge(word, match, (old, offered) -> offered.strength() > old.strength() ? offered : old);
   }
 }

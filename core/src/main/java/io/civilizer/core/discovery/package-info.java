@@ -1,4 +1,4 @@
-/** Finding data by what it holds and what it is called. Uses store. */
+/** Finding data by what it holds and what it is called. Uses store and union. */
 @NullMarked
 package io.civilizer.core.discovery;
 

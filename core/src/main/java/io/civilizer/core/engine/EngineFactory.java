@@ -1,6 +1,6 @@
 package io.civilizer.core.engine;
 
-import io.civilizer.core.workspace.Settings;
+import io.civilizer.core.setting.Settings;
 import java.nio.file.Path;
 import java.util.List;
 

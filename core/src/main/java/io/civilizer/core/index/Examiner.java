@@ -8,6 +8,7 @@ import java.util.List;
 
 /** Looks for errors in a table that has just been profiled and linked. */
 public interface Examiner {
+  /** {@code edges} are the foreign keys at the table. Several tables are examined at once. */
   void examine(TableProfile table, List<Edge> edges, IndexWriter writer);
 
   /** Learns that a table's source no longer has it. */

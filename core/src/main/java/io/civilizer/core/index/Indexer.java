@@ -1,153 +1,183 @@
 package io.civilizer.core.index;
 
-import io.civilizer.core.engine.Queries;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.linkage.Edge;
-import io.civilizer.core.linkage.Linker;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.Key;
-import io.civilizer.core.profile.Origin;
-import io.civilizer.core.profile.Profiler;
-import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.store.Cleanliness;
-import io.civilizer.core.store.DecisionStore;
-import io.civilizer.core.store.IndexStore;
-import io.civilizer.core.store.IndexWriter;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.workspace.Settings;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
+import java.util.Deque;
+import java.util.concurrent.Executors;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import io.civilizer.core.source.Cancellation;
+import java.time.Instant;
+import io.civilizer.core.profile.Profiler;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.store.Links;
+import io.civilizer.core.engine.Queries;
+import java.util.concurrent.CompletableFuture;
+import io.civilizer.core.store.TableEntry;
+import io.civilizer.core.setting.Settings;
+import java.util.Optional;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.TableName;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
-
-/**
- * One run of {@code index}. A source or table that fails keeps its old index, and the rest go on.
- */
+import io.civilizer.core.store.Cleanliness;
+import io.civilizer.core.linkage.PrimaryKeys;
+import io.civilizer.core.store.IndexStore;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.LinkedHashMap;
+import io.civilizer.core.error.CivilizerException;
+import java.util.LinkedHashSet;
+import io.civilizer.core.linkage.Linker;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import java.util.List;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.store.DecisionStore;
+import java.util.concurrent.Semaphore;
+import java.util.ArrayDeque;
+import java.util.Set;
+import io.civilizer.core.store.IndexWriter;
+import static java.util.Objects.requireNonNull;
+/** Builds the index: profiles, then links, then errors. A table that fails keeps its old index. */
 public final class Indexer {
+  /** A table's sample and what is computed from it. */
+  private static final long HEAP_PER_THREAD = 384 << 20;
+
+  /** The tables of one database that are read at once, however many cores wait. */
+  private static final int READS_PER_DATABASE = 2;
+
   private final Queries queries;
+  private final Workers workers;
   private final Settings settings;
   private final IndexWriter writer;
   private final Consumer<String> progress;
-  private final List<TableName> profiled = new ArrayList<>();
-  private final List<String> failures = new ArrayList<>();
+  private final Cancellation cancellation;
+  private final Map<TableName, String> sourceOf = new LinkedHashMap<>();
+  private final Map<String, Semaphore> databases = new HashMap<>();
+  private final Set<String> failures = new LinkedHashSet<>();
+  private final Map<String, String> firstFailures = new HashMap<>();
 
-  public Indexer(
-      Queries queries, Settings settings, IndexWriter writer, Consumer<String> progress) {
+  public Indexer(Queries queries, Workers workers, Settings settings, IndexWriter writer, Consumer<String> progress, Cancellation cancellation) {
     this.queries = queries;
+    this.workers = workers;
     this.settings = settings;
     this.writer = writer;
     this.progress = progress;
+    this.cancellation = cancellation;
   }
 
-  /** Indexes the sources, links them with all others, and commits. */
-  public IndexReport run(List<String> sources, List<Examiner> examiners, DecisionStore decisions) {
-    Map<TableName, TableProfile> profiles = writer.index().profiles();
-    Set<TableName> before = new TreeSet<>(profiles.keySet());
-    sources.forEach(this::profileSource);
-
-    progress.accept("Linking " + Text.count(profiles.size(), "table"));
-    List<Edge> edges = new Linker(queries, settings, profiles, writer.index().sketches()).link();
-    writer.putEdges(edges);
-    profiled.forEach(table -> preferReferencedKey(writer.index().profile(table, "link"), edges));
-
-    List<TableName> dropped =
-        before.stream().filter(table -> !profiles.containsKey(table)).toList();
-    dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
-    for (TableName table : profiled) {
-      progress.accept("Examining " + table);
-      attempt(
-          () ->
-              examiners.forEach(
-                  examiner ->
-                      examiner.examine(writer.index().profile(table, "examine"), edges, writer)));
+  public IndexReport run(List<String> sources, DecisionStore decisions) {
+    IndexStore index = writer.index();
+    Set<TableName> before = index.profiles().keySet();
+    List<String> reached = sources.stream().filter(this::list).toList();
+    List<TableName> profiled =
+        inParallel("Profiling", List.copyOf(sourceOf.keySet()), (table, own, examiners) -> new TableEntry(new Profiler(own, settings).profile(table)), writer::putTable);
+    for (String source : sources) {
+      Instant indexedAt = reached.contains(source) ? Instant.now() : index.status(source).map(IndexStore.SourceStatus::indexedAt).orElse(null);
+      writer.putStatus(source, new IndexStore.SourceStatus(indexedAt, firstFailures.get(source)));
     }
-    Cleanliness cleanliness = new Cleanliness(writer.index(), decisions);
-    int suspects =
-        profiled.stream().mapToInt(table -> cleanliness.openSuspects(table).size()).sum();
+
+    Map<TableName, TableProfile> profiles = index.profiles();
+    progress.accept("Linking " + Text.count(profiles.size(), "table"));
+    List<Edge> edges = new Linker(queries, settings, profiles, index::sketch).link(cancellation);
+    writer.putEdges(edges);
+    List<Edge> foreignKeys = new Links(index, decisions).all(Set.of(Edge.Relation.FOREIGN_KEY));
+    Map<TableName, List<Edge>> at = new HashMap<>();
+    foreignKeys.forEach(edge -> Stream.of(edge.from().table(), edge.to().table()).distinct().forEach(table -> at.computeIfAbsent(table, unused -> new ArrayList<>()).add(edge)));
+    for (TableName table : profiled) {
+      TableProfile profile = index.profile(table, "link");
+      PrimaryKeys.better(profile, at.getOrDefault(table, List.of())).map(profile::withPrimaryKey).ifPresent(writer::putProfile);
+    }
+
+    List<TableName> dropped = before.stream().filter(table -> !profiles.containsKey(table)).toList();
+    workers.run("the tables that have gone", (own, examiners) -> {
+      dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
+      return dropped;
+    });
+    inParallel("Examining", profiled.stream().filter(table -> index.profile(table, "examine").scanned()).toList(),
+        (table, own, examiners) -> {
+          examiners.forEach(examiner -> examiner.examine(index.profile(table, "examine"), at.getOrDefault(table, List.of()), writer));
+          return table;
+        },
+        table -> {});
+    Cleanliness cleanliness = new Cleanliness(index, decisions);
+    int suspects = profiled.stream().mapToInt(table -> cleanliness.openSuspects(table).size()).sum();
+    progress.accept("Saving");
     writer.commit();
     return new IndexReport(
         profiled.size(),
-        profiled.stream()
-            .mapToInt(table -> writer.index().profile(table, "count").columns().size())
-            .sum(),
+        profiled.stream().mapToInt(table -> index.profile(table, "count").columns().size()).sum(),
         profiled.stream().filter(table -> !before.contains(table)).toList(),
         dropped,
-        (int) edges.stream().filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY).count(),
+        foreignKeys.size(),
         suspects,
-        failures.stream().distinct().toList(),
-        profiled.stream()
-            .flatMap(table -> queries.catalog().describe(table).reading().stream())
-            .flatMap(reading -> reading.warnings().stream())
-            .toList());
+        List.copyOf(failures),
+        profiled.stream().flatMap(table -> queries.catalog().describe(table).reading().stream()).flatMap(reading -> reading.warnings().stream()).toList());
   }
 
-  private void profileSource(String source) {
-    int earlierFailures = failures.size();
-    boolean reached =
-        attempt(
-            () -> {
-              List<TableName> tables = queries.catalog().tablesOf(source);
-              writer.index().profiles().values().stream()
-                  .filter(table -> table.source().equals(source) && !tables.contains(table.name()))
-                  .map(TableProfile::name)
-                  .toList()
-                  .forEach(writer::dropTable);
-              for (TableName table : tables) {
-                progress.accept("Profiling " + table);
-                attempt(
-                    () -> {
-                      writer.putTable(new Profiler(queries, settings).profile(table));
-                      profiled.add(table);
-                    });
-              }
-            });
-    Instant indexedAt =
-        reached
-            ? Instant.now()
-            : writer.index().status(source).map(IndexStore.SourceStatus::indexedAt).orElse(null);
-    writer.putStatus(
-        source,
-        new IndexStore.SourceStatus(
-            indexedAt, failures.size() > earlierFailures ? failures.get(earlierFailures) : null));
-  }
-
-  /** Of several discovered keys, the one that other tables refer to is the primary one. */
-  private void preferReferencedKey(TableProfile table, List<Edge> edges) {
-    ToLongFunction<Key> references =
-        key ->
-            edges.stream()
-                .filter(
-                    edge ->
-                        edge.relation() == Edge.Relation.FOREIGN_KEY
-                            && edge.to().equals(new Edge.End(table.name(), key.columns())))
-                .count();
-    if (table
-        .primaryKey()
-        .filter(key -> key.origin() == Origin.DISCOVERED && references.applyAsLong(key) == 0)
-        .isPresent()) {
-      table.keys().stream()
-          .filter(key -> key.origin() == Origin.DISCOVERED && references.applyAsLong(key) > 0)
-          .max(Comparator.comparingLong(references))
-          .ifPresent(key -> writer.putProfile(table.withPrimaryKey(key)));
-    }
-  }
-
-  private boolean attempt(Runnable work) {
+  /** Notes the source's tables, and drops those that it no longer has. False if it is unreachable. */
+  private boolean list(String source) {
     try {
-      work.run();
+      queries.catalog().tablesOf(source).forEach(table -> sourceOf.put(table, source));
+      writer.tablesOf(source).stream().filter(table -> !sourceOf.containsKey(table)).forEach(writer::dropTable);
+      boolean isFiles = queries.catalog().sources().kind(source).equals(Optional.of("files"));
+      databases.put(source, new Semaphore(isFiles ? Integer.MAX_VALUE : READS_PER_DATABASE));
       return true;
     } catch (CivilizerException failure) {
-      if (failure.state() == SqlState.CANCELLED) {
-        throw failure;
-      }
-      failures.add(failure.getMessage());
+      fail(source, failure);
       return false;
     }
+  }
+
+  private interface Step<T> {
+    T run(TableName table, Queries queries, List<Examiner> examiners);
+  }
+
+  /** Hands each result to this thread, in the tables' order, and returns the tables that gave one. */
+  private <T> List<TableName> inParallel(String activity, List<TableName> tables, Step<T> step, Consumer<T> results) {
+    Runtime runtime = Runtime.getRuntime();
+    int threads = (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
+    ExecutorService pool = Executors.newFixedThreadPool(threads, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-index-%d").build());
+    List<TableName> done = new ArrayList<>();
+    Deque<CompletableFuture<T>> running = new ArrayDeque<>();
+    try {
+      for (int index = 0; index < tables.size(); index++) {
+        // Only a few results wait for their turn, so that the heap holds only a few.
+        while (index + running.size() < tables.size() && running.size() < 3 * threads) {
+          TableName next = tables.get(index + running.size());
+          running.add(CompletableFuture.supplyAsync(() -> gently(next, step), pool));
+        }
+        TableName table = tables.get(index);
+        progress.accept(activity + " " + table + " (" + (index + 1) + " of " + tables.size() + ")");
+        T result;
+        try {
+          result = running.remove().join();
+        } catch (CompletionException failure) {
+          CivilizerException cause = CivilizerException.of(failure);
+          fail(requireNonNull(sourceOf.get(table)), cause.getMessage().contains(table.table()) ? cause : new CivilizerException(cause.state(), "Cannot index " + table + ". " + cause.getMessage(), cause));
+          continue;
+        }
+        results.accept(result);
+        done.add(table);
+      }
+      return done;
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  private <T> T gently(TableName table, Step<T> step) {
+    Semaphore reads = requireNonNull(databases.get(sourceOf.get(table)));
+    reads.acquireUninterruptibly();
+    try {
+      return workers.run(table.toString(), (own, examiners) -> step.run(table, own, examiners));
+    } finally {
+      reads.release();
+    }
+  }
+
+  private void fail(String source, CivilizerException failure) {
+    cancellation.check();
+    failures.add(failure.getMessage());
+    firstFailures.putIfAbsent(source, failure.getMessage());
   }
 }

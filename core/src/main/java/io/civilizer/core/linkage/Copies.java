@@ -9,15 +9,14 @@ import java.util.stream.Stream;
 
 /** Which tables are copies of each other, and which of their columns correspond. */
 public final class Copies {
-  private final List<Edge> subsumptions;
+  private final Set<TableName> subsumed = new HashSet<>();
   private final org.jgrapht.alg.util.UnionFind<Object> same =
       new org.jgrapht.alg.util.UnionFind<>(Set.of());
   private final Set<Object> copied = new HashSet<>();
 
   public Copies(List<Edge> edges) {
-    subsumptions =
-        edges.stream().filter(edge -> edge.relation() == Edge.Relation.SUBSUMPTION).toList();
-    for (Edge edge : subsumptions) {
+    for (Edge edge : edges.stream().filter(edge -> edge.relation() == Edge.Relation.SUBSUMPTION).toList()) {
+      subsumed.add(edge.from().table());
       unite(edge.from().table(), edge.to().table());
       for (int index = 0; index < edge.from().columns().size(); index++) {
         unite(
@@ -46,7 +45,7 @@ public final class Copies {
 
   /** Whether the table is the lesser of two copies: the one that the other contains. */
   boolean isSubsumed(TableName table) {
-    return subsumptions.stream().anyMatch(edge -> edge.from().table().equals(table));
+    return subsumed.contains(table);
   }
 
   private void unite(Object a, Object b) {

@@ -1,19 +1,14 @@
 package io.civilizer.core.linkage;
 
-import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.core.profile.Origin;
-import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.text.Text;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
+import io.civilizer.core.profile.Origin;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-
-/** Finds tables that are copies of each other: one key, and mostly the same columns and values. */
+import java.util.Collection;
+import io.civilizer.core.text.Text;
+/** Finds a table that another contains: a copy of it, old or dirty perhaps, or an extract. */
 final class CopyFinder {
   /** A copy may be old or partial, so it needs only this share of its keys in the other table. */
   private static final double SHARED_KEYS = 0.5;
@@ -27,106 +22,70 @@ final class CopyFinder {
   /** Columns of different names correspond only if their values nearly coincide. */
   private static final double SAME_VALUES = 0.9;
 
-  private CopyFinder() {}
+  private final Measurer measurer;
 
-  static List<Edge> find(List<SketchedColumn> columns) {
-    Map<TableName, List<SketchedColumn>> byTable =
-        columns.stream()
-            .collect(
-                Collectors.groupingBy(
-                    column -> column.table().name(), TreeMap::new, Collectors.toList()));
-    List<List<SketchedColumn>> tables = List.copyOf(byTable.values());
-    List<Edge> edges = new ArrayList<>();
-    for (int first = 0; first < tables.size(); first++) {
-      for (int second = first + 1; second < tables.size(); second++) {
-        List<SketchedColumn> a = tables.get(first);
-        List<SketchedColumn> b = tables.get(second);
-        (distinctRows(a) < distinctRows(b) ? compare(a, b) : compare(b, a)).ifPresent(edges::add);
-      }
-    }
-    return edges;
+  CopyFinder(Measurer measurer) {
+    this.measurer = measurer;
   }
 
-  private static long distinctRows(List<SketchedColumn> table) {
-    return table.stream()
-        .filter(SketchedColumn::isOwnKey)
-        .mapToLong(column -> column.profile().distinctCount())
-        .max()
-        .orElse(0);
-  }
-
-  private static Optional<Edge> compare(List<SketchedColumn> lesser, List<SketchedColumn> greater) {
-    TableProfile from = lesser.get(0).table();
-    TableProfile to = greater.get(0).table();
-    int needed =
-        (int) Math.ceil(SHARED_COLUMNS * Math.max(from.columns().size(), to.columns().size()));
-    if (Math.min(from.columns().size(), to.columns().size()) < needed) {
-      return Optional.empty();
-    }
-    Map<String, String> pairs = new LinkedHashMap<>();
+  Optional<Edge> compare(List<Node> a, List<Node> b) {
+    boolean firstIsLesser = rows(a) == rows(b) ? a.size() < b.size() : rows(a) < rows(b);
+    List<Node> lesser = firstIsLesser ? a : b;
+    List<Node> greater = firstIsLesser ? b : a;
+    int needed = (int) Math.ceil(SHARED_COLUMNS * Math.max(a.size(), b.size()));
+    Map<Node, Node> pairs = new LinkedHashMap<>();
     double keyShare = 0;
     boolean sharesContent = false;
-    for (ColumnProfile column : from.columns()) {
-      for (ColumnProfile other : to.columns()) {
-        if (pairs.containsKey(column.name()) || pairs.containsValue(other.name())) {
-          continue;
-        }
-        Optional<SketchedColumn> left = sketched(lesser, column);
-        Optional<SketchedColumn> right = sketched(greater, other);
-        boolean sameName = NameEvidence.isSame(column.name(), other.name());
-        if (left.isEmpty() || right.isEmpty()) {
-          if (sameName) {
-            pairs.put(column.name(), other.name());
-          }
-        } else if (sameName
-            || (column.wholeNumbers() == null
-                && other.wholeNumbers() == null
-                && isSimilarSize(column, other))) {
-          double share = left.get().sketch().containmentIn(right.get().sketch()).share();
-          if (share >= (sameName ? SHARED_VALUES : SAME_VALUES)) {
-            pairs.put(column.name(), other.name());
-            if (keyShare == 0 && left.get().isOwnKey() && right.get().canBeReferenced()) {
-              keyShare = share;
-            } else {
-              sharesContent = true;
-            }
+    for (Node column : lesser) {
+      for (Node other : greater) {
+        double share = pairs.containsKey(column) || pairs.containsValue(other) ? 0 : correspondence(column, other);
+        if (share > 0) {
+          pairs.put(column, other);
+          if (keyShare == 0 && column.isOwnKey() && other.canBeReferenced()) {
+            keyShare = share;
+          } else {
+            sharesContent |= column.hasSketch() && !column.isSmallNumbers();
           }
         }
       }
     }
+    String fact = Text.percent(keyShare) + " of its keys are there";
     if (keyShare < SHARED_KEYS || !sharesContent || pairs.size() < needed) {
-      return Optional.empty();
+      // Without a key to go by, or as an extract of a few columns, its very rows must be there.
+      keyShare = pairs.size() == lesser.size() && pairs.size() > 1 && (sharesContent || pairs.size() == greater.size()) ? measurer.probe(List.copyOf(pairs.keySet()), List.copyOf(pairs.values())).orElse(0) : 0;
+      fact = Text.percent(keyShare) + " of its rows are there";
+      if (keyShare < SAME_VALUES) {
+        return Optional.empty();
+      }
     }
-    return Optional.of(
-        new Edge(
-            Edge.Relation.SUBSUMPTION,
-            new Edge.End(from.name(), List.copyOf(pairs.keySet())),
-            new Edge.End(to.name(), List.copyOf(pairs.values())),
-            keyShare * pairs.size() / from.columns().size(),
-            keyShare,
-            Origin.DISCOVERED,
-            from.name()
-                + " looks like a copy of "
-                + to.name()
-                + ": "
-                + pairs.size()
-                + " of its "
-                + from.columns().size()
-                + " columns correspond, and "
-                + Text.percent(keyShare)
-                + " of its keys are there."));
+    Edge.End from = end(pairs.keySet());
+    Edge.End to = end(pairs.values());
+    return Optional.of(new Edge(Edge.Relation.SUBSUMPTION, from, to, keyShare * pairs.size() / lesser.size(), keyShare, keyShare, Origin.DISCOVERED,
+        from.table() + " looks like a copy of " + to.table() + ": " + pairs.size() + " of its " + lesser.size() + " columns correspond, and " + fact + "."));
   }
 
-  private static boolean isSimilarSize(ColumnProfile a, ColumnProfile b) {
-    return a.distinctCount() > 1
-        && a.distinctCount() >= SAME_VALUES * b.distinctCount()
-        && b.distinctCount() >= SAME_VALUES * a.distinctCount();
+  /** The share of a column's values in its counterpart; 0 if the other is not that. */
+  private double correspondence(Node column, Node other) {
+    boolean sameName = column.terms.equals(other.terms);
+    if (!column.hasSketch() || !other.hasSketch()) {
+      return sameName ? 1 : 0;
+    }
+    ColumnProfile a = column.profile;
+    ColumnProfile b = other.profile;
+    boolean sameSize = a.distinctCount() > 1 && Math.min(a.distinctCount(), b.distinctCount()) >= SAME_VALUES * Math.max(a.distinctCount(), b.distinctCount());
+    if (!sameName && !(sameSize && a.wholeNumbers() == null && b.wholeNumbers() == null)) {
+      return 0;
+    }
+    double share = measurer.sketch(column).containmentIn(measurer.sketch(other));
+    return share >= (sameName ? SHARED_VALUES : SAME_VALUES) ? share : 0;
   }
 
-  private static Optional<SketchedColumn> sketched(
-      List<SketchedColumn> table, ColumnProfile column) {
-    return table.stream()
-        .filter(candidate -> candidate.profile().name().equals(column.name()))
-        .findFirst();
+  /** Rows that only repeat a key do not count. */
+  private static long rows(List<Node> table) {
+    return table.stream().filter(Node::isOwnKey).mapToLong(column -> column.profile.distinctCount()).max().orElse(table.get(0).table.rowCount());
+  }
+
+  private static Edge.End end(Collection<Node> columns) {
+    return new Edge.End(columns.iterator().next().name.table(), columns.stream().map(node -> node.profile.name()).toList());
   }
 }

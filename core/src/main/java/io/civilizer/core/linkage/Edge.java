@@ -10,7 +10,9 @@ import java.util.Locale;
 /**
  * A link between the columns of two tables.
  *
- * @param coverage the share of the distinct values of {@code from} that {@code to} holds
+ * @param coverage the share of the distinct values of {@code from} that {@code to} holds, each
+ *     counted by its similarity to its best match
+ * @param exactCoverage the share that it holds just as they are written
  * @param evidence a sentence that tells a person why
  */
 public record Edge(
@@ -19,16 +21,29 @@ public record Edge(
     End to,
     double weight,
     double coverage,
+    double exactCoverage,
     Origin origin,
     String evidence) {
   /** What an edge says. */
   public enum Relation {
+    /** Two columns have mostly the same values. */
+    CONTENT_SIMILARITY,
+    /** Two columns have mostly the same words in their names. */
+    NAME_SIMILARITY,
+    /** Two tables have mostly the same names of columns. */
+    SCHEMA_SIMILARITY,
+    /** Two tables have mostly the same kinds of columns, whatever their names. */
+    STRUCTURE_SIMILARITY,
     /** The values of {@code from} lie in {@code to}, which is unique or nearly so. */
     INCLUSION,
     /** An inclusion that is a reference. */
     FOREIGN_KEY,
     /** One table is a copy of the other, or of part of it; the ends pair up their columns. */
     SUBSUMPTION;
+
+    public boolean isBetweenTables() {
+      return this == SCHEMA_SIMILARITY || this == STRUCTURE_SIMILARITY || this == SUBSUMPTION;
+    }
 
     @Override
     public String toString() {
@@ -38,16 +53,21 @@ public record Edge(
 
   /** Some columns of a table. */
   public record End(TableName table, List<String> columns) {
-    static End of(ColumnName column) {
+    public static End of(ColumnName column) {
       return new End(column.table(), List.of(column.column()));
     }
 
     @Override
     public String toString() {
-      return columns.size() == 1
+      return columns.isEmpty() ? table.toString() : columns.size() == 1
           ? table.column(columns.get(0)).toString()
           : table + "(" + Identifiers.list(columns) + ")";
     }
+  }
+
+  /** An edge without a direction, and without coverage. */
+  static Edge similarity(Relation relation, End a, End b, double weight, String evidence) {
+    return new Edge(relation, a, b, weight, 0, 0, Origin.DISCOVERED, evidence);
   }
 
   /** The end at the given table. */

@@ -20,6 +20,10 @@ public final class Joins {
         asTextIf(needsCast(right, left), builder, b));
   }
 
+  public static boolean canCompare(ColumnType a, ColumnType b) {
+    return a.isText() || b.isText() || a.equals(b) || (a.isNumber() && b.isNumber()) || (a.isDateOrTimestamp() && b.isDateOrTimestamp());
+  }
+
   /** Whether a column of the first type must become text to be compared with one of the second. */
   public static boolean needsCast(ColumnType type, ColumnType other) {
     return other.isText() && !type.isText();

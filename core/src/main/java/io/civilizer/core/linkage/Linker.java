@@ -1,136 +1,124 @@
 package io.civilizer.core.linkage;
 
-import io.civilizer.core.engine.Queries;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.core.profile.Origin;
-import io.civilizer.core.profile.TableProfile;
+import static java.util.stream.Collectors.toSet;
 import io.civilizer.core.profile.ValueSketch;
-import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.workspace.Setting;
-import io.civilizer.core.workspace.Settings;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.engine.Queries;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.setting.Settings;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import io.civilizer.core.name.TableName;
+import java.util.function.Function;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.profile.Origin;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.stream.Stream;
+import java.util.List;
+import io.civilizer.core.profile.TableProfile;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.calcite.tools.RelBuilder;
-
+import static java.util.Objects.requireNonNull;
 /** Finds the edges between all indexed tables, from their profiles and sketches. */
 public final class Linker {
-  /** Sketches that share fewer comparable hashes than this leave the answer to a query. */
-  private static final int ENOUGH_HASHES = 200;
+  /** An inclusion of no more weight than this is an accident, and not worth an edge. */
+  private static final double ACCIDENT = 0.4;
 
-  private final Queries queries;
+  private static final int MOST_INCLUSIONS = 5;
+
+  /** Of two copies, the fuller is the one that is referred to. In log-odds. */
+  private static final double SUBSUMED = -1.5;
+
   private final Settings settings;
   private final Map<TableName, TableProfile> profiles;
-  private final List<SketchedColumn> columns = new ArrayList<>();
+  private final Measurer measurer;
+  private final Map<TableName, List<Node>> tables = new LinkedHashMap<>();
+  private final Map<ColumnName, Node> nodes = new LinkedHashMap<>();
 
-  public Linker(
-      Queries queries,
-      Settings settings,
-      Map<TableName, TableProfile> profiles,
-      Map<ColumnName, ValueSketch> sketches) {
-    this.queries = queries;
+  public Linker(Queries queries, Settings settings, Map<TableName, TableProfile> profiles, Function<ColumnName, Optional<ValueSketch>> sketches) {
     this.settings = settings;
     this.profiles = profiles;
+    measurer = new Measurer(queries, sketches);
     for (TableProfile table : profiles.values()) {
       for (ColumnProfile column : table.columns()) {
-        ValueSketch sketch = sketches.get(table.name().column(column.name()));
-        if (sketch != null) {
-          columns.add(new SketchedColumn(table, column, sketch));
-        }
+        Node node = new Node(table, column, sketches.apply(table.name().column(column.name())));
+        nodes.put(node.name, node);
+        tables.computeIfAbsent(table.name(), name -> new ArrayList<>()).add(node);
       }
     }
   }
 
-  public List<Edge> link() {
-    List<Edge> edges = new ArrayList<>(CopyFinder.find(columns));
+  public List<Edge> link(Cancellation cancellation) {
+    Similarities light = new Similarities(tables, measurer, settings.share(Setting.SIMILARITY_THRESHOLD));
+    List<Node> columns = nodes.values().stream().filter(Node::hasSketch).toList();
+    List<Node> keys = columns.stream().filter(Node::canBeReferenced).toList();
+    Candidates candidates = new Candidates(columns, keys, measurer);
+    NameEvidence names = new NameEvidence(keys);
+
+    List<Edge> edges = new ArrayList<>(subsumptions(light.relatedTables(), keys, candidates, cancellation));
     Copies copies = new Copies(edges);
-    List<Edge> declared = declared();
-    edges.addAll(declared);
-    Set<ColumnName> settled =
-        declared.stream()
-            .flatMap(edge -> edge.from().columns().stream().map(edge.from().table()::column))
-            .collect(Collectors.toCollection(HashSet::new));
-
-    List<SketchedColumn> keys = columns.stream().filter(SketchedColumn::canBeReferenced).toList();
-    List<Weighed> candidates = new ArrayList<>();
-    for (SketchedColumn from : columns) {
-      keys.stream()
-          .filter(
-              to ->
-                  !to.name().equals(from.name())
-                      && !copies.areCopies(from.table().name(), to.table().name()))
-          .flatMap(to -> inclusion(from, to, copies).stream())
-          .map(inclusion -> new Weighed(inclusion, inclusion.weight()))
-          .filter(candidate -> candidate.weight() > Inclusion.ACCIDENT)
-          .forEach(candidates::add);
+    List<List<Reference>> references = new ArrayList<>();
+    for (Node from : columns) {
+      cancellation.check();
+      List<Reference> own = candidates.keysFor(from).stream().flatMap(to -> reference(from, to, names, copies).stream()).toList();
+      if (!own.isEmpty()) {
+        references.add(own);
+      }
     }
-    // Heaviest first; between equals, the fuller table is the one that is referred to.
-    candidates.sort(
-        Comparator.comparingDouble((Weighed candidate) -> -candidate.weight())
-            .thenComparing(
-                candidate -> copies.isSubsumed(candidate.inclusion().to().table().name()))
-            .thenComparing(candidate -> -candidate.inclusion().to().profile().distinctCount()));
+    List<Reference> inclusions =
+        Refinement.reweigh(references).stream().flatMap(own -> own.stream().filter(reference -> reference.weight() > ACCIDENT).limit(MOST_INCLUSIONS)).toList();
+    List<Edge> foreignKeys = declared();
+    new Refinement(foreignKeys, settings.share(Setting.FOREIGN_KEY_THRESHOLD))
+        .choose(inclusions.stream().filter(reference -> reference.share() >= settings.share(Setting.INCLUSION_THRESHOLD)).toList())
+        .forEach(reference -> foreignKeys.add(reference.edge(Edge.Relation.FOREIGN_KEY)));
+    List<Edge> compound = new CompoundReferences(nodes, measurer, names, foreignKeys).find(profiles.values(), copies);
+    // A column that is only nearly unique was a stand-in for the compound key that it is part of.
+    Set<List<Object>> covered = compound.stream().flatMap(edge -> edge.from().columns().stream().map(column -> List.<Object>of(edge.from().table(), List.of(column), edge.to().table()))).collect(toSet());
+    foreignKeys.removeIf(edge -> covered.contains(List.of(edge.from().table(), edge.from().columns(), edge.to().table())));
+    foreignKeys.addAll(compound);
 
-    Map<ColumnName, ColumnName> references = new HashMap<>();
-    Set<List<TableName>> linked =
-        declared.stream()
-            .map(edge -> List.of(edge.from().table(), edge.to().table()))
-            .collect(Collectors.toCollection(HashSet::new));
-    for (Weighed candidate : candidates) {
-      Inclusion inclusion = candidate.inclusion();
-      ColumnName from = inclusion.from().name();
-      edges.add(candidate.edge(Edge.Relation.INCLUSION));
-      List<TableName> tables = List.of(from.table(), inclusion.to().name().table());
-      if (linked.contains(tables) && inclusion.mayBeCopiedAttribute()) {
-        continue;
-      }
-      if (candidate.weight() >= settings.share(Setting.FOREIGN_KEY_THRESHOLD)
-          && inclusion.coverage() >= settings.share(Setting.INCLUSION_THRESHOLD)
-          && !leadsTo(inclusion.to().name(), from, references)
-          && settled.add(from)) {
-        references.put(from, inclusion.to().name());
-        linked.add(tables);
-        edges.add(candidate.edge(Edge.Relation.FOREIGN_KEY));
-      }
+    edges.addAll(foreignKeys);
+    inclusions.forEach(reference -> edges.add(reference.edge(Edge.Relation.INCLUSION)));
+    edges.addAll(light.edges());
+    return edges;
+  }
+
+  /** Tried for tables that look alike, and for those whose keys are named alike. */
+  private List<Edge> subsumptions(Set<List<TableName>> related, List<Node> keys, Candidates candidates, Cancellation cancellation) {
+    Set<List<TableName>> pairs = new LinkedHashSet<>(related);
+    for (Node key : keys) {
+      candidates.keysFor(key).stream()
+          .filter(other -> !key.isSmallNumbers() && !key.isInTableOf(other) && key.terms.equals(other.terms))
+          .limit(MOST_INCLUSIONS)
+          .forEach(other -> pairs.add(Stream.of(key, other).map(node -> node.name.table()).sorted().toList()));
+    }
+    CopyFinder finder = new CopyFinder(measurer);
+    List<Edge> edges = new ArrayList<>();
+    for (List<TableName> pair : pairs) {
+      cancellation.check();
+      finder.compare(requireNonNull(tables.get(pair.get(0))), requireNonNull(tables.get(pair.get(1)))).ifPresent(edges::add);
     }
     return edges;
   }
 
-  private record Weighed(Inclusion inclusion, double weight) {
-    Edge edge(Edge.Relation relation) {
-      return new Edge(
-          relation,
-          Edge.End.of(inclusion.from().name()),
-          Edge.End.of(inclusion.to().name()),
-          weight,
-          inclusion.coverage(),
-          Origin.DISCOVERED,
-          inclusion.evidence());
+  private Optional<Reference> reference(Node from, Node to, NameEvidence names, Copies copies) {
+    if (copies.areCopies(from.name.table(), to.name.table()) || from.profile.type().isDateOrTimestamp() != to.profile.type().isDateOrTimestamp()) {
+      return Optional.empty();
     }
-  }
-
-  /**
-   * Whether following references from a column ends at another, so that one more would be a cycle.
-   */
-  private static boolean leadsTo(
-      ColumnName start, ColumnName end, Map<ColumnName, ColumnName> references) {
-    for (ColumnName column = start; column != null; column = references.get(column)) {
-      if (column.equals(end)) {
-        return true;
-      }
+    Reference atBest = Reference.of(from, to, new Overlap(1, 1, 1, 0), names);
+    if (atBest.logOdds() < Math.log(ACCIDENT / (1 - ACCIDENT)) - 1) {
+      return Optional.empty();
     }
-    return false;
+    Overlap overlap = measurer.overlap(from, to, () -> atBest.weight() > ACCIDENT);
+    Reference reference = atBest.measured(overlap);
+    if (copies.isSubsumed(to.name.table()) && overlap.coverage() > 0 && reference.isNamed() && reference.share() < settings.share(Setting.INCLUSION_THRESHOLD)) {
+      // A partial copy holds few of the values that refer to its table, and is still a way to join.
+      return Optional.of(reference.with(Math.min(0, atBest.logOdds()) - reference.logOdds()));
+    }
+    return Optional.of(reference.with(copies.isSubsumed(to.name.table()) ? SUBSUMED : 0)).filter(found -> found.share() >= settings.share(Setting.INCLUSION_THRESHOLD));
   }
 
   private List<Edge> declared() {
@@ -139,59 +127,11 @@ public final class Linker {
       for (TableSchema.Reference reference : table.references()) {
         TableProfile target = profiles.get(reference.target());
         if (target != null && reference.targetColumns().stream().allMatch(target::hasColumn)) {
-          edges.add(
-              new Edge(
-                  Edge.Relation.FOREIGN_KEY,
-                  new Edge.End(table.name(), reference.columns()),
-                  new Edge.End(target.name(), reference.targetColumns()),
-                  1,
-                  1,
-                  Origin.DECLARED,
-                  "Declared in source " + table.source() + "."));
+          edges.add(new Edge(Edge.Relation.FOREIGN_KEY, new Edge.End(table.name(), reference.columns()), new Edge.End(target.name(), reference.targetColumns()),
+              1, 1, 1, Origin.DECLARED, "Declared in source " + table.source() + "."));
         }
       }
     }
     return edges;
-  }
-
-  private Optional<Inclusion> inclusion(SketchedColumn from, SketchedColumn to, Copies copies) {
-    // A partial copy holds few of the values that refer to its table, and is still a way to join.
-    double least =
-        copies.isSubsumed(to.table().name())
-            ? Double.MIN_VALUE
-            : settings.share(Setting.INCLUSION_THRESHOLD);
-    if (to.profile().distinctCount() < least * from.profile().distinctCount()
-        || new Inclusion(from, to, 1).weight() <= Inclusion.ACCIDENT) {
-      return Optional.empty();
-    }
-    ValueSketch.Containment sketched = from.sketch().containmentIn(to.sketch());
-    double coverage = sketched.share();
-    if (!sketched.exact()
-        && sketched.compared() < ENOUGH_HASHES
-        && (sketched.compared() == 0 || coverage > 0)) {
-      coverage = probe(from, to).orElse(coverage);
-    }
-    return coverage >= least ? Optional.of(new Inclusion(from, to, coverage)) : Optional.empty();
-  }
-
-  /** The coverage by a semi-join; empty if a source does not answer. */
-  private OptionalDouble probe(SketchedColumn from, SketchedColumn to) {
-    try {
-      RelBuilder plan = queries.from(from.table().name());
-      plan.project(plan.field(from.profile().name())).distinct();
-      plan.push(queries.repaired(queries.scan(to.table().name())));
-      plan.semiJoin(
-          Joins.equal(
-              plan.getRexBuilder(), plan.field(2, 0, 0), plan.field(2, 1, to.profile().name())));
-      long found =
-          (Long)
-              queries.run(plan.aggregate(plan.groupKey(), plan.count()).build()).toList().get(0)[0];
-      return OptionalDouble.of(Math.min(1, (double) found / from.profile().distinctCount()));
-    } catch (CivilizerException failure) {
-      if (failure.state() == SqlState.CANCELLED || failure.state() == SqlState.INTERNAL) {
-        throw failure;
-      }
-      return OptionalDouble.empty();
-    }
   }
 }

@@ -65,7 +65,8 @@ public final class NameLookup {
             : "Choose from: " + some + (names.size() > 20 ? ", ..." : "."));
   }
 
-  private static String letters(String name) {
+  /** Equal for the names that {@link #matchingLoosely} takes for one. */
+  public static String letters(String name) {
     return String.join("", Text.words(name));
   }
 }

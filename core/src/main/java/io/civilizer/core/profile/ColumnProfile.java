@@ -21,11 +21,32 @@ public record ColumnProfile(
     @Nullable String min,
     @Nullable String max,
     @Nullable Range wholeNumbers,
+    @Nullable Spread spread,
     double meanLength,
     boolean exact,
     List<Bucket> histogram,
     List<Frequency> frequentValues,
-    List<Share> patterns) {
+    List<Share> patterns,
+    List<Cluster> clusters) {
+  /** A key that starts below this is a counter, in whose range every small number lies. */
+  private static final double SMALL = 1_000;
+
+  /** Where a column's numbers lie: all but {@link #TAIL} of them at each end are within it. */
+  public record Spread(double low, double median, double high) {
+    public static final double TAIL = 0.05;
+  }
+
+  /**
+   * A crowd of numbers.
+   *
+   * @param outlierFraction the share of the column's values that lie in no cluster, nearest to this
+   */
+  public record Cluster(String center, double fraction, double outlierFraction) {}
+  /** Whether it holds only numbers that any column of counts or ids would hold too. */
+  public boolean isSmallNumbers() {
+    return wholeNumbers != null && wholeNumbers.low() < SMALL && (wholeNumbers.high() < SMALL || wholeNumbers.size() < 2.0 * distinctCount);
+  }
+
   /** The smallest and the greatest number. */
   public record Range(double low, double high) {
     /** How many whole numbers lie in it. */

@@ -23,7 +23,7 @@ final class ColumnProfiler {
   /** A value in a profile is a glimpse, and must not copy a document into the index. */
   private static final int LONGEST_VALUE = 200;
 
-  private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("-?\\d{1,18}");
 
   private final SampleColumn sample;
   private final long rowCount;
@@ -39,6 +39,7 @@ final class ColumnProfiler {
     scale = sample.codes.length == 0 ? 1 : (double) rowCount / sample.codes.length;
   }
 
+  /** {@code sketch} is given if it has seen every row. */
   ColumnProfile profile(@Nullable ValueSketch sketch) {
     boolean exact = sample.codes.length == rowCount;
     List<Integer> ordered =
@@ -51,9 +52,10 @@ final class ColumnProfiler {
             ? ordered.size()
             : Math.min(
                 present,
-                sketch != null && !isUniqueInSample()
+                sketch != null && !(isUniqueInSample() && sketch.distinctCount() >= Profiler.NEARLY_UNIQUE * present)
                     ? sketch.distinctCount()
                     : estimateDistinct());
+    double[] numbers = type.isNumber() ? IntStream.range(0, sample.codes.length).mapToDouble(sample::number).filter(Double::isFinite).sorted().toArray() : new double[0];
     double uniqueness = present == 0 ? 0 : (double) distinct / present;
     return new ColumnProfile(
         sample.column.name(),
@@ -65,11 +67,18 @@ final class ColumnProfiler {
         ordered.isEmpty() ? null : text(ordered.get(0)),
         ordered.isEmpty() ? null : text(ordered.get(ordered.size() - 1)),
         wholeNumbers(),
-        sample.meanLength(),
+        spread(numbers),
+        sample.meanLength,
         exact,
         type.isNumber() || type.isDateOrTimestamp() ? histogram(ordered) : List.of(),
         frequentValues(),
-        type.isText() ? patterns() : List.of());
+        type.isText() ? patterns() : List.of(),
+        Clusters.of(numbers));
+  }
+
+  private static ColumnProfile.@Nullable Spread spread(double[] sorted) {
+    int tail = (int) (ColumnProfile.Spread.TAIL * sorted.length);
+    return sorted.length == 0 ? null : new ColumnProfile.Spread(sorted[tail], sorted[sorted.length / 2], sorted[sorted.length - 1 - tail]);
   }
 
   private boolean isUniqueInSample() {
@@ -117,9 +126,7 @@ final class ColumnProfiler {
   private List<ColumnProfile.Frequency> frequentValues() {
     return codes()
         .filter(code -> sample.counts[code] > 1)
-        .sorted(
-            Comparator.comparingInt((Integer code) -> -sample.counts[code])
-                .thenComparing(this::text))
+        .sorted(Comparator.comparingInt((Integer code) -> -sample.counts[code]).thenComparing(sample.values::get, Values::compare))
         .limit(FREQUENT_VALUES)
         .map(code -> new ColumnProfile.Frequency(text(code), scaled(sample.counts[code])))
         .toList();

@@ -1,8 +1,9 @@
 package io.civilizer.core.profile;
 
+import java.util.List;
 /**
- * An approximate functional dependency: rows that agree on one column agree on another.
+ * An approximate functional dependency: rows that agree on some columns agree on another.
  *
  * @param confidence the share of the rows with a repeated determinant that obey it
  */
-public record Dependency(String determinant, String dependent, double confidence) {}
+public record Dependency(List<String> determinants, String dependent, double confidence) {}

@@ -1,12 +1,15 @@
 package io.civilizer.core.profile;
 
-import io.civilizer.core.type.ColumnType;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.Collections;
+import static java.util.stream.Collectors.toSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Finds the functional dependencies between two columns that hold in a sample, give or take errors.
+ * Finds the functional dependencies on one column or two that hold in a sample, give or take errors.
  */
 final class DependencyFinder {
   /** With fewer repeated rows, agreement is as likely chance as a rule. */
@@ -18,6 +21,9 @@ final class DependencyFinder {
   /** Pairs grow with the square of a table's width. */
   private static final int MOST_COLUMNS = 60;
 
+  /** Determinants of two columns are sought among so many, since they grow with the cube. */
+  private static final int MOST_PAIRED = 10;
+
   private DependencyFinder() {}
 
   static List<Dependency> find(List<SampleColumn> sample, double threshold) {
@@ -27,47 +33,68 @@ final class DependencyFinder {
                 column ->
                     column.values.size() > 1
                         && column.present - column.values.size() >= LEAST_REPEATS
-                        && column.column.type().kind() != ColumnType.Kind.ARRAY
-                        && column.column.type().kind() != ColumnType.Kind.VARBINARY)
+                        && column.isScalar())
             .limit(MOST_COLUMNS)
             .toList();
+    List<SampleColumn> determinants = columns.stream().filter(SampleColumn::canLink).toList();
     List<Dependency> found = new ArrayList<>();
-    for (SampleColumn determinant : columns) {
-      if (determinant.canIdentify()) {
-        int[][] groups = groups(determinant);
-        for (SampleColumn dependent : columns) {
-          if (!dependent.equals(determinant)) {
-            double confidence = confidence(groups, dependent);
-            double guessMisses =
-                1
-                    - (double) Arrays.stream(dependent.counts).max().orElseThrow()
-                        / dependent.present;
-            if (confidence >= threshold && 1 - confidence <= (1 - LEAST_GAIN) * guessMisses) {
-              found.add(
-                  new Dependency(determinant.column.name(), dependent.column.name(), confidence));
-            }
-          }
+    for (SampleColumn determinant : determinants) {
+      found.addAll(dependents(List.of(determinant.name()), groups(determinant), columns, threshold));
+    }
+    List<Dependency> single = List.copyOf(found);
+    for (int second = 1; second < Math.min(MOST_PAIRED, determinants.size()); second++) {
+      for (SampleColumn first : determinants.subList(0, second)) {
+        List<String> names = List.of(first.name(), determinants.get(second).name());
+        Set<String> implied = single.stream().filter(known -> names.containsAll(known.determinants())).map(Dependency::dependent).collect(toSet());
+        if (Collections.disjoint(implied, names)) {
+          found.addAll(dependents(names, groups(first, determinants.get(second)), columns.stream().filter(column -> !implied.contains(column.name())).toList(), threshold));
         }
       }
     }
     return found;
   }
 
-  /** The rows of each value. */
-  private static int[][] groups(SampleColumn column) {
-    int[][] groups = Arrays.stream(column.counts).mapToObj(int[]::new).toArray(int[][]::new);
-    int[] filled = new int[groups.length];
-    for (int row = 0; row < column.codes.length; row++) {
-      int code = column.codes[row];
-      if (code != SampleColumn.NULL) {
-        groups[code][filled[code]++] = row;
+  private static List<Dependency> dependents(List<String> determinants, int[][] groups, List<SampleColumn> columns, double threshold) {
+    List<Dependency> found = new ArrayList<>();
+    for (SampleColumn dependent : columns) {
+      if (!determinants.contains(dependent.name())) {
+        double confidence = confidence(groups, dependent, threshold);
+        if (confidence >= threshold && 1 - confidence <= (1 - LEAST_GAIN) * (1 - (double) Arrays.stream(dependent.counts).max().orElseThrow() / dependent.present)) {
+          found.add(new Dependency(determinants, dependent.name(), confidence));
+        }
       }
     }
-    return groups;
+    return found;
+  }
+
+  /** The rows of each value that is repeated. */
+  private static int[][] groups(SampleColumn column) {
+    return groups(column, column);
+  }
+
+  private static int[][] groups(SampleColumn a, SampleColumn b) {
+    long rows = a.codes.length;
+    // Sorting the two codes and the row as one number brings each group together.
+    long[] sorted =
+        IntStream.range(0, a.codes.length)
+            .filter(row -> a.codes[row] != SampleColumn.NULL && b.codes[row] != SampleColumn.NULL)
+            .mapToLong(row -> (a.codes[row] * (long) b.values.size() + b.codes[row]) * rows + row)
+            .sorted()
+            .toArray();
+    List<int[]> groups = new ArrayList<>();
+    for (int start = 0, end = 1; end <= sorted.length; end++) {
+      if (end == sorted.length || sorted[end] / rows != sorted[start] / rows) {
+        if (end - start > 1) {
+          groups.add(Arrays.stream(sorted, start, end).mapToInt(entry -> (int) (entry % rows)).toArray());
+        }
+        start = end;
+      }
+    }
+    return groups.toArray(int[][]::new);
   }
 
   /** A group's first row agrees with itself, so only the others count as evidence. */
-  private static double confidence(int[][] groups, SampleColumn dependent) {
+  private static double confidence(int[][] groups, SampleColumn dependent, double threshold) {
     int[] tally = new int[dependent.values.size()];
     long repeats = 0;
     long agreeing = 0;
@@ -87,6 +114,9 @@ final class DependencyFinder {
       }
       repeats += Math.max(0, present - 1);
       agreeing += Math.max(0, commonest - 1);
+      if (repeats - agreeing > (1 - threshold) * dependent.present) {
+        return 0;
+      }
     }
     return repeats < LEAST_REPEATS ? 0 : (double) agreeing / repeats;
   }

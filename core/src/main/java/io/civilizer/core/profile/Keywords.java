@@ -1,5 +1,6 @@
 package io.civilizer.core.profile;
 
+import java.util.stream.IntStream;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
@@ -13,6 +14,9 @@ import java.util.Set;
 final class Keywords {
   /** People search for a whole name or title, not for a whole paragraph. */
   private static final int LONGEST_PHRASE = 5;
+
+  /** Shorter numbers are in most columns of numbers, and nobody searches for them. */
+  private static final int SHORTEST_NUMBER = 4;
 
   private Keywords() {}
 
@@ -32,6 +36,11 @@ final class Keywords {
           }
         }
       }
+    }
+    if (type.isWholeNumber()) {
+      IntStream.range(0, sample.values.size())
+          .filter(code -> sample.text(code).length() >= SHORTEST_NUMBER)
+          .forEach(code -> counts.merge(sample.text(code).replace("-", ""), (long) sample.counts[code], Long::sum));
     }
     return counts;
   }

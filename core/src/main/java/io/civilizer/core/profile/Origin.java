@@ -5,7 +5,8 @@ import java.util.Locale;
 /** Where a key, a dependency or an edge comes from. */
 public enum Origin {
   DECLARED,
-  DISCOVERED;
+  DISCOVERED,
+  CONFIRMED;
 
   @Override
   public String toString() {

@@ -1,53 +1,105 @@
 package io.civilizer.core.profile;
 
-import io.civilizer.core.type.Column;
+import org.jspecify.annotations.Nullable;
 import io.civilizer.core.type.Values;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import io.civilizer.core.type.Column;
+import java.util.Arrays;
+import io.civilizer.core.type.ColumnType;
 import java.util.Map;
-
+import io.civilizer.core.text.Text;
+import java.util.function.Predicate;
 /** One column of a sample, with each distinct value held once and rows as codes. */
 final class SampleColumn {
   static final int NULL = -1;
 
   final Column column;
-  final List<Object> values = new ArrayList<>();
+  final List<Object> values;
   final int[] codes;
   final int[] counts;
   final int present;
+  final double meanLength;
 
-  SampleColumn(Column column, int position, List<Object[]> rows) {
-    this.column = column;
-    codes = new int[rows.size()];
-    Map<Object, Integer> known = new HashMap<>();
-    for (int row = 0; row < codes.length; row++) {
-      Object value = rows.get(row)[position];
-      codes[row] =
-          value == null
-              ? NULL
-              : known.computeIfAbsent(
-                  value instanceof byte[] || value instanceof List ? Values.text(value) : value,
-                  key -> {
-                    values.add(value);
-                    return values.size() - 1;
-                  });
+  /** Collects a column's cells. Blank text counts as NULL. */
+  static final class Builder {
+    private final Column column;
+    private final Map<Object, Integer> known = new HashMap<>();
+    private final List<Object> values = new ArrayList<>();
+    private final IntStream.Builder codes = IntStream.builder();
+
+    Builder(Column column) {
+      this.column = column;
     }
+
+    void add(@Nullable Object value) {
+      if (value == null || (value instanceof String text && text.isBlank())) {
+        codes.add(NULL);
+        return;
+      }
+      Integer code = known.putIfAbsent(value instanceof byte[] || value instanceof List ? Values.text(value) : value, values.size());
+      codes.add(code == null ? values.size() : code);
+      if (code == null) {
+        values.add(value);
+      }
+    }
+
+    SampleColumn build() {
+      return new SampleColumn(column, values, codes.build().toArray());
+    }
+  }
+
+  private SampleColumn(Column column, List<Object> values, int[] codes) {
+    this.column = column;
+    this.values = values;
+    this.codes = codes;
     int[] tally = new int[values.size()];
     Arrays.stream(codes).filter(code -> code != NULL).forEach(code -> tally[code]++);
     counts = tally;
     present = Arrays.stream(tally).sum();
+    meanLength = values.stream().limit(5_000).mapToInt(value -> Values.text(value).length()).average().orElse(0);
+  }
+
+  String name() {
+    return column.name();
   }
 
   /** Whether values like these name things: whole numbers and short texts do, measures do not. */
   boolean canIdentify() {
-    return present > 0
-        && (column.type().isWholeNumber()
-            || (column.type().isText() && meanLength() <= Profiler.LONGEST_IDENTIFIER));
+    return present > 0 && (column.type().isWholeNumber() || (column.type().isText() && meanLength <= Profiler.LONGEST_IDENTIFIER));
   }
 
-  double meanLength() {
-    return values.stream().mapToInt(value -> Values.text(value).length()).average().orElse(0);
+  /** A date names a day, and is often a part of a key. */
+  boolean canLink() {
+    return canIdentify() || (present > 0 && column.type().isDateOrTimestamp());
+  }
+
+  boolean isScalar() {
+    return column.type().kind() != ColumnType.Kind.ARRAY && column.type().kind() != ColumnType.Kind.VARBINARY;
+  }
+
+  String text(int code) {
+    return Values.text(values.get(code));
+  }
+
+  /** The row's value as a number; NaN for NULL. For columns of numbers. */
+  double number(int row) {
+    return codes[row] == NULL ? Double.NaN : ((Number) values.get(codes[row])).doubleValue();
+  }
+
+  /** The share of the values, by row, that pass a test; judged from some thousand of them. */
+  double share(Predicate<String> test) {
+    long all = 0;
+    long passing = 0;
+    for (int code = 0; code < values.size(); code += 1 + values.size() / 2_000) {
+      String text = text(code).strip();
+      if (!Text.isNullMarker(text)) {
+        all += counts[code];
+        passing += test.test(text) ? counts[code] : 0;
+      }
+    }
+    return all == 0 ? 0 : (double) passing / all;
   }
 }

@@ -1,14 +1,15 @@
 package io.civilizer.core.profile;
 
+import java.util.stream.Stream;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * What the index knows of a table.
  *
+ * @param scanned whether its keys were read in every row; if not, {@code rowCount} is an estimate
  * @param keys the primary key, if there is one, comes first
  */
 public record TableProfile(
@@ -16,10 +17,11 @@ public record TableProfile(
     String source,
     long rowCount,
     long sampledRows,
+    boolean scanned,
     long indexedAtMillis,
     List<ColumnProfile> columns,
     List<Key> keys,
-    List<Dependency> dependencies,
+    Regularities regularities,
     List<TableSchema.Reference> references) {
   public ColumnProfile column(String column) {
     return columns.stream()
@@ -42,22 +44,17 @@ public record TableProfile(
         || names.stream().anyMatch(column -> column(column).uniqueness() >= 1);
   }
 
-  /** The profile with one of its keys as the primary one. */
+  /** The profile with these columns, which are unique, as the primary key. */
   public TableProfile withPrimaryKey(Key primary) {
     List<Key> ranked =
-        keys.stream()
+        Stream.concat(Stream.of(primary), keys.stream().filter(key -> !key.columns().equals(primary.columns())))
             .map(key -> new Key(key.columns(), key.equals(primary), key.origin(), key.confidence()))
-            .sorted(Comparator.comparing(key -> !key.primary()))
             .toList();
-    return new TableProfile(
-        name,
-        source,
-        rowCount,
-        sampledRows,
-        indexedAtMillis,
-        columns,
-        ranked,
-        dependencies,
-        references);
+    return new TableProfile(name, source, rowCount, sampledRows, scanned, indexedAtMillis, columns, ranked, regularities, references);
+  }
+
+  /** A column's position, but for those that a store added, such as {@code _id}. */
+  public int position(String column) {
+    return (int) columns.stream().takeWhile(other -> !other.name().equals(column)).filter(other -> !other.name().startsWith("_")).count();
   }
 }

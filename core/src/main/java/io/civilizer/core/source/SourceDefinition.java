@@ -3,7 +3,7 @@ package io.civilizer.core.source;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
-import io.civilizer.core.workspace.Settings;
+import io.civilizer.core.setting.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -19,6 +19,7 @@ public final class SourceScan extends AbstractRelNode {
   private final TableSchema schema;
   private final double fraction;
   private final boolean numbered;
+  private final boolean sparing;
   private final Function<String, OptionalLong> distinctCounts;
 
   /** A scan of a table that is not indexed. */
@@ -29,7 +30,7 @@ public final class SourceScan extends AbstractRelNode {
   /** {@code distinctCounts} gives what the index knows of a column, by its name. */
   public SourceScan(
       RelOptCluster cluster, TableSchema schema, Function<String, OptionalLong> distinctCounts) {
-    this(cluster, schema, distinctCounts, 1, false);
+    this(cluster, schema, distinctCounts, 1, false, false);
   }
 
   private SourceScan(
@@ -37,22 +38,32 @@ public final class SourceScan extends AbstractRelNode {
       TableSchema schema,
       Function<String, OptionalLong> distinctCounts,
       double fraction,
-      boolean numbered) {
+      boolean numbered, boolean sparing) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
     this.schema = schema;
     this.distinctCounts = distinctCounts;
     this.fraction = fraction;
     this.numbered = numbered;
+    this.sparing = sparing;
   }
 
   /** A random sample, in which each row is with about that probability. */
   public SourceScan sampled(double share) {
-    return new SourceScan(getCluster(), schema, distinctCounts, share, numbered);
+    return new SourceScan(getCluster(), schema, distinctCounts, share, numbered, sparing);
+  }
+
+  /** A sample for which a store must not read every row, even if it is then less random. */
+  public SourceScan sparing() {
+    return new SourceScan(getCluster(), schema, distinctCounts, fraction, numbered, true);
+  }
+
+  public boolean isSparing() {
+    return sparing;
   }
 
   /** Adds a last column that counts a file's data rows from 1. For files only. */
   public SourceScan numbered() {
-    return new SourceScan(getCluster(), schema, distinctCounts, fraction, true);
+    return new SourceScan(getCluster(), schema, distinctCounts, fraction, true, sparing);
   }
 
   public TableSchema schema() {
@@ -89,6 +100,7 @@ public final class SourceScan extends AbstractRelNode {
     return writer
         .item("table", schema.name())
         .itemIf("fraction", fraction, fraction < 1)
-        .itemIf("numbered", true, numbered);
+        .itemIf("numbered", true, numbered)
+        .itemIf("sparing", true, sparing);
   }
 }

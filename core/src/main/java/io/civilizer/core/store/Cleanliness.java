@@ -38,7 +38,7 @@ public final class Cleanliness {
 
   /** 1 until anything is known of the column. */
   public double of(ColumnName column) {
-    TableProfile profile = index.profiles().get(column.table());
+    TableProfile profile = index.find(column.table()).orElse(null);
     if (profile == null || profile.rowCount() == 0) {
       return 1;
     }

@@ -78,7 +78,7 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void script(String sql) {
+  synchronized void script(String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(sql);
     } catch (SQLException failure) {
@@ -86,7 +86,7 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void update(String sql, @Nullable Object... parameters) {
+  synchronized void update(String sql, @Nullable Object... parameters) {
     try {
       bind(sql, parameters).executeUpdate();
     } catch (SQLException failure) {
@@ -94,7 +94,7 @@ final class Database implements AutoCloseable {
     }
   }
 
-  <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+  synchronized <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
     try (ResultSet rows = bind(sql, parameters).executeQuery()) {
       List<T> result = new ArrayList<>();
       while (rows.next()) {
@@ -116,7 +116,7 @@ final class Database implements AutoCloseable {
 
   /** Closes the connection, which rolls back what is not committed. */
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
       connection.close();
     } catch (SQLException failure) {

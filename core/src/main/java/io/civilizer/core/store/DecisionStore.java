@@ -1,5 +1,6 @@
 package io.civilizer.core.store;
 
+import io.civilizer.core.linkage.LinkVerdict;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
@@ -38,6 +39,7 @@ public final class DecisionStore implements AutoCloseable {
       CREATE TABLE row_keys (
         schema_name TEXT NOT NULL, table_name TEXT NOT NULL, key_columns TEXT NOT NULL,
         PRIMARY KEY (schema_name, table_name));
+      CREATE TABLE links (action_id INTEGER PRIMARY KEY REFERENCES actions, link TEXT NOT NULL);
       """;
   private static final String VERDICTS = "SELECT * FROM verdicts JOIN actions USING (action_id)";
 
@@ -150,17 +152,7 @@ public final class DecisionStore implements AutoCloseable {
               table.schema(),
               table.table(),
               Json.write(key));
-          long action =
-              database
-                  .query(
-                      "INSERT INTO actions (kind, detail, made_by, made_at) VALUES (?, ?, ?, ?)"
-                          + " RETURNING action_id",
-                      row -> row.getLong(1),
-                      ruling.isRepair() ? "repair" : "approve",
-                      detail,
-                      user,
-                      Instant.now().truncatedTo(ChronoUnit.MILLIS).toString())
-                  .get(0);
+          long action = addAction(ruling.isRepair() ? "repair" : "approve", detail, user);
           database.update(
               "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'applied')",
               action,
@@ -173,6 +165,16 @@ public final class DecisionStore implements AutoCloseable {
               ruling.oldValue(),
               ruling.newValue());
         });
+  }
+
+  public void record(LinkVerdict link) {
+    database.transaction(() -> database.update("INSERT INTO links VALUES (?, ?)",
+        addAction(link.isConfirmed() ? "confirm_link" : "reject_link", link.from() + " to " + link.to(), link.madeBy()), Json.write(link)));
+  }
+
+  /** The verdicts on links that are not undone, oldest first. */
+  public List<LinkVerdict> links() {
+    return database.query("SELECT link FROM links JOIN actions USING (action_id) WHERE NOT is_undone ORDER BY action_id", row -> Json.read(row.getString(1), LinkVerdict.class));
   }
 
   /** Undoes the action, or with null the last one that stands. */
@@ -220,6 +222,11 @@ public final class DecisionStore implements AutoCloseable {
   @Override
   public void close() {
     database.close();
+  }
+
+  private long addAction(String kind, String detail, String user) {
+    return database.query("INSERT INTO actions (kind, detail, made_by, made_at) VALUES (?, ?, ?, ?) RETURNING action_id",
+        row -> row.getLong(1), kind, detail, user, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString()).get(0);
   }
 
   private static Action action(ResultSet row) throws SQLException {

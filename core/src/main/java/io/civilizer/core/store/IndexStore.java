@@ -1,6 +1,12 @@
 package io.civilizer.core.store;
 
-import static java.util.stream.Collectors.toSet;
+import java.util.stream.Collectors;
+import io.civilizer.core.union.TableWords;
+import java.util.concurrent.ConcurrentHashMap;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import io.civilizer.core.name.NameLookup;
+import java.util.function.Supplier;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -20,7 +26,6 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,22 +39,32 @@ import org.jspecify.annotations.Nullable;
  * is left out, though its rows stay until the next {@code index}.
  */
 public final class IndexStore implements AutoCloseable {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
+
+  static final String COLUMN_ID =
+      "SELECT column_id FROM columns JOIN tables USING (table_id) WHERE schema_name = ? AND table_name = ? AND column_name = ?";
   private static final String TABLES =
       """
       CREATE TABLE sources (
         source_name TEXT PRIMARY KEY, location TEXT NOT NULL, indexed_at TEXT, failure TEXT);
-      CREATE TABLE profiles (
-        schema_name TEXT, table_name TEXT, profile TEXT NOT NULL,
-        PRIMARY KEY (schema_name, table_name));
-      CREATE TABLE sketches (
-        schema_name TEXT, table_name TEXT, column_name TEXT, sketch BLOB NOT NULL,
-        PRIMARY KEY (schema_name, table_name, column_name));
-      CREATE TABLE keywords (
-        schema_name TEXT, table_name TEXT, column_name TEXT, keyword TEXT, ref_count INTEGER,
-        PRIMARY KEY (schema_name, table_name, column_name, keyword)) WITHOUT ROWID;
-      CREATE INDEX keywords_by_word ON keywords (keyword);
-      CREATE TABLE edges (edge TEXT NOT NULL);
+      CREATE TABLE tables (
+        table_id INTEGER PRIMARY KEY, schema_name TEXT, table_name TEXT, source_name TEXT,
+        letters TEXT, sampled_rows INTEGER, UNIQUE (schema_name, table_name));
+      CREATE INDEX tables_by_letters ON tables (letters);
+      CREATE TABLE profiles (table_id INTEGER PRIMARY KEY, words TEXT NOT NULL, profile TEXT NOT NULL);
+      CREATE TABLE columns (
+        column_id INTEGER PRIMARY KEY AUTOINCREMENT, table_id INTEGER, column_name TEXT,
+        column_letters TEXT, low REAL, high REAL, UNIQUE (table_id, column_name));
+      CREATE INDEX columns_by_letters ON columns (column_letters);
+      CREATE TABLE sketches (column_id INTEGER PRIMARY KEY, sketch BLOB NOT NULL);
+      CREATE TABLE postings (
+        kind TEXT, term TEXT, column_id INTEGER, amount NUMERIC,
+        PRIMARY KEY (kind, term, column_id)) WITHOUT ROWID;
+      CREATE TABLE pieces (piece TEXT, word TEXT, PRIMARY KEY (piece, word)) WITHOUT ROWID;
+      CREATE TABLE topics (term TEXT PRIMARY KEY, tables INTEGER) WITHOUT ROWID;
+      CREATE TABLE edges (relation TEXT, from_id INTEGER, to_id INTEGER, edge TEXT NOT NULL);
+      CREATE INDEX edges_from ON edges (from_id);
+      CREATE INDEX edges_to ON edges (to_id);
       CREATE TABLE suspects (
         schema_name TEXT, table_name TEXT, cell_id TEXT, column_name TEXT NOT NULL,
         row_key TEXT NOT NULL, file_row INTEGER, current_value TEXT, cleanliness REAL NOT NULL,
@@ -59,16 +74,22 @@ public final class IndexStore implements AutoCloseable {
 
   final Database database;
   private final Configuration configuration;
-  private @Nullable SortedMap<TableName, TableProfile> profiles;
+  /** The sources that are in the workspace as they were indexed. */
+  final Supplier<Set<String>> visibleSources;
+
+  /** The profiles that have been read so far. */
+  final Map<TableName, TableProfile> loaded = new ConcurrentHashMap<>();
+
+  private boolean allLoaded;
 
   /** How a source fared in its last {@code index}; {@code failure} is null if all went well. */
   public record SourceStatus(@Nullable Instant indexedAt, @Nullable String failure) {}
 
-  /** How many of a column's sampled cells hold a word, or a whole value of several words. */
-  public record Keyword(ColumnName column, String keyword, long count) {}
+  
 
   IndexStore(Workspace workspace, Configuration configuration, String begin) {
     this.configuration = configuration;
+    visibleSources = Suppliers.memoize(() -> configuration.sources().keySet().stream().filter(source -> status(source).isPresent()).collect(Collectors.toCollection(ConcurrentHashMap::newKeySet)));
     database = new Database(file(workspace), "Run `civilizer index` to build it again.");
     try {
       if (database.version() == 0) {
@@ -108,29 +129,47 @@ public final class IndexStore implements AutoCloseable {
             .findFirst();
   }
 
-  public SortedMap<TableName, TableProfile> profiles() {
-    SortedMap<TableName, TableProfile> loaded = profiles;
-    if (loaded == null) {
-      Set<String> sources =
-          configuration.sources().keySet().stream()
-              .filter(source -> status(source).isPresent())
-              .collect(toSet());
-      loaded = new TreeMap<>();
-      for (TableProfile profile : storedProfiles()) {
-        if (sources.contains(profile.source())) {
-          loaded.put(profile.name(), profile);
-        }
-      }
-      profiles = loaded;
+  /** Every profile, which in a large index takes a while. */
+  public synchronized SortedMap<TableName, TableProfile> profiles() {
+    if (!allLoaded) {
+      readProfiles("").forEach(profile -> loaded.putIfAbsent(profile.name(), profile));
+      allLoaded = true;
     }
-    return loaded;
+    return new TreeMap<>(loaded);
+  }
+
+  public Optional<TableProfile> find(TableName table) {
+    return Optional.ofNullable(loaded.computeIfAbsent(table,
+        name -> Iterables.getFirst(readProfiles(" WHERE schema_name = ? AND table_name = ?", name.schema(), name.table()), null)));
+  }
+
+  public long tableCount() {
+    return database.query("SELECT count(*) FROM tables", row -> row.getLong(1)).get(0);
+  }
+
+  /** The tables that the name may stand for, whatever its case and underscores. */
+  public List<TableName> tablesNamed(String name) {
+    return visible("SELECT * FROM tables WHERE letters = ? ORDER BY schema_name, table_name", Database::table, NameLookup.letters(name));
+  }
+
+  public List<ColumnName> columnsNamed(String name) {
+    return visible("SELECT * FROM columns CROSS JOIN tables USING (table_id) WHERE column_letters = ? ORDER BY schema_name, table_name", Database::column, NameLookup.letters(name));
+  }
+
+  public Postings postings() {
+    return new Postings(database, visibleSources.get()::contains);
+  }
+
+  public TableWords words(TableName table) {
+    return database.query("SELECT words FROM profiles JOIN tables USING (table_id) WHERE schema_name = ? AND table_name = ?",
+        row -> Json.read(row.getString(1), TableWords.class), table.schema(), table.table()).get(0);
   }
 
   /**
    * The profile of a table that must be indexed for {@code purpose}, which completes "Cannot ...".
    */
   public TableProfile profile(TableName table, String purpose) {
-    TableProfile profile = profiles().get(table);
+    TableProfile profile = find(table).orElse(null);
     if (profile == null) {
       throw new CivilizerException(
           SqlState.NOT_READY,
@@ -143,57 +182,20 @@ public final class IndexStore implements AutoCloseable {
     return profile;
   }
 
-  /** One table's last profile, without loading the others. */
-  public Optional<TableProfile> storedProfile(TableName table) {
-    return database
-        .query(
-            "SELECT profile FROM profiles WHERE schema_name = ? AND table_name = ?",
-            row -> Json.read(row.getString(1), TableProfile.class),
-            table.schema(),
-            table.table())
-        .stream()
-        .findFirst();
+  /** The edges of those relations, as the last {@code index} found them. */
+  List<Edge> edges(Set<Edge.Relation> relations) {
+    return readEdges("relation IN (SELECT value FROM json_each(?))", Json.write(relations));
   }
 
-  public List<Edge> edges() {
-    return database
-        .query(
-            "SELECT edge FROM edges ORDER BY rowid", row -> Json.read(row.getString(1), Edge.class))
-        .stream()
-        .filter(
-            edge ->
-                profiles().containsKey(edge.from().table())
-                    && profiles().containsKey(edge.to().table()))
-        .toList();
+  List<Edge> edgesAt(TableName table, Set<Edge.Relation> relations) {
+    String id = "(SELECT table_id FROM tables WHERE schema_name = ?1 AND table_name = ?2)";
+    return readEdges("(from_id = " + id + " OR to_id = " + id + ") AND relation IN (SELECT value FROM json_each(?3))", table.schema(), table.table(), Json.write(relations));
   }
 
-  public Map<ColumnName, ValueSketch> sketches() {
-    Map<ColumnName, ValueSketch> sketches = new HashMap<>();
-    database
-        .query(
-            "SELECT * FROM sketches",
-            row -> Map.entry(Database.column(row), ValueSketch.fromBytes(row.getBytes("sketch"))))
-        .forEach(entry -> sketches.put(entry.getKey(), entry.getValue()));
-    return sketches;
-  }
-
-  /** Every single word of every column. */
-  public List<Keyword> keywords() {
-    return keywordsWhere("instr(keyword, ' ') = 0");
-  }
-
-  public List<Keyword> keywords(String keyword) {
-    return keywordsWhere("keyword = ?", keyword);
-  }
-
-  /** The distinct single words with a length in the range. */
-  public List<String> vocabulary(int shortest, int longest) {
-    return database.query(
-        "SELECT DISTINCT keyword FROM keywords WHERE length(keyword) BETWEEN ? AND ? AND"
-            + " instr(keyword, ' ') = 0",
-        row -> row.getString(1),
-        shortest,
-        longest);
+  /** Empty for a column of measures or long texts. */
+  public Optional<ValueSketch> sketch(ColumnName column) {
+    return database.query("SELECT sketch FROM sketches WHERE column_id = (" + COLUMN_ID + ")", row -> row.getBytes(1), column.table().schema(), column.table().table(), column.column())
+        .stream().findFirst().map(ValueSketch::fromBytes);
   }
 
   /** The table's suspect cells as the last {@code index} found them, worst first. */
@@ -223,22 +225,24 @@ public final class IndexStore implements AutoCloseable {
     database.close();
   }
 
-  List<TableProfile> storedProfiles() {
-    return database.query(
-        "SELECT profile FROM profiles", row -> Json.read(row.getString(1), TableProfile.class));
+  private List<TableProfile> readProfiles(String condition, Object... parameters) {
+    return visible("SELECT source_name, profile FROM tables JOIN profiles USING (table_id)" + condition, row -> Json.read(row.getString(2), TableProfile.class), parameters);
   }
 
-  private List<Keyword> keywordsWhere(String condition, Object... parameters) {
-    return database
-        .query(
-            "SELECT * FROM keywords WHERE " + condition,
-            row ->
-                new Keyword(
-                    Database.column(row), row.getString("keyword"), row.getLong("ref_count")),
+  private List<Edge> readEdges(String condition, Object... parameters) {
+    Set<String> sources = visibleSources.get();
+    return database.query(
+            "SELECT a.source_name, b.source_name, edge FROM edges CROSS JOIN tables a ON a.table_id = from_id CROSS JOIN tables b ON b.table_id = to_id WHERE " + condition + " ORDER BY edges.rowid",
+            row -> sources.contains(row.getString(1)) && sources.contains(row.getString(2)) ? Optional.of(Json.read(row.getString(3), Edge.class)) : Optional.<Edge>empty(),
             parameters)
-        .stream()
-        .filter(keyword -> profiles().containsKey(keyword.column().table()))
-        .toList();
+        .stream().flatMap(Optional::stream).toList();
+  }
+
+  /** The rows whose source is in the workspace as it was indexed. */
+  private <T> List<T> visible(String sql, Database.RowReader<T> reader, Object... parameters) {
+    Set<String> sources = visibleSources.get();
+    return database.query(sql, row -> sources.contains(row.getString("source_name")) ? Optional.of(reader.read(row)) : Optional.<T>empty(), parameters)
+        .stream().flatMap(Optional::stream).toList();
   }
 
   private static Suspect suspect(ResultSet row) throws SQLException {

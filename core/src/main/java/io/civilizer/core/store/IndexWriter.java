@@ -1,10 +1,12 @@
 package io.civilizer.core.store;
 
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.name.NameLookup;
+import org.jspecify.annotations.Nullable;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.Profiler;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Suggestion;
 import io.civilizer.core.quality.Suspect;
@@ -20,9 +22,12 @@ import java.util.List;
 public final class IndexWriter implements AutoCloseable {
   private static final String OF_TABLE = " WHERE schema_name = ? AND table_name = ?";
 
+  private static final String TABLE_ID = "(SELECT table_id FROM tables" + OF_TABLE + ")";
+
   private final IndexStore store;
   private final Database database;
   private final Configuration configuration;
+  private boolean hasDeleted;
 
   private IndexWriter(IndexStore store, Configuration configuration) {
     this.store = store;
@@ -62,14 +67,15 @@ public final class IndexWriter implements AutoCloseable {
             "Cannot use " + IndexStore.file(workspace) + ": it is damaged. Delete it.");
       }
       IndexWriter writer = new IndexWriter(store, configuration);
-      store.storedProfiles().stream()
-          .map(TableProfile::name)
-          .filter(table -> !store.profiles().containsKey(table))
-          .forEach(writer::dropTable);
-      store.database.query("SELECT source_name FROM sources", row -> row.getString(1)).stream()
-          .filter(source -> store.status(source).isEmpty())
-          .forEach(
-              source -> store.database.update("DELETE FROM sources WHERE source_name = ?", source));
+      for (String source : store.database.query("SELECT source_name FROM sources", row -> row.getString(1))) {
+        if (store.status(source).isEmpty()) {
+          writer.tablesOf(source).forEach(writer::dropTable);
+          store.database.update("DELETE FROM sources WHERE source_name = ?", source);
+        }
+      }
+      // Rows that arrive in no order are gathered here, and enter their index sorted.
+      store.database.script(
+          "PRAGMA cache_size = -65536; CREATE TEMP TABLE new_postings (kind, term, column_id, amount); CREATE TEMP TABLE new_pieces (piece, word)");
       return writer;
     } catch (RuntimeException failure) {
       store.close();
@@ -82,7 +88,12 @@ public final class IndexWriter implements AutoCloseable {
     return store;
   }
 
+  public List<TableName> tablesOf(String source) {
+    return database.query("SELECT * FROM tables WHERE source_name = ?", Database::table, source);
+  }
+
   public void putStatus(String source, IndexStore.SourceStatus status) {
+    store.visibleSources.get().add(source);
     Instant indexedAt = status.indexedAt();
     database.update(
         "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)",
@@ -93,52 +104,45 @@ public final class IndexWriter implements AutoCloseable {
   }
 
   /** Replaces what is known of the table's values. Its suspect cells stay. */
-  public void putTable(Profiler.Result result) {
-    TableName table = result.profile().name();
-    delete(table, "sketches", "keywords");
-    putProfile(result.profile());
-    result
-        .sketches()
-        .forEach(
-            (column, sketch) ->
-                database.update(
-                    "INSERT INTO sketches VALUES (?, ?, ?, ?)",
-                    table.schema(),
-                    table.table(),
-                    column,
-                    sketch.toBytes()));
-    result
-        .keywords()
-        .forEach(
-            (column, counts) ->
-                counts.forEach(
-                    (keyword, count) ->
-                        database.update(
-                            "INSERT INTO keywords VALUES (?, ?, ?, ?, ?)",
-                            table.schema(),
-                            table.table(),
-                            column,
-                            keyword,
-                            count)));
+  public void putTable(TableEntry entry) {
+    TableName table = entry.name();
+    deleteColumns(table);
+    long id =
+        database.query(
+            "INSERT INTO tables VALUES (NULL, ?, ?, ?3, ?, ?5) ON CONFLICT DO UPDATE SET source_name = ?3, sampled_rows = ?5 RETURNING table_id",
+            row -> row.getLong(1), table.schema(), table.table(), entry.profile.source(), NameLookup.letters(table.table()), entry.profile.sampledRows()).get(0);
+    database.update("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)", id, entry.wordsJson, entry.profileJson);
+    for (TableEntry.ColumnEntry column : entry.columns) {
+      ColumnProfile profile = column.profile();
+      long columnId =
+          database.query("INSERT INTO columns VALUES (NULL, ?, ?, ?, ?, ?) RETURNING column_id", row -> row.getLong(1),
+              id, profile.name(), NameLookup.letters(profile.name()), number(profile, profile.min()), number(profile, profile.max())).get(0);
+      column.sketch().ifPresent(sketch -> database.update("INSERT INTO sketches VALUES (?, ?)", columnId, sketch));
+      column.postings().forEach((kind, terms) -> database.update("INSERT INTO new_postings SELECT ?, key, ?, value FROM json_each(?)", kind.code, columnId, terms));
+    }
+    database.update("INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
+    store.loaded.put(table, entry.profile);
   }
 
   public void putProfile(TableProfile profile) {
-    database.update(
-        "INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)",
-        profile.name().schema(),
-        profile.name().table(),
-        Json.write(profile));
-    store.profiles().put(profile.name(), profile);
+    database.update("UPDATE profiles SET profile = ? WHERE table_id = " + TABLE_ID, Json.write(profile), profile.name().schema(), profile.name().table());
+    store.loaded.put(profile.name(), profile);
   }
 
   public void dropTable(TableName table) {
-    delete(table, "profiles", "sketches", "keywords", "suspects");
-    store.profiles().remove(table);
+    deleteColumns(table);
+    database.update("DELETE FROM profiles WHERE table_id = " + TABLE_ID, table.schema(), table.table());
+    delete(table, "tables", "suspects");
+    store.loaded.remove(table);
   }
 
   public void putEdges(List<Edge> edges) {
     database.update("DELETE FROM edges");
-    edges.forEach(edge -> database.update("INSERT INTO edges VALUES (?)", Json.write(edge)));
+    for (Edge edge : edges) {
+      TableName from = edge.from().table();
+      TableName to = edge.to().table();
+      database.update("INSERT INTO edges VALUES (?, " + TABLE_ID + ", " + TABLE_ID + ", ?)", edge.relation().name(), from.schema(), from.table(), to.schema(), to.table(), Json.write(edge));
+    }
   }
 
   /** Replaces the table's suspect cells; of two for one cell, the first counts. */
@@ -164,12 +168,38 @@ public final class IndexWriter implements AutoCloseable {
   }
 
   public void commit() {
-    database.script("COMMIT");
+    if (hasDeleted) {
+      database.script(
+          """
+          DELETE FROM postings WHERE column_id NOT IN (SELECT column_id FROM columns);
+          DELETE FROM pieces WHERE NOT EXISTS (
+            SELECT 1 FROM postings WHERE kind IN ('v', 'n', 't') AND term = word);
+          """);
+    }
+    database.script(
+        """
+        INSERT OR IGNORE INTO postings SELECT * FROM new_postings ORDER BY 1, 2, 3;
+        INSERT OR IGNORE INTO pieces SELECT * FROM new_pieces ORDER BY 1, 2;
+        DELETE FROM topics;
+        INSERT INTO topics SELECT term, count(*) FROM postings WHERE kind = 'w' GROUP BY term;
+        COMMIT
+        """);
   }
 
   @Override
   public void close() {
     store.close();
+  }
+
+  /** Their postings go at the commit, in one pass: no column's id is ever used again. */
+  private void deleteColumns(TableName table) {
+    List<Long> ids = database.query("DELETE FROM columns WHERE table_id = " + TABLE_ID + " RETURNING column_id", row -> row.getLong(1), table.schema(), table.table());
+    ids.forEach(id -> database.update("DELETE FROM sketches WHERE column_id = ?", id));
+    hasDeleted |= !ids.isEmpty();
+  }
+
+  private static @Nullable Double number(ColumnProfile column, @Nullable String text) {
+    return column.type().isNumber() && text != null ? Double.valueOf(text) : null;
   }
 
   private void delete(TableName table, String... from) {

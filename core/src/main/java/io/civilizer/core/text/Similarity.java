@@ -1,5 +1,12 @@
 package io.civilizer.core.text;
 
+import com.google.common.base.CharMatcher;
+import java.util.function.UnaryOperator;
+import java.util.Map;
+import java.util.HashMap;
+import static java.util.stream.Collectors.joining;
+import java.util.Set;
+import java.text.Normalizer;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** The one place that scores how alike two texts are. Callers normalise first. */
@@ -15,17 +22,35 @@ public final class Similarity {
   /** 1 minus the share of characters that must be edited; a swap of neighbours is one edit. */
   public static double of(String a, String b) {
     int length = Math.max(a.length(), b.length());
-    return length == 0 ? 1 : 1 - (double) new DamerauLevenshteinDistance().apply(a, b) / length;
+    return length == 0 ? 1 : 1 - (double) edits(new DamerauLevenshteinDistance(), a, b) / length;
+  }
+
+  public static <T> double jaccard(Set<T> a, Set<T> b) {
+    long common = a.stream().filter(b::contains).count();
+    return common == 0 ? 0 : (double) common / (a.size() + b.size() - common);
   }
 
   /** Whether one may be a mistyping of the other. A different number is never a typo. */
-  public static boolean isTypo(String a, String b) {
+  public static boolean isTypo(String first, String second) {
+    // A Korean syllable is several keystrokes.
+    String a = Normalizer.normalize(first, Normalizer.Form.NFD);
+    String b = Normalizer.normalize(second, Normalizer.Form.NFD);
     int length = Math.max(a.length(), b.length());
     int edits = length >= TWO_TYPOS ? 2 : 1;
     return length >= SHORTEST_TYPO
         && Math.abs(a.length() - b.length()) <= edits
-        && new DamerauLevenshteinDistance(edits).apply(a, b) >= 0
+        && edits(new DamerauLevenshteinDistance(edits), a, b) >= 0
         && digits(a).equals(digits(b));
+  }
+
+  /** The library compares boxed characters by identity, which holds only within ASCII. */
+  private static int edits(DamerauLevenshteinDistance distance, String a, String b) {
+    if (CharMatcher.ascii().matchesAllOf(a) || CharMatcher.ascii().matchesAllOf(b)) {
+      return distance.apply(a, b);
+    }
+    Map<Integer, Integer> codes = new HashMap<>();
+    UnaryOperator<String> recoded = text -> text.chars().mapToObj(c -> Character.toString(codes.computeIfAbsent(c, key -> codes.size()))).collect(joining());
+    return distance.apply(recoded.apply(a), recoded.apply(b));
   }
 
   private static String digits(String text) {

@@ -1,5 +1,7 @@
 package io.civilizer.core.text;
 
+import java.util.regex.Matcher;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.text.Normalizer;
 import java.util.List;
@@ -10,11 +12,14 @@ import java.util.regex.Pattern;
 /** The one place that normalises text and splits it into words. */
 public final class Text {
   private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f]+");
-  private static final Pattern SPACES = Pattern.compile("[\\s\\p{Z}]+");
+  private static final Pattern PADDED_NUMBER = Pattern.compile("0*(\\d+?)(?:\\.0)?");
+  private static final Set<Character.UnicodeScript> UNSPACED =
+      Set.of(Character.UnicodeScript.HANGUL, Character.UnicodeScript.HAN, Character.UnicodeScript.HIRAGANA, Character.UnicodeScript.KATAKANA);
   private static final Splitter WORDS =
-      Splitter.on(Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+")).omitEmptyStrings();
+      Splitter.on(CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c) && !Character.isSurrogate(c) && !isMark(c)).precomputed()).omitEmptyStrings();
   private static final Pattern CAMEL_HUMP =
       Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
+  private static final Pattern DIGIT_EDGE = Pattern.compile("(?<=\\p{L})(?=\\d)|(?<=\\d)(?=\\p{L})");
   private static final Set<String> NULL_MARKERS =
       Set.of("", "-", "?", "na", "n/a", "#n/a", "null", "none", "nan", "\\n");
 
@@ -27,7 +32,24 @@ public final class Text {
       plain = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       plain = Normalizer.normalize(plain, Normalizer.Form.NFC);
     }
-    return SPACES.matcher(plain).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
+    return CharMatcher.whitespace().trimAndCollapseFrom(plain, ' ').toLowerCase(Locale.ROOT);
+  }
+
+  /** As {@link #normalize}, and a whole number loses the zeros that pad it. */
+  public static String canonical(String text) {
+    String normal = normalize(text);
+    boolean padded = normal.startsWith("0") || normal.endsWith(".0");
+    Matcher number = padded ? PADDED_NUMBER.matcher(normal) : null;
+    return number != null && number.matches() ? number.group(1) : normal;
+  }
+
+  /** Whether the word is of a script that writes compounds and particles without spaces. */
+  public static boolean isUnspaced(String word) {
+    return word.codePoints().anyMatch(c -> c >= 0x3040 && UNSPACED.contains(Character.UnicodeScript.of(c)));
+  }
+
+  private static boolean isMark(char c) {
+    return Character.getType(c) == Character.NON_SPACING_MARK || Character.getType(c) == Character.COMBINING_SPACING_MARK;
   }
 
   /** The normalised words of a value. */
@@ -38,6 +60,11 @@ public final class Text {
   /** The words of a table's or column's name, in camelCase or snake_case. */
   public static List<String> nameWords(String name) {
     return words(CAMEL_HUMP.matcher(name).replaceAll(" "));
+  }
+
+  /** The words of a name as it is indexed and compared: in the singular, and without numbers' joins. */
+  public static List<String> nameTerms(String name) {
+    return nameWords(DIGIT_EDGE.matcher(name).replaceAll(" ")).stream().map(Text::singular).toList();
   }
 
   /** An English plural without its ending; good enough to compare names, not to show. */

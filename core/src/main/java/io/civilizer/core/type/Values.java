@@ -14,7 +14,6 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -134,9 +133,18 @@ public final class Values {
   @SuppressWarnings("unchecked")
   public static int compare(Object a, Object b) {
     if (a instanceof String || !(a instanceof Comparable)) {
-      return Arrays.compare(text(a).codePoints().toArray(), text(b).codePoints().toArray());
+      return compareCodePoints(text(a), text(b));
     }
     return ((Comparable<Object>) a).compareTo(b);
+  }
+
+  private static int compareCodePoints(String a, String b) {
+    for (int index = 0; index < Math.min(a.length(), b.length()); index++) {
+      if (a.charAt(index) != b.charAt(index)) {
+        return Integer.compare(a.codePointAt(index), b.codePointAt(index));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
   }
 
   private static @Nullable Number finiteIfWritten(Number number, String text) {

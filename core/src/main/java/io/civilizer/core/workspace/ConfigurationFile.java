@@ -1,5 +1,7 @@
 package io.civilizer.core.workspace;
 
+import io.civilizer.core.setting.Settings;
+import io.civilizer.core.setting.Setting;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;

@@ -1,5 +1,6 @@
 package io.civilizer.core.workspace;
 
+import io.civilizer.core.setting.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.CacheBuilder;

@@ -1,6 +1,6 @@
 /**
  * The workspace folder: its configuration file, its secrets and the places of its state. Uses
- * source.
+ * source and setting.
  */
 @NullMarked
 package io.civilizer.core.workspace;

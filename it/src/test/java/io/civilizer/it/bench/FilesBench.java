@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
@@ -44,14 +42,11 @@ final class FilesBench {
    * describes.
    */
   void run(Report report, Optional<Path> data) throws Exception {
-    Path scratch = Files.createTempDirectory(Files.createDirectories(folder), "run");
-    try {
+    try (Scratch scratch = new Scratch(folder)) {
       if (data.isPresent()) {
-        readSavedFiles(report, data.get(), scratch);
+        readSavedFiles(report, data.get(), scratch.path());
       }
-      timeFirstQuery(report, scratch);
-    } finally {
-      MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+      timeFirstQuery(report, scratch.path());
     }
   }
 

@@ -1,5 +1,6 @@
 package io.civilizer.it.bench;
 
+import java.util.Locale;
 import java.io.PrintStream;
 
 /** Prints a benchmark's figures, each beside its target, and counts the targets met. */
@@ -20,6 +21,10 @@ final class Report {
     targets++;
     met += isMet ? 1 : 0;
     out.println((isMet ? "met     " : "MISSED  ") + figure + " (target: " + target + ")");
+  }
+
+  void atLeast(String name, double figure, double least) {
+    target(String.format(Locale.ROOT, "%s: %.3f", name, figure), "at least " + least, figure >= least);
   }
 
   void finish() {

@@ -74,6 +74,17 @@ final class Tpch {
     return (with.isEmpty() ? "" : "WITH " + String.join(", ", with) + " ") + text;
   }
 
+  /** Writes a CSV file for each table, and returns their folder. */
+  Path asCsv(Path into) throws IOException, SQLException {
+    Files.createDirectories(into);
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:"); Statement statement = duck.createStatement()) {
+      for (String table : tables()) {
+        statement.execute("COPY (FROM '" + file(table) + "') TO '" + into.resolve(table + ".csv") + "'");
+      }
+    }
+    return into;
+  }
+
   Path file(String table) {
     return folder.resolve(table).resolve("part-0.parquet");
   }

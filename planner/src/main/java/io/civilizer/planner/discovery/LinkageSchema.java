@@ -5,7 +5,6 @@ import static io.civilizer.planner.extension.Columns.row;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
-import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
@@ -20,21 +19,16 @@ import io.civilizer.planner.extension.Columns;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.RowFunction;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The tables of the {@code linkage} schema. */
 public final class LinkageSchema {
   private static final String TABLE = "schema_name, table_name, ";
   private static final String COLUMN = TABLE + "column_name, ";
-  private static final String EDGE =
-      "from_schema, from_table, from_columns, to_schema, to_table, to_columns, weight DOUBLE,"
-          + " origin, evidence";
 
   public static final List<RowFunction> TABLES =
       List.of(
@@ -116,8 +110,8 @@ public final class LinkageSchema {
               "keywords",
               COLUMN + "keyword, ref_count BIGINT",
               context ->
-                  context.index().keywords().stream()
-                      .map(keyword -> row(keyword.column(), keyword.keyword(), keyword.count()))),
+                  context.index().postings().keywords().stream()
+                      .map(keyword -> row(keyword.column(), keyword.term(), (long) keyword.amount()))),
           table(
               "keys",
               TABLE + "key_columns, is_primary BOOLEAN, origin, confidence DOUBLE",
@@ -134,56 +128,21 @@ public final class LinkageSchema {
                                               key.primary(),
                                               key.origin(),
                                               Columns.rounded(key.confidence()))))),
-          table(
-              "dependencies",
-              TABLE + "determinant_columns, dependent_column, confidence DOUBLE, origin",
-              context ->
-                  profiles(context)
-                      .flatMap(
-                          table ->
-                              table.dependencies().stream()
-                                  .map(
-                                      dependency ->
-                                          row(
-                                              table.name(),
-                                              Identifiers.list(List.of(dependency.determinant())),
-                                              dependency.dependent(),
-                                              Columns.rounded(dependency.confidence()),
-                                              Origin.DISCOVERED)))),
-          table(
-              "edges",
-              "relation, " + EDGE,
-              context ->
-                  edges(context)
-                      .map(
-                          edge ->
-                              row(
-                                  edge.relation(),
-                                  edge.from().table(),
-                                  columns(edge, edge.from()),
-                                  edge.to().table(),
-                                  columns(edge, edge.to()),
-                                  Columns.rounded(edge.weight()),
-                                  edge.origin(),
-                                  edge.evidence()))),
-          table(
-              "foreign_keys",
-              EDGE + ", coverage DOUBLE, exact_coverage DOUBLE",
-              context ->
-                  edges(context)
-                      .filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY)
-                      .map(
-                          edge ->
-                              row(
-                                  edge.from().table(),
-                                  columns(edge, edge.from()),
-                                  edge.to().table(),
-                                  columns(edge, edge.to()),
-                                  Columns.rounded(edge.weight()),
-                                  edge.origin(),
-                                  edge.evidence(),
-                                  Columns.rounded(edge.coverage()),
-                                  Columns.rounded(edge.coverage())))),
+          table("dependencies", TABLE + "determinant_columns, dependent_column, confidence DOUBLE, origin",
+              context -> profiles(context).flatMap(table -> table.regularities().dependencies().stream()
+                  .map(rule -> row(table.name(), Identifiers.list(rule.determinants()), rule.dependent(), Columns.rounded(rule.confidence()), Origin.DISCOVERED)))),
+          table("correlations", TABLE + "column_a, column_b, coefficient DOUBLE, strength DOUBLE",
+              context -> profiles(context).flatMap(table -> table.regularities().correlations().stream()
+                  .map(pair -> row(table.name(), pair.a(), pair.b(), Math.round(pair.coefficient() * 1e4) / 1e4, Math.round(pair.strength() * 1e4) / 1e4)))),
+          table("association_rules", TABLE + "antecedent, consequent, support DOUBLE, confidence DOUBLE",
+              context -> profiles(context).flatMap(table -> table.regularities().rules().stream()
+                  .map(rule -> row(table.name(), rule.antecedent(), rule.consequent(), Columns.rounded(rule.support()), Columns.rounded(rule.confidence()))))),
+          table("clusters", COLUMN + "center_value, fraction DOUBLE, outlier_fraction DOUBLE",
+              context -> perColumn(context, (name, column) -> column.clusters().stream()
+                  .map(cluster -> row(name, cluster.center(), Columns.rounded(cluster.fraction()), Columns.rounded(cluster.outlierFraction()))))),
+          EdgeTables.EDGES,
+          EdgeTables.FOREIGN_KEYS,
+          EdgeTables.SOURCE_EDGES,
           table(
               "repairs",
               "action_id BIGINT, cell_id, "
@@ -277,14 +236,4 @@ public final class LinkageSchema {
                     .flatMap(column -> rows.apply(table.name().column(column.name()), column)));
   }
 
-  private static Stream<Edge> edges(Context context) {
-    return context.index().edges().stream()
-        .sorted(
-            Comparator.comparing((Edge edge) -> edge.from().table())
-                .thenComparing(edge -> edge.from().columns().toString()));
-  }
-
-  private static @Nullable String columns(Edge edge, Edge.End end) {
-    return edge.relation() == Edge.Relation.SUBSUMPTION ? null : Identifiers.list(end.columns());
-  }
 }

@@ -40,6 +40,10 @@ public final class Arguments {
     return value(parameter).map(Long.class::cast);
   }
 
+  public Optional<Double> number(Parameter parameter) {
+    return value(parameter).map(Double.class::cast);
+  }
+
   /** Whether the call has the argument at all, be it NULL. */
   public boolean has(Parameter parameter) {
     return given.containsKey(parameter);
@@ -47,7 +51,7 @@ public final class Arguments {
 
   /** A number from 0 to 1. */
   public double share(Parameter parameter, double otherwise) {
-    double share = value(parameter).map(Double.class::cast).orElse(otherwise);
+    double share = number(parameter).orElse(otherwise);
     if (!(share >= 0 && share <= 1)) {
       throw invalid(parameter, "must be from 0 to 1, and is " + Values.text(share));
     }

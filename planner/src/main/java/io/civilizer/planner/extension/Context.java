@@ -1,5 +1,7 @@
 package io.civilizer.planner.extension;
 
+import io.civilizer.core.store.Links;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.store.Cleanliness;
@@ -24,6 +26,12 @@ public interface Context extends Queries {
   DecisionStore decisions();
 
   Cleanliness cleanliness();
+
+  default Links links() {
+    return new Links(index(), decisions());
+  }
+
+  Cancellation cancellation();
 
   /** Who runs the statement. */
   String user();

@@ -49,8 +49,7 @@ public final class IndexedNames {
   }
 
   public boolean isColumn(String name) {
-    return !NameLookup.matchingLoosely(name, columns(tables(List.of())), ColumnName::column)
-        .isEmpty();
+    return !NameLookup.matchingLoosely(name, context.index().columnsNamed(name), ColumnName::column).isEmpty();
   }
 
   public ColumnName column(String text) {
@@ -59,10 +58,9 @@ public final class IndexedNames {
     // A document's nested field has dots of its own, so the table's name may end at any of them.
     for (int length : List.of(1, 2, 0)) {
       if (length < parts.size()) {
+        String name = String.join(".", parts.subList(length, parts.size()));
         List<ColumnName> found =
-            NameLookup.matchingLoosely(
-                String.join(".", parts.subList(length, parts.size())),
-                columns(tables(parts.subList(0, length))),
+            NameLookup.matchingLoosely(name, length == 0 ? context.index().columnsNamed(name) : columns(tables(parts.subList(0, length))),
                 ColumnName::column);
         if (found.size() == 1) {
           return found.get(0);
@@ -102,7 +100,7 @@ public final class IndexedNames {
 
   /** The indexed tables that the parts may name; all of them if there are no parts. */
   private List<TableName> tables(List<String> parts) {
-    List<TableName> all = List.copyOf(context.index().profiles().keySet());
+    List<TableName> all = parts.isEmpty() ? List.copyOf(context.index().profiles().keySet()) : context.index().tablesNamed(parts.get(parts.size() - 1));
     return switch (parts.size()) {
       case 0 -> all;
       case 1 -> NameLookup.matchingLoosely(parts.get(0), all, TableName::table);

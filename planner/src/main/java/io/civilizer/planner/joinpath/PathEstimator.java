@@ -125,7 +125,7 @@ final class PathEstimator {
       return matched(link) * beyond;
     }
     double referenced =
-        Math.max(1, Math.min(rowCount(table), link.coverage() * distinct(link.from())));
+        Math.max(1, Math.min(rowCount(table), link.exactCoverage() * distinct(link.from())));
     double fanOut = Math.max(1, rowCount(link.from().table()) * matched(link) / referenced);
     return referenced / Math.max(1, rowCount(table)) * (1 - Math.pow(1 - beyond, fanOut));
   }
@@ -146,7 +146,7 @@ final class PathEstimator {
 
   /** The share of the referring rows that find their row. */
   private double matched(Edge link) {
-    return link.coverage()
+    return link.exactCoverage()
         * (1 - columns(link.from()).mapToDouble(ColumnProfile::nullFraction).max().orElse(0));
   }
 

@@ -1,5 +1,7 @@
 package io.civilizer.planner.joinpath;
 
+import java.util.Set;
+import io.civilizer.core.profile.TableProfile;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.linkage.Edge;
@@ -12,13 +14,21 @@ import io.civilizer.planner.parse.Parser;
 import java.util.stream.IntStream;
 
 /** Writes a path as the SQL that a person would write for it. */
-final class PathSql {
+public final class PathSql {
   private final JoinTree tree;
   private final Context context;
 
   private PathSql(JoinTree tree, Context context) {
     this.tree = tree;
     this.context = context;
+  }
+
+  /** A table with one more column from across a link, and with all of its own rows. */
+  public static String extending(TableProfile table, Edge link, ColumnName added, Context context) {
+    PathSql sql = new PathSql(new JoinTree(table.name(), Set.of(link)), context);
+    return "SELECT " + sql.alias(table.name()) + ".*, " + sql.column(added)
+        + (table.hasColumn(added.column()) ? " AS " + Parser.identifier(added.table().table() + "_" + added.column()) : "")
+        + " FROM " + sql.table(table.name()) + " LEFT JOIN " + sql.table(added.table()) + " ON " + sql.condition(link);
   }
 
   static String of(JoinRequest request, JoinTree tree, Context context) {

@@ -1,5 +1,7 @@
 package io.civilizer.planner.session;
 
+import io.civilizer.core.index.Workers;
+import io.civilizer.core.setting.Settings;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
@@ -56,6 +58,8 @@ final class Execution implements Context, AutoCloseable {
   private @Nullable DecisionStore decisions;
   private @Nullable Cleanliness cleanliness;
 
+  
+
   /** Takes over one hold on the federation. */
   Execution(
       Federation federation,
@@ -68,6 +72,19 @@ final class Execution implements Context, AutoCloseable {
     this.cancellation = cancellation;
     catalog = new Catalog(federation.sources, cancellation, warnings::add);
     cluster = QueryCompiler.newCluster(cancellation);
+    
+  }
+
+  /** For one step of an index. It borrows all that it uses, and so is never closed. */
+  private Execution(Execution parent, IndexStore building, Cancellation cancellation) {
+    this.cancellation = cancellation;
+    federation = parent.federation;
+    options = parent.options;
+    extensions = parent.extensions;
+    catalog = parent.catalog;
+    cluster = QueryCompiler.newCluster(cancellation);
+    index = building;
+    decisions = parent.decisions();
   }
 
   @Override
@@ -171,12 +188,15 @@ final class Execution implements Context, AutoCloseable {
     // A workspace of a newer format is refused here, before anything is written.
     DecisionStore decided = decisions();
     try (IndexWriter writer = IndexWriter.begin(workspace(), configuration())) {
-      return new Indexer(this, configuration().settings(), writer, progress)
-          .run(
-              names,
-              extensions.stream().flatMap(extension -> extension.examiners(this).stream()).toList(),
-              decided);
+      Settings settings = configuration().settings();
+      Workers workers = new TimedWorkers(cancellation, settings, own -> new Execution(this, writer.index(), own), extensions);
+      return new Indexer(this, workers, settings, writer, progress, cancellation).run(names, decided);
     }
+  }
+
+  @Override
+  public Cancellation cancellation() {
+    return cancellation;
   }
 
   /** The cursor outlives this execution, and holds the federation until it is closed. */
@@ -286,7 +306,7 @@ final class Execution implements Context, AutoCloseable {
   /** A query must run without an index, and with a damaged one. */
   private Optional<TableProfile> profileForEstimates(TableName table) {
     try {
-      return workspace().hasDecisions() ? index().storedProfile(table) : Optional.empty();
+      return workspace().hasDecisions() ? index().find(table) : Optional.empty();
     } catch (CivilizerException unreadable) {
       return Optional.empty();
     }

@@ -7,7 +7,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Passwords;
-import io.civilizer.core.workspace.Setting;
+import io.civilizer.core.setting.Setting;
 import io.civilizer.core.workspace.Workspace;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,5 +1,8 @@
 package io.civilizer.planner.session;
 
+import io.civilizer.planner.discovery.TableFunctions;
+import io.civilizer.planner.discovery.ColumnFunctions;
+import io.civilizer.planner.discovery.LinkProcedures;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -11,7 +14,6 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.discovery.LinkageSchema;
-import io.civilizer.planner.discovery.SearchFunction;
 import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
@@ -56,9 +58,11 @@ public final class Session implements AutoCloseable {
     this.workspace = workspace;
     this.options = options;
     this.extensions = extensions;
-    List<TableFunction> functions = new ArrayList<>(List.of(SearchFunction.INSTANCE));
+    List<TableFunction> functions = new ArrayList<>(ColumnFunctions.ALL);
+    functions.addAll(TableFunctions.ALL);
     functions.addAll(JoinFunctions.ALL);
     List<Procedure> procedures = new ArrayList<>(List.of(REFRESH_INDEX));
+    procedures.addAll(LinkProcedures.ALL);
     for (Extension extension : extensions) {
       functions.addAll(extension.functions());
       procedures.addAll(extension.procedures());

@@ -1,4 +1,4 @@
-package io.civilizer.core.workspace;
+package io.civilizer.core.setting;
 
 import java.util.Locale;
 import java.util.Map;
@@ -7,6 +7,10 @@ import java.util.Map;
 public record Settings(Map<Setting, String> given) {
   public String text(Setting setting) {
     return given.getOrDefault(setting, setting.otherwise());
+  }
+
+  public boolean isOn(Setting setting) {
+    return text(setting).matches("(?i)on|true");
   }
 
   public int count(Setting setting) {

@@ -1,4 +1,4 @@
-package io.civilizer.core.workspace;
+package io.civilizer.core.setting;
 
 import java.util.Locale;
 import java.util.Optional;
@@ -16,6 +16,12 @@ public enum Setting {
   CONCURRENT_QUERIES("4", Form.COUNT),
   /** Enough for shares to be right within a percent, and small enough for the heap. */
   SAMPLE_ROWS("100000", Form.COUNT),
+  /** Without them, keys in a large database table are not proven, nor its errors found. */
+  FULL_SCANS("on", Form.SWITCH),
+  /** Seconds for each step of one table: long enough to read a billion rows. */
+  INDEX_TIMEOUT("1800", Form.COUNT),
+  /** The Jaccard similarity from which two columns, or two schemas, get an edge. */
+  SIMILARITY_THRESHOLD("0.5", Form.SHARE),
   /** The share of a column's values that a key must hold: dirty references miss a few. */
   INCLUSION_THRESHOLD("0.8", Form.SHARE),
   /** The weight from which an inclusion is more likely a reference than an accident. */
@@ -49,6 +55,7 @@ public enum Setting {
 
   private enum Form {
     WORD("\\S+", "a name"),
+    SWITCH("(?i)on|off|true|false", "on or off"),
     SIZE("(?i)auto|[1-9]\\d{0,5} ?[MGT]i?B", "a size such as 2GB"),
     BYTES("(?i)[1-9]\\d{0,5} ?[KMGT]i?B", "a size such as 2GB"),
     BYTES_OR_OFF("(?i)off|[1-9]\\d{0,5} ?[KMGT]i?B", "a size such as 2GB, or off"),
