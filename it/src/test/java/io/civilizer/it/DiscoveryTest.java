@@ -1,32 +1,65 @@
 package io.civilizer.it;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The discovery functions, on a small shop whose answers can be worked out by hand. */
 class DiscoveryTest {
-  private static final List<String> CITIES = List.of("New York", "Lisbon", "Nairobi", "Santiago", "Helsinki", "Auckland");
+  private static final List<String> CITIES =
+      List.of("New York", "Lisbon", "Nairobi", "Santiago", "Helsinki", "Auckland");
   private static TestWorkspace workspace;
 
   @BeforeAll
   static void indexAShop(@TempDir Path folder) throws Exception {
     workspace = new TestWorkspace(folder);
-    workspace.generate("cities.csv", "name,postalCode", 6, row -> CITIES.get(row - 1) + ",0" + (1000 + row));
-    workspace.generate("customers.csv", "id,fullName,town,mail", 40,
-        row -> row + ",Person " + (char) ('A' + row % 26) + row + "," + (row == 1 ? "New Yark" : row == 2 ? "LISBON" : CITIES.get(row % 6)) + ",p" + row + "@example.com");
-    workspace.generate("old_customers.csv", "id,fullName,mail", 30, row -> row + ",Person " + (char) ('A' + row % 26) + row + ",p" + row + "@example.com");
+    workspace.generate(
+        "cities.csv", "name,postalCode", 6, row -> CITIES.get(row - 1) + ",0" + (1000 + row));
+    workspace.generate(
+        "customers.csv",
+        "id,fullName,town,mail",
+        40,
+        row ->
+            row
+                + ",Person "
+                + (char) ('A' + row % 26)
+                + row
+                + ","
+                + (row == 1 ? "New Yark" : row == 2 ? "LISBON" : CITIES.get(row % 6))
+                + ",p"
+                + row
+                + "@example.com");
+    workspace.generate(
+        "old_customers.csv",
+        "id,fullName,mail",
+        30,
+        row -> row + ",Person " + (char) ('A' + row % 26) + row + ",p" + row + "@example.com");
     for (String year : List.of("2023", "2024")) {
-      workspace.generate("orders_" + year + ".csv", "order_no,customer_id,net,gross,channel,is_paid", 120, row -> {
-        int net = row == 7 ? 9_000 : (row % 2 == 0 ? 10 : 500) + row % 11;
-        return year + (1000 + row) + ",00" + (1 + row * 7 % 40) + "," + net + ".50," + 2 * net + ".00," + (row % 3 == 0 ? "web,true" : "shop," + (row % 3 == 1));
-      });
+      workspace.generate(
+          "orders_" + year + ".csv",
+          "order_no,customer_id,net,gross,channel,is_paid",
+          120,
+          row -> {
+            int net = row == 7 ? 9_000 : (row % 2 == 0 ? 10 : 500) + row % 11;
+            return year
+                + (1000 + row)
+                + ",00"
+                + (1 + row * 7 % 40)
+                + ","
+                + net
+                + ".50,"
+                + 2 * net
+                + ".00,"
+                + (row % 3 == 0 ? "web,true" : "shop," + (row % 3 == 1));
+          });
     }
     workspace.file("지점.csv", "지점번호,주소", "1,서울특별시 강남구", "2,부산광역시 해운대구");
     workspace.succeed("index");
@@ -34,47 +67,101 @@ class DiscoveryTest {
 
   @Test
   void dirtyAndPaddedReferencesAreFoundWithBothCoverages() throws SQLException {
-    assertThat(workspace.rows("SELECT from_table, from_columns, to_table, coverage, exact_coverage FROM linkage.foreign_keys"))
-        .containsExactly("customers|town|cities|0.9844|0.75", "orders_2023|customer_id|customers|1|0", "orders_2024|customer_id|customers|1|0");
-    assertThat(workspace.rows("SELECT DISTINCT relation FROM linkage.edges WHERE evidence <> ''")).hasSize(7);
-    assertThat(workspace.value("SELECT edge_count FROM linkage.source_edges WHERE relation = 'foreign_key'")).isEqualTo("3");
+    assertThat(
+            workspace.rows(
+                "SELECT from_table, from_columns, to_table, coverage, exact_coverage FROM"
+                    + " linkage.foreign_keys"))
+        .containsExactly(
+            "customers|town|cities|0.9844|0.75",
+            "orders_2023|customer_id|customers|1|0",
+            "orders_2024|customer_id|customers|1|0");
+    assertThat(workspace.rows("SELECT DISTINCT relation FROM linkage.edges WHERE evidence <> ''"))
+        .hasSize(7);
+    assertThat(
+            workspace.value(
+                "SELECT edge_count FROM linkage.source_edges WHERE relation = 'foreign_key'"))
+        .isEqualTo("3");
   }
 
   @Test
   void profilesTellDomainsAndWhatHoldsBetweenColumns() throws SQLException {
-    assertThat(workspace.rows("SELECT DISTINCT column_name, domain_name FROM linkage.columns WHERE column_name IN ('mail', 'postalCode', 'id') ORDER BY 1"))
+    assertThat(
+            workspace.rows(
+                "SELECT DISTINCT column_name, domain_name FROM linkage.columns WHERE column_name IN"
+                    + " ('mail', 'postalCode', 'id') ORDER BY 1"))
         .containsExactly("id|identifier", "mail|email", "postalCode|postal_code");
     String orders = " WHERE table_name = 'orders_2024'";
-    assertThat(workspace.rows("SELECT column_a, column_b, coefficient FROM linkage.correlations" + orders)).contains("net|gross|1");
-    assertThat(workspace.rows("SELECT antecedent, consequent, confidence FROM linkage.association_rules" + orders)).contains("channel = 'web'|is_paid = true|1");
-    assertThat(workspace.rows("SELECT center_value, fraction, outlier_fraction FROM linkage.clusters" + orders + " AND column_name = 'net'"))
+    assertThat(
+            workspace.rows(
+                "SELECT column_a, column_b, coefficient FROM linkage.correlations" + orders))
+        .contains("net|gross|1");
+    assertThat(
+            workspace.rows(
+                "SELECT antecedent, consequent, confidence FROM linkage.association_rules"
+                    + orders))
+        .contains("channel = 'web'|is_paid = true|1");
+    assertThat(
+            workspace.rows(
+                "SELECT center_value, fraction, outlier_fraction FROM linkage.clusters"
+                    + orders
+                    + " AND column_name = 'net'"))
         .containsExactly("15.5|0.5|0", "505.5|0.4917|0.0083");
   }
 
   @ParameterizedTest
-  @CsvSource({"yark,town", "20241077,order_no", "postalCode,postalCode", "full_name,fullName", "nairobbi,town", "서울,주소", "해운대,주소", "강낭구,주소", "번호,지점번호"})
+  @CsvSource({
+    "yark,town",
+    "20241077,order_no",
+    "postalCode,postalCode",
+    "full_name,fullName",
+    "nairobbi,town",
+    "서울,주소",
+    "해운대,주소",
+    "강낭구,주소",
+    "번호,지점번호"
+  })
   void searchFinds(String keywords, String column) throws SQLException {
-    assertThat(workspace.rows("SELECT column_name FROM search('" + keywords + "', top => 2)")).contains(column);
+    assertThat(workspace.rows("SELECT column_name FROM search('" + keywords + "', top => 2)"))
+        .contains(column);
   }
 
   @Test
   void columnsAreFoundByRangeLikenessAndJoin() throws SQLException {
-    assertThat(workspace.rows("SELECT DISTINCT column_name FROM search_range(17000, 19000)")).containsExactly("gross");
-    assertThat(workspace.value("SELECT table_name, column_name FROM similar_columns('customers.mail', 1)")).isEqualTo("old_customers|mail");
-    assertThat(workspace.value("SELECT from_columns, to_table, to_columns, containment FROM joinable('orders_2023.customer_id', 1)")).isEqualTo("customer_id|customers|id|1");
-    assertThat(workspace.rows("SELECT to_table FROM joinable('customers')")).contains("cities", "orders_2023", "old_customers");
-    assertThat(workspace.rows("SELECT from_value, to_value FROM fuzzy_matches('town', 'cities.name') WHERE from_value <> to_value"))
+    assertThat(workspace.rows("SELECT DISTINCT column_name FROM search_range(17000, 19000)"))
+        .containsExactly("gross");
+    assertThat(
+            workspace.value(
+                "SELECT table_name, column_name FROM similar_columns('customers.mail', 1)"))
+        .isEqualTo("old_customers|mail");
+    assertThat(
+            workspace.value(
+                "SELECT from_columns, to_table, to_columns, containment FROM"
+                    + " joinable('orders_2023.customer_id', 1)"))
+        .isEqualTo("customer_id|customers|id|1");
+    assertThat(workspace.rows("SELECT to_table FROM joinable('customers')"))
+        .contains("cities", "orders_2023", "old_customers");
+    assertThat(
+            workspace.rows(
+                "SELECT from_value, to_value FROM fuzzy_matches('town', 'cities.name') WHERE"
+                    + " from_value <> to_value"))
         .containsExactly("LISBON|Lisbon", "New Yark|New York");
   }
 
   @Test
   void tablesAreFoundToAppendToCompareAndToExtend() throws SQLException {
-    assertThat(workspace.value("SELECT table_name FROM unionable('orders_2023', 1)")).isEqualTo("orders_2024");
-    assertThat(workspace.value("SELECT table_name, relation FROM subsumption('customers')")).isEqualTo("old_customers|contained");
-    assertThat(workspace.value("SELECT table_name, relation FROM subsumption('old_customers')")).isEqualTo("customers|contains");
-    assertThat(workspace.value("SELECT column_names FROM fill_schema('mail, postal code', 1)")).isEqualTo("files.customers.mail, files.cities.postalCode");
-    String sql = workspace.value("SELECT query_sql FROM extend_table('customers') WHERE column_name = 'postalCode'");
-    assertThat(workspace.value("SELECT count(*), count(postalCode) FROM (" + sql + ") t")).isEqualTo("40|38");
+    assertThat(workspace.value("SELECT table_name FROM unionable('orders_2023', 1)"))
+        .isEqualTo("orders_2024");
+    assertThat(workspace.value("SELECT table_name, relation FROM subsumption('customers')"))
+        .isEqualTo("old_customers|contained");
+    assertThat(workspace.value("SELECT table_name, relation FROM subsumption('old_customers')"))
+        .isEqualTo("customers|contains");
+    assertThat(workspace.value("SELECT column_names FROM fill_schema('mail, postal code', 1)"))
+        .isEqualTo("files.customers.mail, files.cities.postalCode");
+    String sql =
+        workspace.value(
+            "SELECT query_sql FROM extend_table('customers') WHERE column_name = 'postalCode'");
+    assertThat(workspace.value("SELECT count(*), count(postalCode) FROM (" + sql + ") t"))
+        .isEqualTo("40|38");
   }
 
   @Test
@@ -87,10 +174,13 @@ class DiscoveryTest {
     own.call("reject_link('sales.product_id', 'products.id')");
     own.call("confirm_link('sales.x', 'products.id')");
     assertThat(own.rows(links)).containsExactly("x|confirmed");
-    com.google.common.io.MoreFiles.deleteRecursively(folder.resolve(".civilizer/cache"), com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
+    com.google.common.io.MoreFiles.deleteRecursively(
+        folder.resolve(".civilizer/cache"),
+        com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
     own.succeed("index");
     assertThat(own.rows(links)).containsExactly("x|confirmed");
-    assertThat(own.rows("SELECT DISTINCT label FROM compose('sales.x, products.label') ORDER BY 1")).containsExactly("p1", "p2");
+    assertThat(own.rows("SELECT DISTINCT label FROM compose('sales.x, products.label') ORDER BY 1"))
+        .containsExactly("p1", "p2");
     own.call("undo()");
     own.call("undo()");
     assertThat(own.rows(links)).containsExactly("product_id|discovered");
@@ -99,15 +189,27 @@ class DiscoveryTest {
   @Test
   void compoundAndSelfReferencesAreFound(@TempDir Path folder) throws Exception {
     TestWorkspace own = new TestWorkspace(folder);
-    own.generate("stock.csv", "depot,item,units", 60, row -> "D" + row / 3 + ",I" + (row * 7 % 25) + "," + row % 4);
-    own.generate("moves.csv", "id,depot,item", 200, row -> row + ",D" + (1 + row % 60) / 3 + ",I" + ((1 + row % 60) * 7 % 25));
+    own.generate(
+        "stock.csv",
+        "depot,item,units",
+        60,
+        row -> "D" + row / 3 + ",I" + (row * 7 % 25) + "," + row % 4);
+    own.generate(
+        "moves.csv",
+        "id,depot,item",
+        200,
+        row -> row + ",D" + (1 + row % 60) / 3 + ",I" + ((1 + row % 60) * 7 % 25));
     own.generate("staff.csv", "nr,boss", 30, row -> row + "," + (row == 1 ? "" : row / 2));
     own.succeed("index");
-    assertThat(own.rows("SELECT from_table, from_columns, to_table, to_columns FROM linkage.foreign_keys")).containsExactly("moves|depot, item|stock|depot, item", "staff|boss|staff|nr");
+    assertThat(
+            own.rows(
+                "SELECT from_table, from_columns, to_table, to_columns FROM linkage.foreign_keys"))
+        .containsExactly("moves|depot, item|stock|depot, item", "staff|boss|staff|nr");
   }
 
   @Test
-  void withoutFullScansALargeTableIsOnlySampledAndASlowOneIsGivenUp(@TempDir Path folder) throws Exception {
+  void withoutFullScansALargeTableIsOnlySampledAndASlowOneIsGivenUp(@TempDir Path folder)
+      throws Exception {
     Postgres postgres = new Postgres();
     postgres.execute(
         """
@@ -118,10 +220,15 @@ class DiscoveryTest {
     own.succeed("add", "pg", postgres.url());
     own.settings("full_scans: off", "sample_rows: 5000", "index_timeout: 8");
     assertThat(own.command("index").err()).contains("Indexed 1 table", "pg.slow", "index_timeout");
-    assertThat(own.value("SELECT row_count, sampled_rows <= 5000 FROM linkage.tables")).isEqualTo("400000|true");
+    assertThat(own.value("SELECT row_count, sampled_rows <= 5000 FROM linkage.tables"))
+        .isEqualTo("400000|true");
     assertThat(own.rows("SELECT * FROM linkage.keys")).isEmpty();
     try (Connection server = postgres.connect()) {
-      assertThat(TestWorkspace.rows(server, "SELECT seq_tup_read < 100000 FROM pg_stat_user_tables WHERE relname = 'big'")).containsExactly("t");
+      assertThat(
+              TestWorkspace.rows(
+                  server,
+                  "SELECT seq_tup_read < 100000 FROM pg_stat_user_tables WHERE relname = 'big'"))
+          .containsExactly("t");
     }
   }
 }

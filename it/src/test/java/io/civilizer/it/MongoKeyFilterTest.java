@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.civilizer.core.catalog.Sources;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.KeyFilter;
@@ -13,7 +14,6 @@ import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.CalciteTypes;
-import io.civilizer.core.setting.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -40,7 +40,8 @@ record CsvDialect(Charset encoding, char delimiter, boolean quoted, boolean padd
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=(.)\"?[ ,;\t]*(\r\n?|\n)");
 
   /** A line that is one number with commas, or in which a space follows each comma. */
-  private static final Pattern ONE_VALUE = Pattern.compile("[-\\p{Sc}\\d.,]*\\d ?[\\p{Sc}%]?|(?:[^,]++|, )*+");
+  private static final Pattern ONE_VALUE =
+      Pattern.compile("[-\\p{Sc}\\d.,]*\\d ?[\\p{Sc}%]?|(?:[^,]++|, )*+");
 
   static CsvDialect detect(Path file, FileOptions options) {
     Charset encoding = Encodings.of(file, options);

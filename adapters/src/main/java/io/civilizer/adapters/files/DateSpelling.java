@@ -1,10 +1,10 @@
 package io.civilizer.adapters.files;
 
-import java.util.IntSummaryStatistics;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.time.LocalDateTime;
 import java.util.EnumSet;
+import java.util.IntSummaryStatistics;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -104,7 +104,8 @@ final class DateSpelling {
       // Of two parts that could each be the year, the year is the one that varies far less.
       int first = firstParts.getMax() - firstParts.getMin() + 1;
       int last = lastParts.getMax() - lastParts.getMin() + 1;
-      orders.removeIf(order -> order == WrittenDate.Order.YMD ? first >= 4 * last : last >= 4 * first);
+      orders.removeIf(
+          order -> order == WrittenDate.Order.YMD ? first >= 4 * last : last >= 4 * first);
     }
     return orders.size() > 1 ? Optional.ofNullable(twofold) : Optional.empty();
   }

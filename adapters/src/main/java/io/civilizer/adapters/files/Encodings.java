@@ -189,17 +189,26 @@ final class Encodings {
       throw Faults.of(
           file,
           "its text is not UTF-8, UTF-16, Windows-1252 or CP949. Save it as UTF-8, or give an"
-              + " option such as encoding=cp949, encoding=windows-1250, encoding=Shift_JIS or encoding=GBK.");
+              + " option such as encoding=cp949, encoding=windows-1250, encoding=Shift_JIS or"
+              + " encoding=GBK.");
     }
     // Text that is partly UTF-8 would be garbled as Windows-1252.
     return unicode.chars().anyMatch(c -> c >= 0xc0 && c <= 0xff) ? UTF_8 : WESTERN;
   }
 
-  /** A few Korean syllables, or an accented capital before a sign, are rare letters of UTF-8 too. */
+  /**
+   * A few Korean syllables, or an accented capital before a sign, are rare letters of UTF-8 too.
+   */
   private static boolean isValidByChance(String unicode, byte[] words) {
     return beyondAscii(unicode) > 0
-        && (unicode.replaceAll("(?<=[A-Z])[\\u0240-\\u02af](?=[A-Z])", "").chars().allMatch(c -> c < 0x80)
-            || (unicode.chars().allMatch(c -> c < 0x80 ? !Character.isLetter(c) : c >= 0x100 && c < 0x240) && isKorean(new String(words, KOREAN))));
+        && (unicode
+                .replaceAll("(?<=[A-Z])[\\u0240-\\u02af](?=[A-Z])", "")
+                .chars()
+                .allMatch(c -> c < 0x80)
+            || (unicode
+                    .chars()
+                    .allMatch(c -> c < 0x80 ? !Character.isLetter(c) : c >= 0x100 && c < 0x240)
+                && isKorean(new String(words, KOREAN))));
   }
 
   /** Other encodings decode as CP949 too, but to rare syllables, Hanja or signs within words. */

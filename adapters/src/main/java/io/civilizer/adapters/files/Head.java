@@ -46,11 +46,20 @@ final class Head {
 
   Head(List<Cells> records) {
     this.records = records;
-    List<Cells> wide = records.stream().filter(record -> record.filled(2) > 1 && !(record.afterGap && isSentence(record))).toList();
+    List<Cells> wide =
+        records.stream()
+            .filter(record -> record.filled(2) > 1 && !(record.afterGap && isSentence(record)))
+            .toList();
     List<Cells> rows = 3 * wide.size() >= records.size() ? wide : records;
     int middle = rows.size() / 2;
     // In a short file the titles may reach the middle, where a blank line then shows the header.
-    body = rows.subList(middle + (rows.size() < SHORT && rows.get(middle).afterGap && middle + 2 < rows.size() ? 1 : 0), rows.size());
+    body =
+        rows.subList(
+            middle
+                + (rows.size() < SHORT && rows.get(middle).afterGap && middle + 2 < rows.size()
+                    ? 1
+                    : 0),
+            rows.size());
     size = Layout.commonest(body.stream().map(Cells::size).toList());
     extent = Layout.commonest(body.stream().map(Cells::extent).toList());
     for (int index = 0; index < size; index++) {
@@ -139,7 +148,8 @@ final class Head {
   static boolean isSentence(Cells record) {
     int first = record.firstFilled();
     return record.extent() > first + 1
-        && IntStream.range(first + 1, record.extent()).allMatch(column -> record.get(column).matches(" \\S.*"));
+        && IntStream.range(first + 1, record.extent())
+            .allMatch(column -> record.get(column).matches(" \\S.*"));
   }
 
   static boolean hasRepeats(Cells record) {

@@ -81,10 +81,20 @@ record Layout(
                   + " as one header. The option header=2 confirms it, and header=1 makes the second"
                   + " a row.");
     }
-    if (given == null && options.skip() == null && header == 1 && titles + 3 < first.size()
+    if (given == null
+        && options.skip() == null
+        && header == 1
+        && titles + 3 < first.size()
         && head.labelsValues(first.get(titles + 1))
-        && first.subList(titles + 2, first.size()).stream().noneMatch(record -> record.filled(2) > 1 && head.labels(record) > 0)) {
-      warnings.add("line " + first.get(titles + 1).line + " is read as a row, though it alone has words where the others have values. The option skip=" + top.line + " makes it the header, and header=1 confirms it.");
+        && first.subList(titles + 2, first.size()).stream()
+            .noneMatch(record -> record.filled(2) > 1 && head.labels(record) > 0)) {
+      warnings.add(
+          "line "
+              + first.get(titles + 1).line
+              + " is read as a row, though it alone has words where the others have values. The"
+              + " option skip="
+              + top.line
+              + " makes it the header, and header=1 confirms it.");
     }
     return new Layout(
         titles,
@@ -176,7 +186,9 @@ record Layout(
   private static boolean isCaption(Cells record) {
     int first = record.firstFilled();
     return record.filled(3) == 2
-        && (record.get(first).strip().endsWith(":") || Head.look(record, first + 1) == Head.Look.DATE || record.get(first + 1).startsWith(" "));
+        && (record.get(first).strip().endsWith(":")
+            || Head.look(record, first + 1) == Head.Look.DATE
+            || record.get(first + 1).startsWith(" "));
   }
 
   private static boolean isHeader(Head head, Cells record) {
@@ -191,9 +203,12 @@ record Layout(
         record.extent() < header.extent() && record.filled() <= Math.max(2, header.filled() / 2);
     boolean otherSize = record.size() != header.size() && header.size() == head.size;
     if (head.typed.isEmpty()) {
-      return narrow && (apart || (otherSize && 2 * record.size() <= header.size()) || isCaption(record));
+      return narrow
+          && (apart || (otherSize && 2 * record.size() <= header.size()) || isCaption(record));
     }
-    return narrow || apart || isCaption(record)
+    return narrow
+        || apart
+        || isCaption(record)
         || (otherSize
             && !(record.size() > header.size()
                 && head.labelsValues(record)
@@ -205,7 +220,13 @@ record Layout(
     Cells top = records.get(start);
     if (start + 1 == records.size()) {
       // With nothing below to compare, the majority of its cells decides.
-      return 2 * IntStream.range(0, top.size()).filter(column -> Head.look(top, column) == Head.Look.LABEL).count() > top.filled() ? 1 : 0;
+      return 2
+                  * IntStream.range(0, top.size())
+                      .filter(column -> Head.look(top, column) == Head.Look.LABEL)
+                      .count()
+              > top.filled()
+          ? 1
+          : 0;
     }
     if (head.isData(top)) {
       return 0;
@@ -216,7 +237,8 @@ record Layout(
     }
     boolean twoLines =
         head.typed.isEmpty()
-            ? IntStream.range(top.firstFilled(), top.size()).anyMatch(top::isBlank) && !Head.hasRepeats(top)
+            ? IntStream.range(top.firstFilled(), top.size()).anyMatch(top::isBlank)
+                && !Head.hasRepeats(top)
                 && Head.hasRepeats(second)
                 && !records.subList(start + 2, records.size()).stream().anyMatch(Head::hasRepeats)
             : head.labelsValues(second)
@@ -226,7 +248,8 @@ record Layout(
                             record.filled(2) > 1
                                 && head.labelsValues(record)
                                 && !head.namesPeriods(record))
-                && ((head.labels(second) > 1 && !Head.hasRepeats(second)) || head.spans(top)
+                && ((head.labels(second) > 1 && !Head.hasRepeats(second))
+                    || head.spans(top)
                     || Head.isUnits(second)
                     || (second.filled() == 1 && top.filled() > 2));
     return twoLines ? 2 : 1;

@@ -1,8 +1,8 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.text.Text;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
+import io.civilizer.core.text.Text;
 
 /** The settings past which a file is refused, so that it cannot exhaust the heap. */
 record Limits(int columns, int cell, int depth, long workbook) {

@@ -30,6 +30,7 @@ final class NumberSpelling {
   private int scale;
   private boolean exponent;
   private boolean beyondDouble;
+
   /** 0 if no cell has one. */
   char currency;
 
@@ -126,7 +127,11 @@ final class NumberSpelling {
             || (decimals > 0 && mark != '.');
     // Network addresses and long telephone numbers vary in length.
     int length = groups > 2 ? Integer.MAX_VALUE : to - from;
-    boolean likeCode = groups > 1 && decimals + sign == 0 && separator != ',' && (codeLength == 0 || codeLength == length);
+    boolean likeCode =
+        groups > 1
+            && decimals + sign == 0
+            && separator != ','
+            && (codeLength == 0 || codeLength == length);
     codeLength = likeCode ? length : -1;
     if (scientific || whole + decimals > DOUBLE_DIGITS) {
       BigDecimal number = new BigDecimal(canonical(new String(text, from, to - from)));

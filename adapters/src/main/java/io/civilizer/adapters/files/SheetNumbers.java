@@ -101,8 +101,10 @@ final class SheetNumbers {
       return Kind.PADDED;
     }
     String codes = DECORATION.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
-    return codes.matches("[^s]*[#0].*") ? Kind.NUMBER : codes.matches(".*([yd]|mmm).*")
-        ? Kind.DATE
-        : codes.matches(".*[hs].*") ? Kind.CLOCK : Kind.NUMBER;
+    return codes.matches("[^s]*[#0].*")
+        ? Kind.NUMBER
+        : codes.matches(".*([yd]|mmm).*")
+            ? Kind.DATE
+            : codes.matches(".*[hs].*") ? Kind.CLOCK : Kind.NUMBER;
   }
 }

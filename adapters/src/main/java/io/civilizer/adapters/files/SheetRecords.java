@@ -80,7 +80,8 @@ final class SheetRecords implements Records {
     return cell == null
         ? List.of()
         : List.of(
-            "formulas such as that in " + cell
+            "formulas such as that in "
+                + cell
                 + " have no stored value, and are read as NULL. Open the workbook and save it, to"
                 + " have them computed.");
   }
@@ -99,8 +100,12 @@ final class SheetRecords implements Records {
     if (cell != null && cell.getType() == CellType.FORMULA) {
       // An empty value is a formula's empty text, unless no formula of the sheet has any other.
       computed |= value != null;
-      emptyFormula = emptyFormula == null && value == null ? cell.getAddress().toString() : emptyFormula;
-      uncomputed = uncomputed == null && cell.getRawValue() == null ? cell.getAddress().toString() : uncomputed;
+      emptyFormula =
+          emptyFormula == null && value == null ? cell.getAddress().toString() : emptyFormula;
+      uncomputed =
+          uncomputed == null && cell.getRawValue() == null
+              ? cell.getAddress().toString()
+              : uncomputed;
     }
     if (cell == null || value == null) {
       cells.add("", Cells.Origin.WRITTEN);

@@ -82,7 +82,9 @@ final class TypeInference {
   /** The decimal mark, if the column can be read with only one. */
   Optional<Character> provenMark() {
     NumberSpelling only = byPoint ? point : comma;
-    return byPoint != byComma && only.punctuated && !only.typeWith(exact).isText() ? Optional.of(only.mark) : Optional.empty();
+    return byPoint != byComma && only.punctuated && !only.typeWith(exact).isText()
+        ? Optional.of(only.mark)
+        : Optional.empty();
   }
 
   /**
@@ -206,7 +208,8 @@ final class TypeInference {
       return point;
     } else if (marks.equals(Set.of(','))) {
       return delimiter == ',' && !point.respelled ? null : comma;
-    } else if (example.contains(".") && (point.currency != 0 || (point.trailingZero && !exact.isEmpty()))) {
+    } else if (example.contains(".")
+        && (point.currency != 0 || (point.trailingZero && !exact.isEmpty()))) {
       // Money rarely has three decimals, and 950 does not stand beside 1.200 as a decimal.
       return null;
     } else if (point.currency != 0) {

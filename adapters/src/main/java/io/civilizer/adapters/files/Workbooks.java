@@ -2,8 +2,8 @@ package io.civilizer.adapters.files;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
-import io.civilizer.core.text.Text;
 import io.civilizer.core.setting.Setting;
+import io.civilizer.core.text.Text;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package io.civilizer.adapters.mongodb;
 
 import io.civilizer.core.name.Identifiers;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.type.Column;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.Optional;
-
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.linkage.Joins;
 import io.civilizer.core.profile.ColumnProfile;
@@ -13,6 +11,7 @@ import io.civilizer.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.tools.RelBuilder;
 
 /** Integrity: values of a foreign key that its target lacks. */
@@ -29,7 +28,11 @@ final class DanglingReferenceDetector implements Detector {
   @Override
   public List<Check> checks(Subject table) {
     return table.foreignKeys().stream()
-        .filter(link -> link.origin() != Origin.DECLARED && table.index().profile(link.to().table(), "check references").scanned() && link.from().columns().size() == 1)
+        .filter(
+            link ->
+                link.origin() != Origin.DECLARED
+                    && table.index().profile(link.to().table(), "check references").scanned()
+                    && link.from().columns().size() == 1)
         .filter(
             link ->
                 link.exactCoverage() < 1
@@ -82,7 +85,9 @@ final class DanglingReferenceDetector implements Detector {
               ? Doubt.suggesting(Doubt.Kind.INTEGRITY, precision, near.get(0), reason)
               : new Doubt(Doubt.Kind.INTEGRITY, precision, null, reason));
     }
-    return doubts.isEmpty() ? Optional.empty() : Optional.of(Doubt.ofValues(table.position(column), doubts));
+    return doubts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Doubt.ofValues(table.position(column), doubts));
   }
 
   private static RelBuilder keys(Subject table, Edge link) {
@@ -98,7 +103,9 @@ final class DanglingReferenceDetector implements Detector {
   }
 
   private static ColumnProfile target(Subject table, Edge link) {
-    return table.index().profile(link.to().table(), "check references")
+    return table
+        .index()
+        .profile(link.to().table(), "check references")
         .column(link.to().columns().get(0));
   }
 }

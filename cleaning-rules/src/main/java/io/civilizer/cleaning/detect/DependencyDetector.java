@@ -36,7 +36,10 @@ final class DependencyDetector implements Detector {
     Map<List<Integer>, Map<List<Object>, Doubt>> byColumns = new LinkedHashMap<>();
     table.profile().regularities().dependencies().stream()
         .filter(dependency -> dependency.determinants().size() == 1)
-        .filter(dependency -> dependency.confidence() >= ALL_BUT_EXACT || table.profile().column(dependency.dependent()).distinctCount() > FEW_VALUES)
+        .filter(
+            dependency ->
+                dependency.confidence() >= ALL_BUT_EXACT
+                    || table.profile().column(dependency.dependent()).distinctCount() > FEW_VALUES)
         .filter(dependency -> sampled || dependency.confidence() < 1)
         .forEach(
             dependency ->

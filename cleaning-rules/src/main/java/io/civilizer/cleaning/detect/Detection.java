@@ -96,8 +96,7 @@ public final class Detection implements Examiner {
     if (profile.sampledRows() < profile.rowCount()) {
       plan.filter(plan.or(checks.stream().map(check -> check.concerns(plan)).toList()));
     }
-    context.run(plan.build())
-        .forEach(cells -> action.accept(new Row(cells, width, key)));
+    context.run(plan.build()).forEach(cells -> action.accept(new Row(cells, width, key)));
   }
 
   /** Kinds of evidence count as independent; of one kind, only the strongest counts. */

@@ -1,10 +1,10 @@
 package io.civilizer.cleaning.detect;
 
 import java.util.Collection;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.tools.RelBuilder;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
 
 /** Finds one kind of error. It learns what is usual by queries, and then sees every row once. */
 interface Detector {
@@ -16,9 +16,20 @@ interface Detector {
 
   /** Lets through at least the rows with one of the values. */
   static RexNode among(RelBuilder rows, int column, Collection<?> values) {
-    return values.size() > LISTED_VALUES || !values.stream().allMatch(value -> value instanceof String || value instanceof Long)
+    return values.size() > LISTED_VALUES
+            || !values.stream().allMatch(value -> value instanceof String || value instanceof Long)
         ? rows.literal(true)
-        : rows.or(values.stream().map(value -> rows.equals(rows.field(column), value instanceof String text ? rows.getRexBuilder().makeLiteral(text, rows.field(column).getType()) : rows.literal(value))).toList());
+        : rows.or(
+            values.stream()
+                .map(
+                    value ->
+                        rows.equals(
+                            rows.field(column),
+                            value instanceof String text
+                                ? rows.getRexBuilder()
+                                    .makeLiteral(text, rows.field(column).getType())
+                                : rows.literal(value)))
+                .toList());
   }
 
   /** Looks at a table's rows as they stream past. */

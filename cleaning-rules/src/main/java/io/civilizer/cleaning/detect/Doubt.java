@@ -1,11 +1,11 @@
 package io.civilizer.cleaning.detect;
 
-import org.apache.calcite.tools.RelBuilder;
-import java.util.function.Consumer;
-import org.apache.calcite.rex.RexNode;
 import io.civilizer.core.quality.Suggestion;
 import io.civilizer.core.type.Values;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**

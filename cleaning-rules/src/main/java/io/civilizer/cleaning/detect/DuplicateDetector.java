@@ -72,7 +72,12 @@ final class DuplicateDetector implements Detector {
   /** The sketch ignores case too, so it tells of a small table without a query. */
   private static boolean mayRepeat(Subject table, ColumnProfile column) {
     return column.uniqueness() < 1
-        || table.index().sketch(table.profile().name().column(column.name())).filter(sketch -> sketch.isComplete() && sketch.distinctCount() == column.distinctCount()).isEmpty();
+        || table
+            .index()
+            .sketch(table.profile().name().column(column.name()))
+            .filter(
+                sketch -> sketch.isComplete() && sketch.distinctCount() == column.distinctCount())
+            .isEmpty();
   }
 
   /** Compares only the rows that share a value in one column, never all pairs. */

@@ -1,17 +1,17 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.stream.Stream;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.type.SqlTypeName;
-import io.civilizer.core.profile.ColumnProfile;
-import org.apache.calcite.tools.RelBuilder;
 import static java.util.Objects.requireNonNull;
 
+import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.type.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.tools.RelBuilder;
 
 /**
  * Outliers among amounts: numbers far beyond the usual range, and cut off from the rest by a gap.
@@ -20,15 +20,11 @@ final class ExtremeNumberDetector implements Detector {
   /** With fewer rows there is no usual range. */
   private static final int LEAST_ROWS = 50;
 
-  
-
   /** How many times further from the median than the next number. A long tail has no such gap. */
   private static final double GAP = 8;
 
   /** The rows kept from each end. */
   private static final int KEPT = 200;
-
-  
 
   private static final double PRECISION = 0.7;
 
@@ -40,7 +36,11 @@ final class ExtremeNumberDetector implements Detector {
                 column.type().isNumber()
                     && !table.isIdentifier(column)
                     && table.profile().rowCount() * (1 - column.nullFraction()) >= LEAST_ROWS)
-        .flatMap(column -> Stream.ofNullable(column.spread()).filter(spread -> spread.low() < spread.high()).<Check>map(spread -> new Extremes(table.position(column.name()), spread)))
+        .flatMap(
+            column ->
+                Stream.ofNullable(column.spread())
+                    .filter(spread -> spread.low() < spread.high())
+                    .<Check>map(spread -> new Extremes(table.position(column.name()), spread)))
         .toList();
   }
 
@@ -60,7 +60,7 @@ final class ExtremeNumberDetector implements Detector {
     @Override
     public void inspect(Row row, Consumer<Finding> findings) {
       if (row.get(column) != null && Double.isFinite(number(row))) {
-        
+
         keep(highest, row);
         keep(lowest, row);
       }
@@ -78,7 +78,9 @@ final class ExtremeNumberDetector implements Detector {
     public RexNode concerns(RelBuilder rows) {
       RexNode number = rows.cast(rows.field(column), SqlTypeName.DOUBLE);
       double width = usual.high() - usual.low();
-      return rows.or(rows.greaterThan(number, rows.literal(usual.median() + width)), rows.lessThan(number, rows.literal(usual.median() - width)));
+      return rows.or(
+          rows.greaterThan(number, rows.literal(usual.median() + width)),
+          rows.lessThan(number, rows.literal(usual.median() - width)));
     }
 
     private void keep(PriorityQueue<Row> end, Row row) {
@@ -96,7 +98,9 @@ final class ExtremeNumberDetector implements Detector {
       double low = usual.low();
       double high = usual.high();
       // If the end is full, there are more numbers before its first, and so no gap.
-      double reach = Math.max(high - low, end.size() < KEPT ? 0 : direction * (number(end.element()) - median));
+      double reach =
+          Math.max(
+              high - low, end.size() < KEPT ? 0 : direction * (number(end.element()) - median));
       Doubt doubt =
           new Doubt(
               Doubt.Kind.OUTLIER,

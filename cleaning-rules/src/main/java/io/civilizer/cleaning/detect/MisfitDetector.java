@@ -29,8 +29,14 @@ final class MisfitDetector implements Detector {
   @Override
   public List<Check> checks(Subject table) {
     return table.profile().columns().stream()
-        .filter(column -> column.type().isText() )
-        .filter(column -> column.patterns().stream().filter(pattern -> pattern.format().matches("[^aA]*")).mapToDouble(ColumnProfile.Share::fraction).sum() >= MOSTLY / 2)
+        .filter(column -> column.type().isText())
+        .filter(
+            column ->
+                column.patterns().stream()
+                        .filter(pattern -> pattern.format().matches("[^aA]*"))
+                        .mapToDouble(ColumnProfile.Share::fraction)
+                        .sum()
+                    >= MOSTLY / 2)
         .flatMap(
             column ->
                 Stream.<Check>of(

@@ -1,19 +1,15 @@
 package io.civilizer.cleaning.detect;
 
-import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.store.IndexStore;
 import java.util.List;
 import org.apache.calcite.tools.RelBuilder;
 
 /** The table that is being examined, and what the index knows around it. */
-record Subject(
-    TableProfile profile,
-    List<Edge> edges,
-    IndexStore index,
-    Queries queries) {
+record Subject(TableProfile profile, List<Edge> edges, IndexStore index, Queries queries) {
   /** A builder that holds the table's rows. */
   RelBuilder rows() {
     return queries.from(profile.name());

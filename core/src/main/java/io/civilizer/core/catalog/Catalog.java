@@ -1,7 +1,5 @@
 package io.civilizer.core.catalog;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
@@ -17,11 +15,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** One statement's view of the sources. It asks a source at most once, and only if it must. Thread-safe. */
+/**
+ * One statement's view of the sources. It asks a source at most once, and only if it must.
+ * Thread-safe.
+ */
 public final class Catalog {
   private final Sources sources;
   private final Cancellation cancellation;
@@ -62,12 +65,14 @@ public final class Catalog {
   }
 
   public TableSchema describe(TableName table) {
-    return described.computeIfAbsent(
-        table,
-        name -> {
-          Source source = sources.get(sourceOf(name));
-          return new Question<>(() -> source.describe(name, cancellation));
-        }).answer(cancellation);
+    return described
+        .computeIfAbsent(
+            table,
+            name -> {
+              Source source = sources.get(sourceOf(name));
+              return new Question<>(() -> source.describe(name, cancellation));
+            })
+        .answer(cancellation);
   }
 
   /** The table that {@code table} or {@code schema.table} names in SQL. */

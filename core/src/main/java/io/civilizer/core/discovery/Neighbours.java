@@ -1,29 +1,30 @@
 package io.civilizer.core.discovery;
 
-import java.util.function.Consumer;
-import io.civilizer.core.text.Text;
+import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.ColumnName;
-import java.util.stream.Stream;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.text.Similarity;
+import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.profile.ValueSketch;
 import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.Links;
+import io.civilizer.core.store.Postings;
+import io.civilizer.core.store.TableEntry;
+import io.civilizer.core.text.Similarity;
+import io.civilizer.core.text.Text;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import io.civilizer.core.linkage.Edge;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.Map;
-import java.util.Collections;
-import io.civilizer.core.store.Postings;
-import java.util.Comparator;
-import io.civilizer.core.store.TableEntry;
-import java.util.stream.Collectors;
-import java.util.List;
-import io.civilizer.core.store.Links;
-import io.civilizer.core.profile.TableProfile;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Finds the columns that are like a column, and those that it can be joined with. */
 public final class Neighbours {
   /** Of the columns that hold a value or a word, so many are considered. */
@@ -48,7 +49,8 @@ public final class Neighbours {
   private final Links links;
 
   /** A way to join; {@code containment} is the share of the first columns' values in the others. */
-  public record Join(Edge.End from, Edge.End to, double containment, double score, String evidence) {}
+  public record Join(
+      Edge.End from, Edge.End to, double containment, double score, String evidence) {}
 
   public Neighbours(IndexStore index, Links links) {
     this.index = index;
@@ -59,14 +61,24 @@ public final class Neighbours {
     Optional<ValueSketch> sketch = index.sketch(column);
     Set<String> name = Set.copyOf(Text.nameTerms(column.column()));
     double trust = isSmallNumbers(column) ? SMALL_NUMBER_TRUST : VALUE_TRUST;
-    return Stream.concat(sketch.stream().flatMap(values -> sharingValues(column, values, top)), sharing(Postings.Kind.NAME, name.stream(), column, top))
+    return Stream.concat(
+            sketch.stream().flatMap(values -> sharingValues(column, values, top)),
+            sharing(Postings.Kind.NAME, name.stream(), column, top))
         .distinct()
-        .map(other -> {
-          double values = sketch.flatMap(own -> index.sketch(other).map(own::jaccard)).orElse(0.0);
-          double words = Similarity.jaccard(name, Set.copyOf(Text.nameTerms(other.column())));
-          return new Hit(other, 1 - (1 - trust * values) * (1 - NAME_TRUST * words),
-              "They have " + Text.percent(values) + " of their values and " + Text.percent(words) + " of their names' words in common.");
-        })
+        .map(
+            other -> {
+              double values =
+                  sketch.flatMap(own -> index.sketch(other).map(own::jaccard)).orElse(0.0);
+              double words = Similarity.jaccard(name, Set.copyOf(Text.nameTerms(other.column())));
+              return new Hit(
+                  other,
+                  1 - (1 - trust * values) * (1 - NAME_TRUST * words),
+                  "They have "
+                      + Text.percent(values)
+                      + " of their values and "
+                      + Text.percent(words)
+                      + " of their names' words in common.");
+            })
         .filter(hit -> hit.score() > 0)
         .sorted(Hit.BEST_FIRST)
         .limit(top)
@@ -76,59 +88,115 @@ public final class Neighbours {
   /** Along the graph's links either way, and then by shared values. */
   public List<Join> joinable(TableName table, List<String> columns, long top) {
     Map<List<Edge.End>, Join> joins = new HashMap<>();
-    Consumer<Join> offer = join -> joins.merge(List.of(join.from(), join.to()), join, BinaryOperator.maxBy(Comparator.comparingDouble(Join::score)));
+    Consumer<Join> offer =
+        join ->
+            joins.merge(
+                List.of(join.from(), join.to()),
+                join,
+                BinaryOperator.maxBy(Comparator.comparingDouble(Join::score)));
     for (Edge edge : links.at(table, Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION))) {
-      double score = edge.weight() * (edge.relation() == Edge.Relation.FOREIGN_KEY ? 1 : (1 + WITHOUT_KEY) / 2);
+      double score =
+          edge.weight()
+              * (edge.relation() == Edge.Relation.FOREIGN_KEY ? 1 : (1 + WITHOUT_KEY) / 2);
       if (touches(edge.from(), table, columns)) {
         offer.accept(new Join(edge.from(), edge.to(), edge.coverage(), score, edge.evidence()));
       }
       if (touches(edge.to(), table, columns)) {
-        offer.accept(new Join(edge.to(), edge.from(), Math.min(1, edge.coverage() * distinct(edge.from()) / distinct(edge.to())), score, edge.evidence()));
+        offer.accept(
+            new Join(
+                edge.to(),
+                edge.from(),
+                Math.min(1, edge.coverage() * distinct(edge.from()) / distinct(edge.to())),
+                score,
+                edge.evidence()));
       }
     }
-    for (ColumnName column : columns.stream().map(table::column).filter(column -> !isSmallNumbers(column)).toList()) {
-      index.sketch(column).filter(sketch -> sketch.distinctCount() > 1).ifPresent(sketch ->
-          sharingValues(column, sketch, top / columns.size())
-              .filter(other -> !other.table().equals(table) && !links.isRejected(Edge.End.of(column), Edge.End.of(other)))
-              .map(other -> byValues(column, sketch, other))
-              .filter(join -> join.containment() >= LEAST_CONTAINMENT)
-              .forEach(offer));
+    for (ColumnName column :
+        columns.stream().map(table::column).filter(column -> !isSmallNumbers(column)).toList()) {
+      index
+          .sketch(column)
+          .filter(sketch -> sketch.distinctCount() > 1)
+          .ifPresent(
+              sketch ->
+                  sharingValues(column, sketch, top / columns.size())
+                      .filter(
+                          other ->
+                              !other.table().equals(table)
+                                  && !links.isRejected(Edge.End.of(column), Edge.End.of(other)))
+                      .map(other -> byValues(column, sketch, other))
+                      .filter(join -> join.containment() >= LEAST_CONTAINMENT)
+                      .forEach(offer));
     }
-    return joins.values().stream().sorted(Comparator.comparingDouble(Join::score).reversed().thenComparing(join -> join.from() + " " + join.to())).limit(top).toList();
+    return joins.values().stream()
+        .sorted(
+            Comparator.comparingDouble(Join::score)
+                .reversed()
+                .thenComparing(join -> join.from() + " " + join.to()))
+        .limit(top)
+        .toList();
   }
 
   private Join byValues(ColumnName column, ValueSketch sketch, ColumnName other) {
     double containment = sketch.containmentIn(index.sketch(other).orElseThrow());
     // Few values, such as yes and no, are shared by chance.
     double telling = sketch.distinctCount() / (sketch.distinctCount() + 5.0);
-    return new Join(Edge.End.of(column), Edge.End.of(other), containment, WITHOUT_KEY * containment * telling,
-        Text.percent(containment) + " of the distinct values of " + column + " are in " + other + ".");
+    return new Join(
+        Edge.End.of(column),
+        Edge.End.of(other),
+        containment,
+        WITHOUT_KEY * containment * telling,
+        Text.percent(containment)
+            + " of the distinct values of "
+            + column
+            + " are in "
+            + other
+            + ".");
   }
 
   private Stream<ColumnName> sharingValues(ColumnName column, ValueSketch sketch, long top) {
-    return sharing(Postings.Kind.HASH, Arrays.stream(sketch.smallest(TableEntry.INDEXED_HASHES)).mapToObj(Postings::term), column, top);
+    return sharing(
+        Postings.Kind.HASH,
+        Arrays.stream(sketch.smallest(TableEntry.INDEXED_HASHES)).mapToObj(Postings::term),
+        column,
+        top);
   }
 
   /** The columns that have the most of the terms. */
-  private Stream<ColumnName> sharing(Postings.Kind kind, Stream<String> terms, ColumnName except, long top) {
+  private Stream<ColumnName> sharing(
+      Postings.Kind kind, Stream<String> terms, ColumnName except, long top) {
     Postings postings = index.postings();
-    return terms.flatMap(term -> postings.top(kind, term, (int) Math.min(Integer.MAX_VALUE, Math.max(PER_TERM, top))).stream())
+    return terms
+        .flatMap(
+            term ->
+                postings
+                    .top(kind, term, (int) Math.min(Integer.MAX_VALUE, Math.max(PER_TERM, top)))
+                    .stream())
         .map(Postings.Posting::column)
         .filter(other -> !other.equals(except))
         .collect(Collectors.groupingBy(other -> other, LinkedHashMap::new, Collectors.counting()))
-        .entrySet().stream()
+        .entrySet()
+        .stream()
         .sorted(Map.Entry.<ColumnName, Long>comparingByValue().reversed())
         .limit(Math.max(CANDIDATES, top))
         .map(Map.Entry::getKey);
   }
 
   private boolean isSmallNumbers(ColumnName column) {
-    return index.profile(column.table(), "compare columns").column(column.column()).isSmallNumbers();
+    return index
+        .profile(column.table(), "compare columns")
+        .column(column.column())
+        .isSmallNumbers();
   }
 
   private double distinct(Edge.End end) {
     TableProfile table = index.profile(end.table(), "find joins");
-    return Math.max(1, Math.min(table.rowCount(), end.columns().stream().mapToDouble(column -> (double) table.column(column).distinctCount()).reduce(1, (a, b) -> a * b)));
+    return Math.max(
+        1,
+        Math.min(
+            (double) table.rowCount(),
+            end.columns().stream()
+                .mapToDouble(column -> (double) table.column(column).distinctCount())
+                .reduce(1, (a, b) -> a * b)));
   }
 
   private static boolean touches(Edge.End end, TableName table, List<String> columns) {

@@ -1,10 +1,11 @@
 package io.civilizer.core.discovery;
 
-import io.civilizer.core.type.Values;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.store.IndexStore;
-import java.util.List;
 import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Values;
+import java.util.List;
+
 /** Finds the columns that have numbers in a range. */
 public final class RangeSearch {
   /** The columns whose histograms are read, for each that is asked for. */
@@ -14,11 +15,28 @@ public final class RangeSearch {
 
   /** The score is the share of a column's values in the range, by its histogram. */
   public static List<Hit> find(IndexStore index, double low, double high, long top) {
-    return index.postings().overlapping(low, high, Math.min(top, Integer.MAX_VALUE) * CANDIDATES).stream()
-        .map(span -> {
-          double share = share(index.profile(span.column().table(), "search").column(span.column().column()), low, high);
-          return new Hit(span.column(), share, "Runs from " + Values.text(span.low()) + " to " + Values.text(span.high()) + ", with about " + Text.percent(share) + " of its values in the range.");
-        })
+    return index
+        .postings()
+        .overlapping(low, high, Math.min(top, Integer.MAX_VALUE) * CANDIDATES)
+        .stream()
+        .map(
+            span -> {
+              double share =
+                  share(
+                      index.profile(span.column().table(), "search").column(span.column().column()),
+                      low,
+                      high);
+              return new Hit(
+                  span.column(),
+                  share,
+                  "Runs from "
+                      + Values.text(span.low())
+                      + " to "
+                      + Values.text(span.high())
+                      + ", with about "
+                      + Text.percent(share)
+                      + " of its values in the range.");
+            })
         .filter(hit -> hit.score() > 0)
         .sorted(Hit.BEST_FIRST)
         .limit(top)
@@ -34,7 +52,8 @@ public final class RangeSearch {
       all += (double) bucket.rows();
       if (from <= high && to >= low) {
         double part = (Math.min(to, high) - Math.max(from, low)) / (to - from);
-        inside += Double.isFinite(part) ? Math.max(1, part * bucket.rows()) : (double) bucket.rows();
+        inside +=
+            Double.isFinite(part) ? Math.max(1, part * bucket.rows()) : (double) bucket.rows();
       }
     }
     return all == 0 ? 0 : inside / all;

@@ -1,19 +1,20 @@
 package io.civilizer.core.discovery;
 
-import java.util.Comparator;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.store.IndexStore;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.HashSet;
-import java.util.stream.Stream;
-import java.util.List;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.store.Links;
-import java.util.Set;
-import java.util.Map;
-import java.util.ArrayList;
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.Links;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /** Finds a table, or a few that keys join, which hold some attributes. */
 public final class SchemaFilling {
   private static final int COLUMNS_PER_ATTRIBUTE = 60;
@@ -38,7 +39,9 @@ public final class SchemaFilling {
     Search search = new Search(index, Search.Scope.NAMES);
     for (String attribute : attributes) {
       Map<TableName, Hit> hits = new TreeMap<>();
-      search.find(attribute, COLUMNS_PER_ATTRIBUTE).stream().filter(hit -> hit.score() >= LEAST_MATCH).forEach(hit -> hits.putIfAbsent(hit.column().table(), hit));
+      search.find(attribute, COLUMNS_PER_ATTRIBUTE).stream()
+          .filter(hit -> hit.score() >= LEAST_MATCH)
+          .forEach(hit -> hits.putIfAbsent(hit.column().table(), hit));
       byAttribute.add(hits);
     }
   }
@@ -46,7 +49,9 @@ public final class SchemaFilling {
   public List<Filling> find(long top) {
     Comparator<Filling> bestFirst = Comparator.comparingDouble(Filling::score).reversed();
     Set<Set<TableName>> seen = new HashSet<>();
-    return byAttribute.stream().flatMap(hits -> hits.keySet().stream()).distinct()
+    return byAttribute.stream()
+        .flatMap(hits -> hits.keySet().stream())
+        .distinct()
         .map(table -> fill(List.of(table)))
         .sorted(bestFirst)
         .limit(Math.min(top, Integer.MAX_VALUE) * STARTS)
@@ -60,8 +65,14 @@ public final class SchemaFilling {
   /** Joins what adds the most, over a bridge if need be, for as long as that pays. */
   private Filling grow(Filling filling) {
     Stream<List<TableName>> additions =
-        filling.tables().stream().flatMap(this::neighbours).distinct()
-            .flatMap(next -> Stream.concat(Stream.of(List.of(next)), neighbours(next).map(beyond -> List.of(next, beyond))));
+        filling.tables().stream()
+            .flatMap(this::neighbours)
+            .distinct()
+            .flatMap(
+                next ->
+                    Stream.concat(
+                        Stream.of(List.of(next)),
+                        neighbours(next).map(beyond -> List.of(next, beyond))));
     return additions
         .map(more -> Stream.concat(filling.tables().stream(), more.stream()).distinct().toList())
         .filter(tables -> tables.size() <= MOST_TABLES)
@@ -73,12 +84,25 @@ public final class SchemaFilling {
   }
 
   private Stream<TableName> neighbours(TableName table) {
-    return links.at(table, Set.of(Edge.Relation.FOREIGN_KEY)).stream().map(edge -> edge.across(table)).distinct();
+    return links.at(table, Set.of(Edge.Relation.FOREIGN_KEY)).stream()
+        .map(edge -> edge.across(table))
+        .distinct();
   }
 
   private Filling fill(List<TableName> tables) {
-    List<Optional<Hit>> hits = byAttribute.stream().map(own -> tables.stream().flatMap(table -> Stream.ofNullable(own.get(table))).max(Comparator.comparingDouble(Hit::score))).toList();
-    double matched = hits.stream().mapToDouble(hit -> hit.map(Hit::score).orElse(0.0)).average().orElse(0);
-    return new Filling(tables, hits.stream().map(hit -> hit.map(Hit::column)).toList(), matched * Math.pow(JOIN, tables.size() - 1));
+    List<Optional<Hit>> hits =
+        byAttribute.stream()
+            .map(
+                own ->
+                    tables.stream()
+                        .flatMap(table -> Stream.ofNullable(own.get(table)))
+                        .max(Comparator.comparingDouble(Hit::score)))
+            .toList();
+    double matched =
+        hits.stream().mapToDouble(hit -> hit.map(Hit::score).orElse(0.0)).average().orElse(0);
+    return new Filling(
+        tables,
+        hits.stream().map(hit -> hit.map(Hit::column)).toList(),
+        matched * Math.pow(JOIN, tables.size() - 1));
   }
 }

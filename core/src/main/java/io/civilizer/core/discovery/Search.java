@@ -1,22 +1,24 @@
 package io.civilizer.core.discovery;
 
-import io.civilizer.core.text.Text;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.type.Values;
-import java.util.function.ToDoubleFunction;
-import io.civilizer.core.text.Similarity;
-import io.civilizer.core.store.IndexStore;
-import io.civilizer.core.error.CivilizerException;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.name.NameLookup;
-import io.civilizer.core.store.Postings;
-import java.util.Comparator;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.Postings;
+import io.civilizer.core.text.Similarity;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Values;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
 /** Finds the columns whose names or values hold some keywords. */
 public final class Search {
   /** What a word counts for when it is found only with a typo, or only within a longer one. */
@@ -61,28 +63,64 @@ public final class Search {
 
   /** The best matches, best first. */
   public List<Hit> find(String keywords, long top) {
-    // McDonald is one word of a value, and postalCode two of a name: the reading that is known wins.
+    // McDonald is one word of a value, and postalCode two of a name: the reading that is known
+    // wins.
     List<String> written = Text.words(keywords);
-    boolean isValue = kinds.contains(Postings.Kind.VALUE) && written.stream().noneMatch(word -> postings.top(Postings.Kind.VALUE, word, 1).isEmpty());
-    List<String> words = (isValue ? written : Text.nameWords(keywords)).stream().distinct().toList();
+    boolean isValue =
+        kinds.contains(Postings.Kind.VALUE)
+            && written.stream()
+                .noneMatch(word -> postings.top(Postings.Kind.VALUE, word, 1).isEmpty());
+    List<String> words =
+        (isValue ? written : Text.nameWords(keywords)).stream().distinct().toList();
     if (words.isEmpty()) {
-      throw new CivilizerException(SqlState.INVALID_ARGUMENT, "Cannot search for " + Values.display(keywords) + ": it holds no word. Give at least one letter or digit.");
+      throw new CivilizerException(
+          SqlState.INVALID_ARGUMENT,
+          "Cannot search for "
+              + Values.display(keywords)
+              + ": it holds no word. Give at least one letter or digit.");
     }
     matches.clear();
     int limit = (int) Math.min(Integer.MAX_VALUE, Math.max(COLUMNS_PER_WORD, top));
     List<String> crowded = words.stream().filter(word -> !match(word, limit)).toList();
     // A common word's list was cut short, so it is looked up in the columns that the others found.
-    for (ColumnName column : words.size() > 1 ? List.copyOf(matches.keySet()) : List.<ColumnName>of()) {
-      crowded.forEach(word -> kinds.forEach(kind -> postings.in(kind, term(kind, word), column).ifPresent(posting -> offer(kind, word, posting, 1))));
+    for (ColumnName column :
+        words.size() > 1 ? List.copyOf(matches.keySet()) : List.<ColumnName>of()) {
+      crowded.forEach(
+          word ->
+              kinds.forEach(
+                  kind ->
+                      postings
+                          .in(kind, term(kind, word), column)
+                          .ifPresent(posting -> offer(kind, word, posting, 1))));
     }
     Map<ColumnName, Hit> hits = new HashMap<>();
-    matches.forEach((column, found) -> hits.put(column, new Hit(column,
-        SCATTERED * found.values().stream().mapToDouble(Match::strength).sum() / words.size(),
-        "Has " + found.values().stream().map(Match::evidence).distinct().collect(joining("; ")) + ".")));
+    matches.forEach(
+        (column, found) ->
+            hits.put(
+                column,
+                new Hit(
+                    column,
+                    SCATTERED
+                        * found.values().stream().mapToDouble(Match::strength).sum()
+                        / words.size(),
+                    "Has "
+                        + found.values().stream()
+                            .map(Match::evidence)
+                            .distinct()
+                            .collect(joining("; "))
+                        + ".")));
     wholes(keywords, limit).forEach(hit -> hits.put(hit.column(), hit));
-    ToDoubleFunction<Hit> share = hit -> matches.getOrDefault(hit.column(), Map.of()).values().stream().mapToDouble(Match::share).sum();
+    ToDoubleFunction<Hit> share =
+        hit ->
+            matches.getOrDefault(hit.column(), Map.of()).values().stream()
+                .mapToDouble(Match::share)
+                .sum();
     return hits.values().stream()
-        .sorted(Comparator.comparingDouble(Hit::score).thenComparingDouble(share).reversed().thenComparing(hit -> hit.column().toString()))
+        .sorted(
+            Comparator.comparingDouble(Hit::score)
+                .thenComparingDouble(share)
+                .reversed()
+                .thenComparing(hit -> hit.column().toString()))
         .limit(top)
         .toList();
   }
@@ -99,22 +137,46 @@ public final class Search {
         offerAll(kind, word, postings.containing(word), WITHIN, limit);
       }
       if (found.isEmpty()) {
-        typos = typos != null ? typos : postings.neighbours(word).stream().filter(known -> Similarity.isTypo(word, known) || Similarity.isTypo(Text.singular(word), known)).toList();
+        typos =
+            typos != null
+                ? typos
+                : postings.neighbours(word).stream()
+                    .filter(
+                        known ->
+                            Similarity.isTypo(word, known)
+                                || Similarity.isTypo(Text.singular(word), known))
+                    .toList();
         offerAll(kind, word, typos, MISTYPED, limit);
       }
     }
     return all;
   }
 
-  private void offerAll(Postings.Kind kind, String word, List<String> spellings, double strength, int limit) {
-    spellings.stream().limit(SPELLINGS).flatMap(spelling -> postings.top(kind, spelling, limit).stream()).forEach(posting -> offer(kind, word, posting, strength));
+  private void offerAll(
+      Postings.Kind kind, String word, List<String> spellings, double strength, int limit) {
+    spellings.stream()
+        .limit(SPELLINGS)
+        .flatMap(spelling -> postings.top(kind, spelling, limit).stream())
+        .forEach(posting -> offer(kind, word, posting, strength));
   }
 
   private List<Hit> wholes(String keywords, int limit) {
     List<Hit> hits = new ArrayList<>();
     String phrase = String.join(" ", Text.words(keywords));
     if (kinds.contains(Postings.Kind.VALUE) && phrase.contains(" ")) {
-      postings.top(Postings.Kind.VALUE, phrase, limit).forEach(found -> hits.add(new Hit(found.column(), 1, "Has the value '" + phrase + "' in " + Text.count((long) found.amount(), "cell") + ".")));
+      postings
+          .top(Postings.Kind.VALUE, phrase, limit)
+          .forEach(
+              found ->
+                  hits.add(
+                      new Hit(
+                          found.column(),
+                          1,
+                          "Has the value '"
+                              + phrase
+                              + "' in "
+                              + Text.count((long) found.amount(), "cell")
+                              + ".")));
     }
     if (kinds.contains(Postings.Kind.NAME)) {
       String letters = Text.singular(NameLookup.letters(keywords));
@@ -134,10 +196,16 @@ public final class Search {
     String found = "'" + posting.term() + "' in ";
     Match match =
         switch (kind) {
-          case VALUE -> new Match(strength, posting.amount() / (posting.sampledRows() + 1.0), found + Text.count((long) posting.amount(), "cell"));
+          case VALUE ->
+              new Match(
+                  strength,
+                  posting.amount() / (posting.sampledRows() + 1.0),
+                  found + Text.count((long) posting.amount(), "cell"));
           case TABLE_NAME -> new Match(TABLE_NAME * strength, 0, found + "its table's name");
           default -> new Match(strength, 0, found + "its name");
         };
-    matches.computeIfAbsent(posting.column(), column -> new LinkedHashMap<>()).merge(word, match, (old, offered) -> offered.strength() > old.strength() ? offered : old);
+    matches
+        .computeIfAbsent(posting.column(), column -> new LinkedHashMap<>())
+        .merge(word, match, (old, offered) -> offered.strength() > old.strength() ? offered : old);
   }
 }

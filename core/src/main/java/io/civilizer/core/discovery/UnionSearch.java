@@ -1,16 +1,17 @@
 package io.civilizer.core.discovery;
 
-import io.civilizer.core.store.Postings;
-import java.util.Comparator;
-import io.civilizer.core.store.IndexStore;
-import java.util.List;
-import java.util.TreeMap;
 import io.civilizer.core.name.TableName;
-import java.util.function.ToDoubleFunction;
-import io.civilizer.core.union.Unionability;
-import java.util.Map;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.Postings;
 import io.civilizer.core.union.TableWords;
+import io.civilizer.core.union.Unionability;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+
 /** Finds the tables whose rows could be appended to a table's. */
 public final class UnionSearch {
   /** The inverted index is asked for so many of the table's terms, and so many tables for each. */
@@ -30,22 +31,44 @@ public final class UnionSearch {
     Postings postings = index.postings();
     double tables = (double) index.tableCount();
     Map<String, Double> known = new HashMap<>();
-    ToDoubleFunction<String> rarity = term -> known.computeIfAbsent(term, key -> Math.log((tables + 1) / (postings.tablesWith(key) + 0.5)));
+    ToDoubleFunction<String> rarity =
+        term ->
+            known.computeIfAbsent(
+                term, key -> Math.log((tables + 1) / (postings.tablesWith(key) + 0.5)));
     TableWords words = index.words(table);
     Map<TableName, Double> shared = new TreeMap<>();
     words.terms().entrySet().stream()
-        .sorted(Comparator.comparingDouble((Map.Entry<String, Double> term) -> -term.getValue() * rarity.applyAsDouble(term.getKey())).thenComparing(Map.Entry::getKey))
+        .sorted(
+            Comparator.comparingDouble(
+                    (Map.Entry<String, Double> term) ->
+                        -term.getValue() * rarity.applyAsDouble(term.getKey()))
+                .thenComparing(Map.Entry::getKey))
         // A term that no other table has finds nothing.
         .filter(term -> postings.tablesWith(term.getKey()) > 1)
         .limit(TERMS)
-        .forEach(term -> postings.top(Postings.Kind.TOPIC, term.getKey(), (int) Math.min(Integer.MAX_VALUE, Math.max(TABLES_PER_TERM, top)))
-            .forEach(posting -> shared.merge(posting.column().table(), term.getValue() * posting.amount() * Math.pow(rarity.applyAsDouble(term.getKey()), 2), Double::sum)));
+        .forEach(
+            term ->
+                postings
+                    .top(
+                        Postings.Kind.TOPIC,
+                        term.getKey(),
+                        (int) Math.min(Integer.MAX_VALUE, Math.max(TABLES_PER_TERM, top)))
+                    .forEach(
+                        posting ->
+                            shared.merge(
+                                posting.column().table(),
+                                term.getValue()
+                                    * posting.amount()
+                                    * Math.pow(rarity.applyAsDouble(term.getKey()), 2),
+                                Double::sum)));
     shared.remove(table);
     Unionability query = new Unionability(words, rarity);
     return shared.entrySet().stream()
         .sorted(Map.Entry.<TableName, Double>comparingByValue().reversed())
         .limit(Math.max(CANDIDATES, top))
-        .map(candidate -> new Found(candidate.getKey(), query.compare(index.words(candidate.getKey()))))
+        .map(
+            candidate ->
+                new Found(candidate.getKey(), query.compare(index.words(candidate.getKey()))))
         .filter(found -> found.match().score() > 0)
         .sorted(Comparator.comparingDouble(found -> -found.match().score()))
         .limit(top)

@@ -34,7 +34,8 @@ public final class FuzzyJoin {
    * first. The order of the inputs does not matter.
    *
    * @param to the reference, in which few things appear under two names
-   * @param minPrecision about what share of the matches must be right; a lower one only adds matches
+   * @param minPrecision about what share of the matches must be right; a lower one only adds
+   *     matches
    * @param checkCancelled called often; throws to stop the work
    */
   public static List<Match> match(

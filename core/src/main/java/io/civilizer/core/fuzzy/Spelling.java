@@ -19,7 +19,12 @@ import java.util.regex.Pattern;
  * @param code whether it is a number or a serial code, which matches only by its key
  */
 record Spelling(
-    String key, List<String> words, int mainWords, List<String> numbers, List<String> numerals, boolean code) {
+    String key,
+    List<String> words,
+    int mainWords,
+    List<String> numbers,
+    List<String> numerals,
+    boolean code) {
 
   /** Shorter runs of letters beside a number are part of a code, as in "INV 1041". */
   private static final int SHORTEST_WORD = 4;

@@ -1,42 +1,44 @@
 package io.civilizer.core.index;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.civilizer.core.engine.Queries;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.linkage.Linker;
+import io.civilizer.core.linkage.PrimaryKeys;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.Profiler;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.setting.Settings;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.store.Cleanliness;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.IndexWriter;
+import io.civilizer.core.store.Links;
+import io.civilizer.core.store.TableEntry;
+import io.civilizer.core.text.Text;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.concurrent.Executors;
 import java.util.HashMap;
-import java.util.Map;
-import io.civilizer.core.source.Cancellation;
-import java.time.Instant;
-import io.civilizer.core.profile.Profiler;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.store.Links;
-import io.civilizer.core.engine.Queries;
-import java.util.concurrent.CompletableFuture;
-import io.civilizer.core.store.TableEntry;
-import io.civilizer.core.setting.Settings;
-import java.util.Optional;
-import io.civilizer.core.linkage.Edge;
-import io.civilizer.core.name.TableName;
-import java.util.concurrent.ExecutorService;
-import java.util.function.Consumer;
-import io.civilizer.core.store.Cleanliness;
-import io.civilizer.core.linkage.PrimaryKeys;
-import io.civilizer.core.store.IndexStore;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.LinkedHashMap;
-import io.civilizer.core.error.CivilizerException;
 import java.util.LinkedHashSet;
-import io.civilizer.core.linkage.Linker;
-import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 import java.util.List;
-import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.store.DecisionStore;
-import java.util.concurrent.Semaphore;
-import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import io.civilizer.core.store.IndexWriter;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** Builds the index: profiles, then links, then errors. A table that fails keeps its old index. */
 public final class Indexer {
   /** A table's sample and what is computed from it. */
@@ -56,7 +58,13 @@ public final class Indexer {
   private final Set<String> failures = new LinkedHashSet<>();
   private final Map<String, String> firstFailures = new HashMap<>();
 
-  public Indexer(Queries queries, Workers workers, Settings settings, IndexWriter writer, Consumer<String> progress, Cancellation cancellation) {
+  public Indexer(
+      Queries queries,
+      Workers workers,
+      Settings settings,
+      IndexWriter writer,
+      Consumer<String> progress,
+      Cancellation cancellation) {
     this.queries = queries;
     this.workers = workers;
     this.settings = settings;
@@ -70,9 +78,16 @@ public final class Indexer {
     Set<TableName> before = index.profiles().keySet();
     List<String> reached = sources.stream().filter(this::list).toList();
     List<TableName> profiled =
-        inParallel("Profiling", List.copyOf(sourceOf.keySet()), (table, own, examiners) -> new TableEntry(new Profiler(own, settings).profile(table)), writer::putTable);
+        inParallel(
+            "Profiling",
+            List.copyOf(sourceOf.keySet()),
+            (table, own, examiners) -> new TableEntry(new Profiler(own, settings).profile(table)),
+            writer::putTable);
     for (String source : sources) {
-      Instant indexedAt = reached.contains(source) ? Instant.now() : index.status(source).map(IndexStore.SourceStatus::indexedAt).orElse(null);
+      Instant indexedAt =
+          reached.contains(source)
+              ? Instant.now()
+              : index.status(source).map(IndexStore.SourceStatus::indexedAt).orElse(null);
       writer.putStatus(source, new IndexStore.SourceStatus(indexedAt, firstFailures.get(source)));
     }
 
@@ -82,25 +97,41 @@ public final class Indexer {
     writer.putEdges(edges);
     List<Edge> foreignKeys = new Links(index, decisions).all(Set.of(Edge.Relation.FOREIGN_KEY));
     Map<TableName, List<Edge>> at = new HashMap<>();
-    foreignKeys.forEach(edge -> Stream.of(edge.from().table(), edge.to().table()).distinct().forEach(table -> at.computeIfAbsent(table, unused -> new ArrayList<>()).add(edge)));
+    foreignKeys.forEach(
+        edge ->
+            Stream.of(edge.from().table(), edge.to().table())
+                .distinct()
+                .forEach(
+                    table -> at.computeIfAbsent(table, unused -> new ArrayList<>()).add(edge)));
     for (TableName table : profiled) {
       TableProfile profile = index.profile(table, "link");
-      PrimaryKeys.better(profile, at.getOrDefault(table, List.of())).map(profile::withPrimaryKey).ifPresent(writer::putProfile);
+      PrimaryKeys.better(profile, at.getOrDefault(table, List.of()))
+          .map(profile::withPrimaryKey)
+          .ifPresent(writer::putProfile);
     }
 
-    List<TableName> dropped = before.stream().filter(table -> !profiles.containsKey(table)).toList();
-    workers.run("the tables that have gone", (own, examiners) -> {
-      dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
-      return dropped;
-    });
-    inParallel("Examining", profiled.stream().filter(table -> index.profile(table, "examine").scanned()).toList(),
+    List<TableName> dropped =
+        before.stream().filter(table -> !profiles.containsKey(table)).toList();
+    workers.run(
+        "the tables that have gone",
+        (own, examiners) -> {
+          dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
+          return dropped;
+        });
+    inParallel(
+        "Examining",
+        profiled.stream().filter(table -> index.profile(table, "examine").scanned()).toList(),
         (table, own, examiners) -> {
-          examiners.forEach(examiner -> examiner.examine(index.profile(table, "examine"), at.getOrDefault(table, List.of()), writer));
+          examiners.forEach(
+              examiner ->
+                  examiner.examine(
+                      index.profile(table, "examine"), at.getOrDefault(table, List.of()), writer));
           return table;
         },
         table -> {});
     Cleanliness cleanliness = new Cleanliness(index, decisions);
-    int suspects = profiled.stream().mapToInt(table -> cleanliness.openSuspects(table).size()).sum();
+    int suspects =
+        profiled.stream().mapToInt(table -> cleanliness.openSuspects(table).size()).sum();
     progress.accept("Saving");
     writer.commit();
     return new IndexReport(
@@ -111,14 +142,21 @@ public final class Indexer {
         foreignKeys.size(),
         suspects,
         List.copyOf(failures),
-        profiled.stream().flatMap(table -> queries.catalog().describe(table).reading().stream()).flatMap(reading -> reading.warnings().stream()).toList());
+        profiled.stream()
+            .flatMap(table -> queries.catalog().describe(table).reading().stream())
+            .flatMap(reading -> reading.warnings().stream())
+            .toList());
   }
 
-  /** Notes the source's tables, and drops those that it no longer has. False if it is unreachable. */
+  /**
+   * Notes the source's tables, and drops those that it no longer has. False if it is unreachable.
+   */
   private boolean list(String source) {
     try {
       queries.catalog().tablesOf(source).forEach(table -> sourceOf.put(table, source));
-      writer.tablesOf(source).stream().filter(table -> !sourceOf.containsKey(table)).forEach(writer::dropTable);
+      writer.tablesOf(source).stream()
+          .filter(table -> !sourceOf.containsKey(table))
+          .forEach(writer::dropTable);
       boolean isFiles = queries.catalog().sources().kind(source).equals(Optional.of("files"));
       databases.put(source, new Semaphore(isFiles ? Integer.MAX_VALUE : READS_PER_DATABASE));
       return true;
@@ -132,11 +170,20 @@ public final class Indexer {
     T run(TableName table, Queries queries, List<Examiner> examiners);
   }
 
-  /** Hands each result to this thread, in the tables' order, and returns the tables that gave one. */
-  private <T> List<TableName> inParallel(String activity, List<TableName> tables, Step<T> step, Consumer<T> results) {
+  /**
+   * Hands each result to this thread, in the tables' order, and returns the tables that gave one.
+   */
+  private <T> List<TableName> inParallel(
+      String activity, List<TableName> tables, Step<T> step, Consumer<T> results) {
     Runtime runtime = Runtime.getRuntime();
-    int threads = (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
-    ExecutorService pool = Executors.newFixedThreadPool(threads, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-index-%d").build());
+    int threads =
+        (int)
+            Math.max(
+                1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
+    ExecutorService pool =
+        Executors.newFixedThreadPool(
+            threads,
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-index-%d").build());
     List<TableName> done = new ArrayList<>();
     Deque<CompletableFuture<T>> running = new ArrayDeque<>();
     try {
@@ -153,7 +200,12 @@ public final class Indexer {
           result = running.remove().join();
         } catch (CompletionException failure) {
           CivilizerException cause = CivilizerException.of(failure);
-          fail(requireNonNull(sourceOf.get(table)), cause.getMessage().contains(table.table()) ? cause : new CivilizerException(cause.state(), "Cannot index " + table + ". " + cause.getMessage(), cause));
+          fail(
+              requireNonNull(sourceOf.get(table)),
+              cause.getMessage().contains(table.table())
+                  ? cause
+                  : new CivilizerException(
+                      cause.state(), "Cannot index " + table + ". " + cause.getMessage(), cause));
           continue;
         }
         results.accept(result);

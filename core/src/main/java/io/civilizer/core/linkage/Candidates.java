@@ -1,25 +1,26 @@
 package io.civilizer.core.linkage;
 
-import io.civilizer.core.profile.ValueSketch;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.profile.ColumnProfile;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.text.Text;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.LongStream;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Finds the few keys that each column might refer to, without comparing all pairs. */
 final class Candidates {
@@ -42,28 +43,47 @@ final class Candidates {
     ListMultimap<Long, Node> holders = ArrayListMultimap.create();
     for (Node column : columns) {
       if (!column.isSmallNumbers()) {
-        LongStream.concat(Arrays.stream(column.smallest), Arrays.stream(column.commonest)).distinct().forEach(hash -> holders.put(hash, column));
+        LongStream.concat(Arrays.stream(column.smallest), Arrays.stream(column.commonest))
+            .distinct()
+            .forEach(hash -> holders.put(hash, column));
       }
     }
     for (Node key : keys) {
       byTable.put(key.name.table(), key);
-      Stream.concat(stems(Text.nameTerms(key.name.table().table())), Stream.of(String.join("", key.terms), String.join("", Text.nameTerms(key.name.table().table())))).distinct().forEach(stem -> byName.put(stem, key));
+      Stream.concat(
+              stems(Text.nameTerms(key.name.table().table())),
+              Stream.of(
+                  String.join("", key.terms),
+                  String.join("", Text.nameTerms(key.name.table().table()))))
+          .distinct()
+          .forEach(stem -> byName.put(stem, key));
       ColumnProfile.Range range = key.profile.wholeNumbers();
       if (range != null) {
         for (String scope : List.of("", key.table.source())) {
-          byEnd.computeIfAbsent(scope, unused -> new TreeMap<>()).computeIfAbsent(range.high(), end -> new ArrayList<>()).add(key);
+          byEnd
+              .computeIfAbsent(scope, unused -> new TreeMap<>())
+              .computeIfAbsent(range.high(), end -> new ArrayList<>())
+              .add(key);
         }
       } else if (key.profile.distinctCount() > ValueSketch.EXACT_VALUES) {
         largeByFormat.put(format(key), key);
       }
       if (!key.isSmallNumbers()) {
-        measurer.sketch(key).hashes().forEach(hash ->
-            holders.get(hash).stream().limit(CROWD).forEach(holder -> {
-              Map<Node, Integer> hits = byValues.computeIfAbsent(holder, unused -> new LinkedHashMap<>());
-              if (hits.size() < CROWD || hits.containsKey(key)) {
-                hits.merge(key, 1, Integer::sum);
-              }
-            }));
+        measurer
+            .sketch(key)
+            .hashes()
+            .forEach(
+                hash ->
+                    holders.get(hash).stream()
+                        .limit(CROWD)
+                        .forEach(
+                            holder -> {
+                              Map<Node, Integer> hits =
+                                  byValues.computeIfAbsent(holder, unused -> new LinkedHashMap<>());
+                              if (hits.size() < CROWD || hits.containsKey(key)) {
+                                hits.merge(key, 1, Integer::sum);
+                              }
+                            }));
       }
     }
   }
@@ -71,7 +91,13 @@ final class Candidates {
   Set<Node> keysFor(Node column) {
     Set<Node> keys = new LinkedHashSet<>(byTable.get(column.name.table()));
     List<String> terms = column.terms;
-    Stream.concat(stems(terms), IntStream.rangeClosed(1, terms.size()).boxed().flatMap(cut -> Stream.of(terms.subList(0, cut), terms.subList(cut - 1, terms.size()))).map(part -> String.join("", part)))
+    Stream.concat(
+            stems(terms),
+            IntStream.rangeClosed(1, terms.size())
+                .boxed()
+                .flatMap(
+                    cut -> Stream.of(terms.subList(0, cut), terms.subList(cut - 1, terms.size())))
+                .map(part -> String.join("", part)))
         .map(byName::get)
         .filter(named -> named.size() <= CROWD / 4)
         .forEach(keys::addAll);
@@ -86,7 +112,9 @@ final class Candidates {
       for (String scope : List.of(column.table.source(), "")) {
         int wanted = NEAREST_RANGES;
         int searched = 0;
-        for (Node key : Iterables.concat(byEnd.getOrDefault(scope, new TreeMap<>()).tailMap(range.high()).values())) {
+        for (Node key :
+            Iterables.concat(
+                byEnd.getOrDefault(scope, new TreeMap<>()).tailMap(range.high()).values())) {
           if (wanted == 0 || searched++ == CROWD) {
             break;
           } else if (requireNonNull(key.profile.wholeNumbers()).low() <= range.low()) {
@@ -101,10 +129,13 @@ final class Candidates {
   }
 
   private static Stream<String> stems(List<String> terms) {
-    return terms.stream().map(term -> term.substring(0, Math.min(term.length(), Text.isUnspaced(term) ? 2 : STEM)));
+    return terms.stream()
+        .map(term -> term.substring(0, Math.min(term.length(), Text.isUnspaced(term) ? 2 : STEM)));
   }
 
   private static String format(Node column) {
-    return column.profile.patterns().isEmpty() ? column.profile.type().toString() : column.profile.patterns().get(0).format();
+    return column.profile.patterns().isEmpty()
+        ? column.profile.type().toString()
+        : column.profile.patterns().get(0).format();
   }
 }

@@ -1,25 +1,26 @@
 package io.civilizer.core.linkage;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.IntStream;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.name.TableName;
-import com.google.common.collect.Lists;
-import org.apache.calcite.util.Util;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.profile.Origin;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.stream.Stream;
-import java.util.List;
-import io.civilizer.core.profile.TableProfile;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.Origin;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.text.Text;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.util.Util;
 
 /** Finds the references to compound keys: each column's values must fit, and then the tuples. */
 final class CompoundReferences {
@@ -44,7 +45,8 @@ final class CompoundReferences {
   private record Option(List<Node> from, List<Node> to, double logOdds) {}
 
   /** {@code single} are the foreign keys that are known. */
-  CompoundReferences(Map<ColumnName, Node> nodes, Measurer measurer, NameEvidence names, List<Edge> single) {
+  CompoundReferences(
+      Map<ColumnName, Node> nodes, Measurer measurer, NameEvidence names, List<Edge> single) {
     this.nodes = nodes;
     this.measurer = measurer;
     this.names = names;
@@ -55,7 +57,9 @@ final class CompoundReferences {
       }
       linked.add(List.of(edge.from().table(), edge.to().table()));
       if (edge.from().columns().size() == 1) {
-        references.put(edge.from().table().column(edge.from().columns().get(0)), edge.to().table().column(edge.to().columns().get(0)));
+        references.put(
+            edge.from().table().column(edge.from().columns().get(0)),
+            edge.to().table().column(edge.to().columns().get(0)));
       }
     }
   }
@@ -63,23 +67,44 @@ final class CompoundReferences {
   List<Edge> find(Collection<TableProfile> tables, Copies copies) {
     List<List<Node>> keys =
         tables.stream()
-            .flatMap(table -> table.keys().stream().filter(key -> key.columns().size() > 1 && key.columns().size() <= WIDEST)
-                .map(key -> key.columns().stream().flatMap(column -> Stream.ofNullable(nodes.get(table.name().column(column)))).toList()))
+            .flatMap(
+                table ->
+                    table.keys().stream()
+                        .filter(key -> key.columns().size() > 1 && key.columns().size() <= WIDEST)
+                        .map(
+                            key ->
+                                key.columns().stream()
+                                    .flatMap(
+                                        column ->
+                                            Stream.ofNullable(
+                                                nodes.get(table.name().column(column))))
+                                    .toList()))
             .filter(key -> key.size() > 1 && key.stream().allMatch(Node::hasSketch))
             .toList();
     List<Node> columns = nodes.values().stream().filter(Node::hasSketch).toList();
-    Candidates candidates = new Candidates(columns, keys.stream().flatMap(List::stream).distinct().toList(), measurer);
+    Candidates candidates =
+        new Candidates(columns, keys.stream().flatMap(List::stream).distinct().toList(), measurer);
     ListMultimap<Node, List<Node>> keysOfMember = ArrayListMultimap.create();
     keys.forEach(key -> key.forEach(member -> keysOfMember.put(member, key)));
     List<Edge> edges = new ArrayList<>();
     for (TableProfile table : keys.isEmpty() ? List.<TableProfile>of() : tables) {
-      List<Node> own = table.columns().stream().map(column -> requireNonNull(nodes.get(table.name().column(column.name())))).filter(Node::hasSketch).toList();
+      List<Node> own =
+          table.columns().stream()
+              .map(column -> requireNonNull(nodes.get(table.name().column(column.name()))))
+              .filter(Node::hasSketch)
+              .toList();
       List<Option> options =
           own.stream()
-              .flatMap(column -> candidates.keysFor(column).stream().filter(member -> fits(column, member)))
+              .flatMap(
+                  column ->
+                      candidates.keysFor(column).stream().filter(member -> fits(column, member)))
               .flatMap(member -> keysOfMember.get(member).stream())
               .distinct()
-              .filter(key -> !key.get(0).table.equals(table) && !copies.areCopies(table.name(), key.get(0).name.table()) && !linked.contains(List.of(table.name(), key.get(0).name.table())))
+              .filter(
+                  key ->
+                      !key.get(0).table.equals(table)
+                          && !copies.areCopies(table.name(), key.get(0).name.table())
+                          && !linked.contains(List.of(table.name(), key.get(0).name.table())))
               .flatMap(key -> options(own, key))
               .filter(option -> option.logOdds() > 0.5)
               .sorted(Comparator.comparingDouble(option -> -option.logOdds()))
@@ -88,12 +113,17 @@ final class CompoundReferences {
       Set<Set<Node>> used = new HashSet<>();
       for (Option option : options) {
         TableName target = option.to().get(0).name.table();
-        if (!used.contains(Set.copyOf(option.from())) && !linked.contains(List.of(target, table.name())) && !linked.contains(List.of(table.name(), target))) {
-          measurer.probe(option.from(), option.to()).stream().filter(share -> share >= TUPLE_COVERAGE).forEach(share -> {
-            used.add(Set.copyOf(option.from()));
-            linked.add(List.of(table.name(), target));
-            edges.add(edge(option, share));
-          });
+        if (!used.contains(Set.copyOf(option.from()))
+            && !linked.contains(List.of(target, table.name()))
+            && !linked.contains(List.of(table.name(), target))) {
+          measurer.probe(option.from(), option.to()).stream()
+              .filter(share -> share >= TUPLE_COVERAGE)
+              .forEach(
+                  share -> {
+                    used.add(Set.copyOf(option.from()));
+                    linked.add(List.of(table.name(), target));
+                    edges.add(edge(option, share));
+                  });
         }
       }
     }
@@ -101,7 +131,18 @@ final class CompoundReferences {
   }
 
   private Stream<Option> options(List<Node> own, List<Node> key) {
-    return Lists.cartesianProduct(key.stream().map(member -> own.stream().filter(column -> fits(column, member)).sorted(Comparator.comparingDouble(column -> -agreement(column, member))).limit(2).toList()).toList()).stream()
+    return Lists.cartesianProduct(
+            key.stream()
+                .map(
+                    member ->
+                        own.stream()
+                            .filter(column -> fits(column, member))
+                            .sorted(
+                                Comparator.comparingDouble(column -> -agreement(column, member)))
+                            .limit(2)
+                            .toList())
+                .toList())
+        .stream()
         .filter(from -> Set.copyOf(from).size() == from.size())
         .map(from -> new Option(from, key, logOdds(from, key)));
   }
@@ -109,41 +150,94 @@ final class CompoundReferences {
   private boolean fits(Node column, Node member) {
     ColumnName target = references.get(column.name);
     ColumnName memberTarget = references.get(member.name);
-    if ((target != null && memberTarget != null && !target.equals(memberTarget)) || (column.profile.wholeNumbers() == null) != (member.profile.wholeNumbers() == null)) {
+    if ((target != null && memberTarget != null && !target.equals(memberTarget))
+        || (column.profile.wholeNumbers() == null) != (member.profile.wholeNumbers() == null)) {
       return false;
     }
     // The sketch of a column that was only sampled lacks most of its values.
-    boolean sampled = !member.profile.exact() && measurer.sketch(member).distinctCount() < COLUMN_COVERAGE * member.profile.distinctCount();
-    return sampled ? agreement(column, member) > 0 : measurer.sketched(column, member).rows() >= COLUMN_COVERAGE;
+    boolean sampled =
+        !member.profile.exact()
+            && measurer.sketch(member).distinctCount()
+                < COLUMN_COVERAGE * member.profile.distinctCount();
+    return sampled
+        ? agreement(column, member) > 0
+        : measurer.sketched(column, member).rows() >= COLUMN_COVERAGE;
   }
 
   /** By name, or by referring to the same key. */
   private double agreement(Node column, Node member) {
     ColumnName target = references.get(column.name);
-    boolean sameName = column.terms.equals(member.terms) && !column.terms.isEmpty() && !Character.isDigit(Util.last(column.terms).charAt(0));
-    return names.of(column, member) >= NameEvidence.NAMED - 0.5 || sameName || (target != null && target.equals(references.get(member.name))) ? 1 : 0;
+    boolean sameName =
+        column.terms.equals(member.terms)
+            && !column.terms.isEmpty()
+            && !Character.isDigit(Util.last(column.terms).charAt(0));
+    return names.of(column, member) >= NameEvidence.NAMED - 0.5
+            || sameName
+            || (target != null && target.equals(references.get(member.name)))
+        ? 1
+        : 0;
   }
 
   private double logOdds(List<Node> from, List<Node> key) {
     TableProfile table = key.get(0).table;
-    double combinations = key.stream().mapToDouble(member -> (double) member.profile.distinctCount()).reduce(1, (a, b) -> a * b);
+    double combinations =
+        key.stream()
+            .mapToDouble(member -> (double) member.profile.distinctCount())
+            .reduce(1, (a, b) -> a * b);
     boolean dense = table.rowCount() >= DENSE * combinations;
-    double agreeing = IntStream.range(0, key.size()).mapToDouble(index -> agreement(from.get(index), key.get(index))).average().orElseThrow();
-    boolean namesTable = IntStream.range(0, key.size()).anyMatch(index -> names.of(from.get(index), key.get(index)) >= NameEvidence.NAMED - 0.5 && !from.get(index).terms.equals(key.get(index).terms));
-    boolean unique = from.get(0).table.isUnique(from.stream().map(node -> node.profile.name()).toList());
+    double agreeing =
+        IntStream.range(0, key.size())
+            .mapToDouble(index -> agreement(from.get(index), key.get(index)))
+            .average()
+            .orElseThrow();
+    boolean namesTable =
+        IntStream.range(0, key.size())
+            .anyMatch(
+                index ->
+                    names.of(from.get(index), key.get(index)) >= NameEvidence.NAMED - 0.5
+                        && !from.get(index).terms.equals(key.get(index).terms));
+    boolean unique =
+        from.get(0).table.isUnique(from.stream().map(node -> node.profile.name()).toList());
     boolean numbers = from.stream().allMatch(Node::isSmallNumbers);
-    boolean isPrimary = table.primaryKey().filter(primary -> primary.columns().equals(key.stream().map(node -> node.profile.name()).toList())).isPresent();
-    return (numbers ? -2 : 0) + (agreeing == 1 ? 3 : 0) + (namesTable ? 3 : 0) + (dense ? -2 : 1) + (unique && !namesTable ? -4 : 0) + (isPrimary ? 0 : -1) - (from.get(0).table.source().equals(table.source()) ? 0 : 0.2);
+    boolean isPrimary =
+        table
+            .primaryKey()
+            .filter(
+                primary ->
+                    primary
+                        .columns()
+                        .equals(key.stream().map(node -> node.profile.name()).toList()))
+            .isPresent();
+    return (numbers ? -2 : 0)
+        + (agreeing == 1 ? 3 : 0)
+        + (namesTable ? 3 : 0)
+        + (dense ? -2 : 1)
+        + (unique && !namesTable ? -4 : 0)
+        + (isPrimary ? 0 : -1)
+        - (from.get(0).table.source().equals(table.source()) ? 0 : 0.2);
   }
 
   private static Edge edge(Option option, double share) {
     Edge.End from = end(option.from());
     Edge.End to = end(option.to());
-    return new Edge(Edge.Relation.FOREIGN_KEY, from, to, Math.sqrt(share) / (1 + Math.exp(-option.logOdds())), share, share, Origin.DISCOVERED,
-        Text.percent(share) + " of the rows of " + from + " find their values in " + to + ", which is a key.");
+    return new Edge(
+        Edge.Relation.FOREIGN_KEY,
+        from,
+        to,
+        Math.sqrt(share) / (1 + Math.exp(-option.logOdds())),
+        share,
+        share,
+        Origin.DISCOVERED,
+        Text.percent(share)
+            + " of the rows of "
+            + from
+            + " find their values in "
+            + to
+            + ", which is a key.");
   }
 
   private static Edge.End end(List<Node> columns) {
-    return new Edge.End(columns.get(0).name.table(), columns.stream().map(node -> node.profile.name()).toList());
+    return new Edge.End(
+        columns.get(0).name.table(), columns.stream().map(node -> node.profile.name()).toList());
   }
 }

@@ -15,7 +15,8 @@ public final class Copies {
   private final Set<Object> copied = new HashSet<>();
 
   public Copies(List<Edge> edges) {
-    for (Edge edge : edges.stream().filter(edge -> edge.relation() == Edge.Relation.SUBSUMPTION).toList()) {
+    for (Edge edge :
+        edges.stream().filter(edge -> edge.relation() == Edge.Relation.SUBSUMPTION).toList()) {
       subsumed.add(edge.from().table());
       unite(edge.from().table(), edge.to().table());
       for (int index = 0; index < edge.from().columns().size(); index++) {

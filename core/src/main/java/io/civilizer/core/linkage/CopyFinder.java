@@ -1,13 +1,14 @@
 package io.civilizer.core.linkage;
 
 import io.civilizer.core.profile.ColumnProfile;
-import java.util.List;
 import io.civilizer.core.profile.Origin;
+import io.civilizer.core.text.Text;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Collection;
-import io.civilizer.core.text.Text;
+
 /** Finds a table that another contains: a copy of it, old or dirty perhaps, or an extract. */
 final class CopyFinder {
   /** A copy may be old or partial, so it needs only this share of its keys in the other table. */
@@ -38,7 +39,10 @@ final class CopyFinder {
     boolean sharesContent = false;
     for (Node column : lesser) {
       for (Node other : greater) {
-        double share = pairs.containsKey(column) || pairs.containsValue(other) ? 0 : correspondence(column, other);
+        double share =
+            pairs.containsKey(column) || pairs.containsValue(other)
+                ? 0
+                : correspondence(column, other);
         if (share > 0) {
           pairs.put(column, other);
           if (keyShare == 0 && column.isOwnKey() && other.canBeReferenced()) {
@@ -52,7 +56,12 @@ final class CopyFinder {
     String fact = Text.percent(keyShare) + " of its keys are there";
     if (keyShare < SHARED_KEYS || !sharesContent || pairs.size() < needed) {
       // Without a key to go by, or as an extract of a few columns, its very rows must be there.
-      keyShare = pairs.size() == lesser.size() && pairs.size() > 1 && (sharesContent || pairs.size() == greater.size()) ? measurer.probe(List.copyOf(pairs.keySet()), List.copyOf(pairs.values())).orElse(0) : 0;
+      keyShare =
+          pairs.size() == lesser.size()
+                  && pairs.size() > 1
+                  && (sharesContent || pairs.size() == greater.size())
+              ? measurer.probe(List.copyOf(pairs.keySet()), List.copyOf(pairs.values())).orElse(0)
+              : 0;
       fact = Text.percent(keyShare) + " of its rows are there";
       if (keyShare < SAME_VALUES) {
         return Optional.empty();
@@ -60,8 +69,25 @@ final class CopyFinder {
     }
     Edge.End from = end(pairs.keySet());
     Edge.End to = end(pairs.values());
-    return Optional.of(new Edge(Edge.Relation.SUBSUMPTION, from, to, keyShare * pairs.size() / lesser.size(), keyShare, keyShare, Origin.DISCOVERED,
-        from.table() + " looks like a copy of " + to.table() + ": " + pairs.size() + " of its " + lesser.size() + " columns correspond, and " + fact + "."));
+    return Optional.of(
+        new Edge(
+            Edge.Relation.SUBSUMPTION,
+            from,
+            to,
+            keyShare * pairs.size() / lesser.size(),
+            keyShare,
+            keyShare,
+            Origin.DISCOVERED,
+            from.table()
+                + " looks like a copy of "
+                + to.table()
+                + ": "
+                + pairs.size()
+                + " of its "
+                + lesser.size()
+                + " columns correspond, and "
+                + fact
+                + "."));
   }
 
   /** The share of a column's values in its counterpart; 0 if the other is not that. */
@@ -72,7 +98,10 @@ final class CopyFinder {
     }
     ColumnProfile a = column.profile;
     ColumnProfile b = other.profile;
-    boolean sameSize = a.distinctCount() > 1 && Math.min(a.distinctCount(), b.distinctCount()) >= SAME_VALUES * Math.max(a.distinctCount(), b.distinctCount());
+    boolean sameSize =
+        a.distinctCount() > 1
+            && Math.min(a.distinctCount(), b.distinctCount())
+                >= SAME_VALUES * Math.max(a.distinctCount(), b.distinctCount());
     if (!sameName && !(sameSize && a.wholeNumbers() == null && b.wholeNumbers() == null)) {
       return 0;
     }
@@ -82,10 +111,16 @@ final class CopyFinder {
 
   /** Rows that only repeat a key do not count. */
   private static long rows(List<Node> table) {
-    return table.stream().filter(Node::isOwnKey).mapToLong(column -> column.profile.distinctCount()).max().orElse(table.get(0).table.rowCount());
+    return table.stream()
+        .filter(Node::isOwnKey)
+        .mapToLong(column -> column.profile.distinctCount())
+        .max()
+        .orElse(table.get(0).table.rowCount());
   }
 
   private static Edge.End end(Collection<Node> columns) {
-    return new Edge.End(columns.iterator().next().name.table(), columns.stream().map(node -> node.profile.name()).toList());
+    return new Edge.End(
+        columns.iterator().next().name.table(),
+        columns.stream().map(node -> node.profile.name()).toList());
   }
 }

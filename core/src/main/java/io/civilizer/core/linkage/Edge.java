@@ -59,9 +59,11 @@ public record Edge(
 
     @Override
     public String toString() {
-      return columns.isEmpty() ? table.toString() : columns.size() == 1
-          ? table.column(columns.get(0)).toString()
-          : table + "(" + Identifiers.list(columns) + ")";
+      return columns.isEmpty()
+          ? table.toString()
+          : columns.size() == 1
+              ? table.column(columns.get(0)).toString()
+              : table + "(" + Identifiers.list(columns) + ")";
     }
   }
 

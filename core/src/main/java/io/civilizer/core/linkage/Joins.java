@@ -21,7 +21,11 @@ public final class Joins {
   }
 
   public static boolean canCompare(ColumnType a, ColumnType b) {
-    return a.isText() || b.isText() || a.equals(b) || (a.isNumber() && b.isNumber()) || (a.isDateOrTimestamp() && b.isDateOrTimestamp());
+    return a.isText()
+        || b.isText()
+        || a.equals(b)
+        || (a.isNumber() && b.isNumber())
+        || (a.isDateOrTimestamp() && b.isDateOrTimestamp());
   }
 
   /** Whether a column of the first type must become text to be compared with one of the second. */

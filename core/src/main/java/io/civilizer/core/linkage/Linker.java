@@ -1,27 +1,29 @@
 package io.civilizer.core.linkage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
-import io.civilizer.core.profile.ValueSketch;
-import java.util.ArrayList;
-import java.util.Map;
-import io.civilizer.core.source.Cancellation;
-import io.civilizer.core.source.TableSchema;
+
 import io.civilizer.core.engine.Queries;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Origin;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.profile.ValueSketch;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
-import java.util.Optional;
-import io.civilizer.core.name.TableName;
-import java.util.function.Function;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.profile.Origin;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.TableSchema;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.stream.Stream;
 import java.util.List;
-import io.civilizer.core.profile.TableProfile;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /** Finds the edges between all indexed tables, from their profiles and sketches. */
 public final class Linker {
   /** An inclusion of no more weight than this is an accident, and not worth an edge. */
@@ -38,7 +40,11 @@ public final class Linker {
   private final Map<TableName, List<Node>> tables = new LinkedHashMap<>();
   private final Map<ColumnName, Node> nodes = new LinkedHashMap<>();
 
-  public Linker(Queries queries, Settings settings, Map<TableName, TableProfile> profiles, Function<ColumnName, Optional<ValueSketch>> sketches) {
+  public Linker(
+      Queries queries,
+      Settings settings,
+      Map<TableName, TableProfile> profiles,
+      Function<ColumnName, Optional<ValueSketch>> sketches) {
     this.settings = settings;
     this.profiles = profiles;
     measurer = new Measurer(queries, sketches);
@@ -52,32 +58,60 @@ public final class Linker {
   }
 
   public List<Edge> link(Cancellation cancellation) {
-    Similarities light = new Similarities(tables, measurer, settings.share(Setting.SIMILARITY_THRESHOLD));
+    Similarities light =
+        new Similarities(tables, measurer, settings.share(Setting.SIMILARITY_THRESHOLD));
     List<Node> columns = nodes.values().stream().filter(Node::hasSketch).toList();
     List<Node> keys = columns.stream().filter(Node::canBeReferenced).toList();
     Candidates candidates = new Candidates(columns, keys, measurer);
     NameEvidence names = new NameEvidence(keys);
 
-    List<Edge> edges = new ArrayList<>(subsumptions(light.relatedTables(), keys, candidates, cancellation));
+    List<Edge> edges =
+        new ArrayList<>(subsumptions(light.relatedTables(), keys, candidates, cancellation));
     Copies copies = new Copies(edges);
     List<List<Reference>> references = new ArrayList<>();
     for (Node from : columns) {
       cancellation.check();
-      List<Reference> own = candidates.keysFor(from).stream().flatMap(to -> reference(from, to, names, copies).stream()).toList();
+      List<Reference> own =
+          candidates.keysFor(from).stream()
+              .flatMap(to -> reference(from, to, names, copies).stream())
+              .toList();
       if (!own.isEmpty()) {
         references.add(own);
       }
     }
     List<Reference> inclusions =
-        Refinement.reweigh(references).stream().flatMap(own -> own.stream().filter(reference -> reference.weight() > ACCIDENT).limit(MOST_INCLUSIONS)).toList();
+        Refinement.reweigh(references).stream()
+            .flatMap(
+                own ->
+                    own.stream()
+                        .filter(reference -> reference.weight() > ACCIDENT)
+                        .limit(MOST_INCLUSIONS))
+            .toList();
     List<Edge> foreignKeys = declared();
     new Refinement(foreignKeys, settings.share(Setting.FOREIGN_KEY_THRESHOLD))
-        .choose(inclusions.stream().filter(reference -> reference.share() >= settings.share(Setting.INCLUSION_THRESHOLD)).toList())
+        .choose(
+            inclusions.stream()
+                .filter(
+                    reference -> reference.share() >= settings.share(Setting.INCLUSION_THRESHOLD))
+                .toList())
         .forEach(reference -> foreignKeys.add(reference.edge(Edge.Relation.FOREIGN_KEY)));
-    List<Edge> compound = new CompoundReferences(nodes, measurer, names, foreignKeys).find(profiles.values(), copies);
+    List<Edge> compound =
+        new CompoundReferences(nodes, measurer, names, foreignKeys).find(profiles.values(), copies);
     // A column that is only nearly unique was a stand-in for the compound key that it is part of.
-    Set<List<Object>> covered = compound.stream().flatMap(edge -> edge.from().columns().stream().map(column -> List.<Object>of(edge.from().table(), List.of(column), edge.to().table()))).collect(toSet());
-    foreignKeys.removeIf(edge -> covered.contains(List.of(edge.from().table(), edge.from().columns(), edge.to().table())));
+    Set<List<Object>> covered =
+        compound.stream()
+            .flatMap(
+                edge ->
+                    edge.from().columns().stream()
+                        .map(
+                            column ->
+                                List.<Object>of(
+                                    edge.from().table(), List.of(column), edge.to().table())))
+            .collect(toSet());
+    foreignKeys.removeIf(
+        edge ->
+            covered.contains(
+                List.of(edge.from().table(), edge.from().columns(), edge.to().table())));
     foreignKeys.addAll(compound);
 
     edges.addAll(foreignKeys);
@@ -87,25 +121,37 @@ public final class Linker {
   }
 
   /** Tried for tables that look alike, and for those whose keys are named alike. */
-  private List<Edge> subsumptions(Set<List<TableName>> related, List<Node> keys, Candidates candidates, Cancellation cancellation) {
+  private List<Edge> subsumptions(
+      Set<List<TableName>> related,
+      List<Node> keys,
+      Candidates candidates,
+      Cancellation cancellation) {
     Set<List<TableName>> pairs = new LinkedHashSet<>(related);
     for (Node key : keys) {
       candidates.keysFor(key).stream()
-          .filter(other -> !key.isSmallNumbers() && !key.isInTableOf(other) && key.terms.equals(other.terms))
+          .filter(
+              other ->
+                  !key.isSmallNumbers() && !key.isInTableOf(other) && key.terms.equals(other.terms))
           .limit(MOST_INCLUSIONS)
-          .forEach(other -> pairs.add(Stream.of(key, other).map(node -> node.name.table()).sorted().toList()));
+          .forEach(
+              other ->
+                  pairs.add(
+                      Stream.of(key, other).map(node -> node.name.table()).sorted().toList()));
     }
     CopyFinder finder = new CopyFinder(measurer);
     List<Edge> edges = new ArrayList<>();
     for (List<TableName> pair : pairs) {
       cancellation.check();
-      finder.compare(requireNonNull(tables.get(pair.get(0))), requireNonNull(tables.get(pair.get(1)))).ifPresent(edges::add);
+      finder
+          .compare(requireNonNull(tables.get(pair.get(0))), requireNonNull(tables.get(pair.get(1))))
+          .ifPresent(edges::add);
     }
     return edges;
   }
 
   private Optional<Reference> reference(Node from, Node to, NameEvidence names, Copies copies) {
-    if (copies.areCopies(from.name.table(), to.name.table()) || from.profile.type().isDateOrTimestamp() != to.profile.type().isDateOrTimestamp()) {
+    if (copies.areCopies(from.name.table(), to.name.table())
+        || from.profile.type().isDateOrTimestamp() != to.profile.type().isDateOrTimestamp()) {
       return Optional.empty();
     }
     Reference atBest = Reference.of(from, to, new Overlap(1, 1, 1, 0), names);
@@ -114,11 +160,15 @@ public final class Linker {
     }
     Overlap overlap = measurer.overlap(from, to, () -> atBest.weight() > ACCIDENT);
     Reference reference = atBest.measured(overlap);
-    if (copies.isSubsumed(to.name.table()) && overlap.coverage() > 0 && reference.isNamed() && reference.share() < settings.share(Setting.INCLUSION_THRESHOLD)) {
+    if (copies.isSubsumed(to.name.table())
+        && overlap.coverage() > 0
+        && reference.isNamed()
+        && reference.share() < settings.share(Setting.INCLUSION_THRESHOLD)) {
       // A partial copy holds few of the values that refer to its table, and is still a way to join.
       return Optional.of(reference.with(Math.min(0, atBest.logOdds()) - reference.logOdds()));
     }
-    return Optional.of(reference.with(copies.isSubsumed(to.name.table()) ? SUBSUMED : 0)).filter(found -> found.share() >= settings.share(Setting.INCLUSION_THRESHOLD));
+    return Optional.of(reference.with(copies.isSubsumed(to.name.table()) ? SUBSUMED : 0))
+        .filter(found -> found.share() >= settings.share(Setting.INCLUSION_THRESHOLD));
   }
 
   private List<Edge> declared() {
@@ -127,8 +177,16 @@ public final class Linker {
       for (TableSchema.Reference reference : table.references()) {
         TableProfile target = profiles.get(reference.target());
         if (target != null && reference.targetColumns().stream().allMatch(target::hasColumn)) {
-          edges.add(new Edge(Edge.Relation.FOREIGN_KEY, new Edge.End(table.name(), reference.columns()), new Edge.End(target.name(), reference.targetColumns()),
-              1, 1, 1, Origin.DECLARED, "Declared in source " + table.source() + "."));
+          edges.add(
+              new Edge(
+                  Edge.Relation.FOREIGN_KEY,
+                  new Edge.End(table.name(), reference.columns()),
+                  new Edge.End(target.name(), reference.targetColumns()),
+                  1,
+                  1,
+                  1,
+                  Origin.DECLARED,
+                  "Declared in source " + table.source() + "."));
         }
       }
     }

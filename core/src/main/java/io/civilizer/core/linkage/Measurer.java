@@ -1,32 +1,34 @@
 package io.civilizer.core.linkage;
 
-import io.civilizer.core.profile.ValueSketch;
-import org.apache.calcite.tools.RelBuilder;
-import java.util.HashMap;
-import java.util.Objects;
-import io.civilizer.core.error.SqlState;
-import java.util.Map;
-import java.util.stream.IntStream;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.engine.Queries;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.Arrays;
-import io.civilizer.core.engine.FragmentScan;
-import io.civilizer.core.source.SourceScan;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.type.Values;
-import org.apache.calcite.rel.core.JoinRelType;
-import java.util.OptionalDouble;
-import io.civilizer.core.error.CivilizerException;
-import java.util.function.BooleanSupplier;
-import io.civilizer.core.type.Column;
-import java.util.List;
-import io.civilizer.core.profile.TableProfile;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.engine.Queries;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.Values;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.tools.RelBuilder;
 
-/** Measures how far columns overlap: by their sketches where those can tell, and else by a query. */
+/**
+ * Measures how far columns overlap: by their sketches where those can tell, and else by a query.
+ */
 final class Measurer {
   /** Sketches that share fewer comparable hashes than this leave the answer to a query. */
   private static final int ENOUGH_HASHES = 30;
@@ -40,7 +42,11 @@ final class Measurer {
   private final Queries queries;
   private final Function<ColumnName, Optional<ValueSketch>> store;
   private final Cache<Node, ValueSketch> sketches =
-      CacheBuilder.newBuilder().concurrencyLevel(1).maximumWeight(CACHED_VALUES).weigher((Node node, ValueSketch sketch) -> 20 + sketch.values().size()).build();
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(CACHED_VALUES)
+          .weigher((Node node, ValueSketch sketch) -> 20 + sketch.values().size())
+          .build();
   private final Cache<Node, NearValues> near = CacheBuilder.newBuilder().maximumSize(16).build();
 
   Measurer(Queries queries, Function<ColumnName, Optional<ValueSketch>> store) {
@@ -53,7 +59,10 @@ final class Measurer {
   }
 
   Overlap sketched(Node from, Node to) {
-    return Overlap.of(sketch(from), sketch(to), from.profile.type().isText() && to.profile.type().isText(),
+    return Overlap.of(
+        sketch(from),
+        sketch(to),
+        from.profile.type().isText() && to.profile.type().isText(),
         () -> near.asMap().computeIfAbsent(to, key -> new NearValues(sketch(key))));
   }
 
@@ -62,14 +71,20 @@ final class Measurer {
     Overlap overlap = sketched(from, to);
     if (!to.table.scanned()) {
       // The key's sketch has seen only its sample, and so holds that share of the matches.
-      double share = Math.min(1, overlap.coverage() * to.table.rowCount() / Math.max(1, to.table.sampledRows()));
+      double share =
+          Math.min(
+              1, overlap.coverage() * to.table.rowCount() / Math.max(1, to.table.sampledRows()));
       return new Overlap(share, share, share, overlap.compared());
     }
     boolean tooFew = overlap.compared() < Math.min(ENOUGH_HASHES, sketch(from).values().size());
     if (tooFew && (overlap.compared() == 0 || overlap.coverage() > 0) && promising.getAsBoolean()) {
       OptionalDouble share = probe(List.of(from), List.of(to));
       if (share.isPresent()) {
-        return new Overlap(share.getAsDouble(), share.getAsDouble(), share.getAsDouble(), sketch(from).values().size());
+        return new Overlap(
+            share.getAsDouble(),
+            share.getAsDouble(),
+            share.getAsDouble(),
+            sketch(from).values().size());
       }
     }
     return overlap;
@@ -85,14 +100,34 @@ final class Measurer {
     }
     try {
       RelBuilder plan = tuples(from, PROBED_ROWS);
-      List<Object[]> asked = queries.run(plan.build()).toList().stream().filter(row -> Arrays.stream(row).allMatch(Objects::nonNull)).toList();
+      List<Object[]> asked =
+          queries.run(plan.build()).toList().stream()
+              .filter(row -> Arrays.stream(row).allMatch(Objects::nonNull))
+              .toList();
       Map<List<String>, Object[]> missing = new HashMap<>();
       asked.forEach(row -> missing.put(texts(row), row));
       RelBuilder other = tuples(to, Integer.MAX_VALUE);
       if (to.get(0).table.rowCount() > PROBED_ROWS) {
-        List<Column> columns = from.stream().map(node -> new Column(node.profile.name(), node.profile.type())).toList();
-        other.push(FragmentScan.ofRows(other.getCluster(), "a sample of " + from.get(0).name.table(), columns, List.copyOf(missing.values())));
-        other.join(JoinRelType.INNER, IntStream.range(0, to.size()).mapToObj(index -> Joins.equal(other.getRexBuilder(), other.field(2, 0, index), other.field(2, 1, index))).toList());
+        List<Column> columns =
+            from.stream()
+                .map(node -> new Column(node.profile.name(), node.profile.type()))
+                .toList();
+        other.push(
+            FragmentScan.ofRows(
+                other.getCluster(),
+                "a sample of " + from.get(0).name.table(),
+                columns,
+                List.copyOf(missing.values())));
+        other.join(
+            JoinRelType.INNER,
+            IntStream.range(0, to.size())
+                .mapToObj(
+                    index ->
+                        Joins.equal(
+                            other.getRexBuilder(),
+                            other.field(2, 0, index),
+                            other.field(2, 1, index)))
+                .toList());
         other.project(other.fields().subList(0, to.size()));
       }
       queries.run(other.build()).forEach(row -> missing.remove(texts(row)));
@@ -108,11 +143,23 @@ final class Measurer {
   private RelBuilder tuples(List<Node> columns, int rows) {
     TableProfile table = columns.get(0).table;
     SourceScan scan = queries.scan(table.name());
-    RelBuilder plan = queries.builder().push(queries.repaired(table.rowCount() > rows ? scan.sampled((double) rows / table.rowCount()) : scan));
-    return plan.project(columns.stream().map(node -> plan.field(scan.schema().require(node.profile.name()))).toList());
+    RelBuilder plan =
+        queries
+            .builder()
+            .push(
+                queries.repaired(
+                    table.rowCount() > rows
+                        ? scan.sampled((double) rows / table.rowCount())
+                        : scan));
+    return plan.project(
+        columns.stream()
+            .map(node -> plan.field(scan.schema().require(node.profile.name())))
+            .toList());
   }
 
   private static List<String> texts(Object[] row) {
-    return Arrays.stream(row).map(value -> value == null ? "" : Text.canonical(Values.text(value))).toList();
+    return Arrays.stream(row)
+        .map(value -> value == null ? "" : Text.canonical(Values.text(value)))
+        .toList();
   }
 }

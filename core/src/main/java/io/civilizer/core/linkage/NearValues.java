@@ -1,17 +1,18 @@
 package io.civilizer.core.linkage;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.civilizer.core.profile.ValueSketch;
-import java.util.HashSet;
-import java.util.stream.Stream;
-import java.util.List;
 import io.civilizer.core.text.Similarity;
+import io.civilizer.core.text.Text;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
-import io.civilizer.core.text.Text;
-import static java.util.stream.Collectors.joining;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
+import java.util.stream.Stream;
 
 /** A key's values, indexed so that a mistyped, reordered or abbreviated one finds its match. */
 public final class NearValues {
@@ -44,7 +45,8 @@ public final class NearValues {
       return 0;
     }
     double typo =
-        IntStream.rangeClosed(text.length() - 1, text.length() + 1).boxed()
+        IntStream.rangeClosed(text.length() - 1, text.length() + 1)
+            .boxed()
             .flatMap(length -> halves(text, length))
             .flatMap(half -> byHalf.get(half).stream().limit(200))
             .filter(known -> Similarity.isTypo(text, known))
@@ -56,21 +58,39 @@ public final class NearValues {
     } else if (sortedWords.contains(sorted(words))) {
       return REORDERED;
     }
-    boolean isAcronym = words.size() == 1 && text.length() > 1 && value.equals(value.toUpperCase(Locale.ROOT)) && byInitials.get(text).size() == 1;
-    return isAcronym || byInitials.get(initials(words)).stream().filter(known -> abbreviates(words, known)).limit(2).count() == 1 ? ABBREVIATED : 0;
+    boolean isAcronym =
+        words.size() == 1
+            && text.length() > 1
+            && value.equals(value.toUpperCase(Locale.ROOT))
+            && byInitials.get(text).size() == 1;
+    return isAcronym
+            || byInitials.get(initials(words)).stream()
+                    .filter(known -> abbreviates(words, known))
+                    .limit(2)
+                    .count()
+                == 1
+        ? ABBREVIATED
+        : 0;
   }
 
   /** As "n york" does "new york": some word is whole, and the others are cut short. */
   private static boolean abbreviates(List<String> words, List<String> known) {
-    return IntStream.range(0, words.size()).anyMatch(index -> words.get(index).equals(known.get(index)))
-        && IntStream.range(0, words.size()).allMatch(index -> words.get(index).equals(known.get(index))
-            || (known.get(index).startsWith(words.get(index)) && known.get(index).chars().noneMatch(Character::isDigit)));
+    return IntStream.range(0, words.size())
+            .anyMatch(index -> words.get(index).equals(known.get(index)))
+        && IntStream.range(0, words.size())
+            .allMatch(
+                index ->
+                    words.get(index).equals(known.get(index))
+                        || (known.get(index).startsWith(words.get(index))
+                            && known.get(index).chars().noneMatch(Character::isDigit)));
   }
 
   /** The start and the end that the text would share with a value of that length. */
   private static Stream<String> halves(String text, int length) {
     int half = Math.min(text.length(), (length - 1) / 2);
-    return Stream.of(length + "<" + text.substring(0, half), length + ">" + text.substring(text.length() - half));
+    return Stream.of(
+        length + "<" + text.substring(0, half),
+        length + ">" + text.substring(text.length() - half));
   }
 
   private static String sorted(List<String> words) {

@@ -1,20 +1,21 @@
 package io.civilizer.core.linkage;
 
-import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Profiler;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.profile.ValueSketch;
 import io.civilizer.core.text.Text;
 import java.util.Comparator;
 import java.util.List;
-import io.civilizer.core.profile.TableProfile;
 import java.util.Optional;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.profile.Profiler;
-/** A column with the compact signature that the heap holds for it; its sketch stays in the store. */
+
+/**
+ * A column with the compact signature that the heap holds for it; its sketch stays in the store.
+ */
 final class Node {
   /** Two columns with half of their values in common all but surely share one of so many hashes. */
   static final int SIGNATURE = 16;
-
-  
 
   private static final int LONGEST_PREFIX = 3;
 
@@ -40,12 +41,25 @@ final class Node {
         words.size() > 1
             && words.get(0).length() <= LONGEST_PREFIX
             && table.columns().size() > 2
-            && table.columns().stream().limit(10).allMatch(other -> other.name().startsWith("_") || other.name().regionMatches(true, 0, profile.name(), 0, words.get(0).length()))
+            && table.columns().stream()
+                .limit(10)
+                .allMatch(
+                    other ->
+                        other.name().startsWith("_")
+                            || other
+                                .name()
+                                .regionMatches(true, 0, profile.name(), 0, words.get(0).length()))
             && !Character.isDigit(words.get(1).charAt(0));
     terms = words.subList(prefixed ? 1 : 0, words.size());
     List<ValueSketch.Value> values = sketch.map(ValueSketch::values).orElse(List.of());
     smallest = values.stream().limit(SIGNATURE).mapToLong(ValueSketch.Value::hash).toArray();
-    commonest = values.stream().filter(value -> value.rows() > 1).sorted(Comparator.comparingInt(value -> -value.rows())).limit(SIGNATURE / 2).mapToLong(ValueSketch.Value::hash).toArray();
+    commonest =
+        values.stream()
+            .filter(value -> value.rows() > 1)
+            .sorted(Comparator.comparingInt(value -> -value.rows()))
+            .limit(SIGNATURE / 2)
+            .mapToLong(ValueSketch.Value::hash)
+            .toArray();
   }
 
   boolean hasSketch() {
@@ -53,17 +67,25 @@ final class Node {
   }
 
   boolean canBeReferenced() {
-    return hasSketch() && profile.uniqueness() >= Profiler.NEARLY_UNIQUE && profile.nullFraction() <= 1 - Profiler.NEARLY_UNIQUE;
+    return hasSketch()
+        && profile.uniqueness() >= Profiler.NEARLY_UNIQUE
+        && profile.nullFraction() <= 1 - Profiler.NEARLY_UNIQUE;
   }
 
   /** Whether the column is how its table names its own rows: the first key that the data shows. */
   boolean isOwnKey() {
-    return table.primaryKey().filter(key -> key.columns().equals(List.of(profile.name()))).isPresent()
+    return table
+            .primaryKey()
+            .filter(key -> key.columns().equals(List.of(profile.name())))
+            .isPresent()
         || (canBeReferenced() && position() == 0);
   }
 
   boolean isInCompoundKey() {
-    return table.primaryKey().filter(key -> key.columns().size() > 1 && key.columns().contains(profile.name())).isPresent();
+    return table
+        .primaryKey()
+        .filter(key -> key.columns().size() > 1 && key.columns().contains(profile.name()))
+        .isPresent();
   }
 
   boolean isSmallNumbers() {

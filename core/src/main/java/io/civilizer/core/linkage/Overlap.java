@@ -1,9 +1,10 @@
 package io.civilizer.core.linkage;
 
-import java.util.List;
-import java.util.function.Supplier;
 import io.civilizer.core.profile.ValueSketch;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
 /**
  * How far one column's values lie in another.
  *
@@ -17,8 +18,10 @@ public record Overlap(double coverage, double exact, double rows, int compared) 
   private static final double WORTH_A_SEARCH = 0.5;
 
   /** {@code near} gives the similarity of a missing value's best match, or 0. */
-  public static Overlap of(ValueSketch from, ValueSketch to, boolean bothText, Supplier<NearValues> near) {
-    List<ValueSketch.Value> compared = from.values().stream().takeWhile(value -> to.covers(value.hash())).toList();
+  public static Overlap of(
+      ValueSketch from, ValueSketch to, boolean bothText, Supplier<NearValues> near) {
+    List<ValueSketch.Value> compared =
+        from.values().stream().takeWhile(value -> to.covers(value.hash())).toList();
     double allRows = compared.stream().mapToLong(ValueSketch.Value::rows).sum();
     double found = 0;
     double rows = 0;
@@ -42,10 +45,14 @@ public record Overlap(double coverage, double exact, double rows, int compared) 
       }
     }
     int count = compared.size();
-    return count == 0 ? new Overlap(0, 0, 0, 0) : new Overlap(found / count, exact / count, rows / allRows, count);
+    return count == 0
+        ? new Overlap(0, 0, 0, 0)
+        : new Overlap(found / count, exact / count, rows / allRows, count);
   }
 
-  /** The values whose hash the other has, but only for another spelling. Both are sorted by hash. */
+  /**
+   * The values whose hash the other has, but only for another spelling. Both are sorted by hash.
+   */
   private static int respelled(List<ValueSketch.Value> values, List<ValueSketch.Value> others) {
     int respelled = 0;
     int start = 0;
@@ -54,10 +61,15 @@ public record Overlap(double coverage, double exact, double rows, int compared) 
         start++;
       }
       int same = start;
-      while (same < others.size() && others.get(same).hash() == value.hash() && !others.get(same).text().equals(value.text())) {
+      while (same < others.size()
+          && others.get(same).hash() == value.hash()
+          && !others.get(same).text().equals(value.text())) {
         same++;
       }
-      respelled += same > start && (same == others.size() || others.get(same).hash() != value.hash()) ? 1 : 0;
+      respelled +=
+          same > start && (same == others.size() || others.get(same).hash() != value.hash())
+              ? 1
+              : 0;
     }
     return respelled;
   }

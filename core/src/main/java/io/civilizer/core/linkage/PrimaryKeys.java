@@ -1,16 +1,18 @@
 package io.civilizer.core.linkage;
 
-import java.util.Collections;
+import static java.util.stream.Collectors.toSet;
+
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.Key;
-import java.util.Comparator;
-import java.util.function.ToLongFunction;
-import java.util.List;
 import io.civilizer.core.profile.Origin;
 import io.civilizer.core.profile.TableProfile;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
+import java.util.function.ToLongFunction;
+
 /** Corrects the choice of a table's primary key by the foreign keys at it. */
 public final class PrimaryKeys {
   private static final int WIDEST_KEY = 4;
@@ -24,18 +26,36 @@ public final class PrimaryKeys {
       return Optional.empty();
     }
     ToLongFunction<Key> references =
-        key -> foreignKeys.stream().filter(edge -> edge.to().equals(new Edge.End(table.name(), key.columns()))).count();
+        key ->
+            foreignKeys.stream()
+                .filter(edge -> edge.to().equals(new Edge.End(table.name(), key.columns())))
+                .count();
     Key referred = Collections.max(table.keys(), Comparator.comparingLong(references));
     if (references.applyAsLong(referred) > references.applyAsLong(primary)) {
       return Optional.of(referred);
     }
-    Set<String> referring = foreignKeys.stream().filter(edge -> edge.from().table().equals(table.name())).flatMap(edge -> edge.from().columns().stream()).collect(toSet());
-    List<String> leading = table.columns().stream().takeWhile(column -> referring.contains(column.name()) && column.nullFraction() == 0).map(ColumnProfile::name).toList();
+    Set<String> referring =
+        foreignKeys.stream()
+            .filter(edge -> edge.from().table().equals(table.name()))
+            .flatMap(edge -> edge.from().columns().stream())
+            .collect(toSet());
+    List<String> leading =
+        table.columns().stream()
+            .takeWhile(column -> referring.contains(column.name()) && column.nullFraction() == 0)
+            .map(ColumnProfile::name)
+            .toList();
     // A table of references and stamps pairs things up, even if some of them are unique so far.
     boolean pairsUp =
-        leading.size() > 1 && leading.size() <= WIDEST_KEY
-            && table.columns().stream().skip(leading.size()).allMatch(column -> column.type().isDateOrTimestamp() || "identifier".equals(column.domain()))
+        leading.size() > 1
+            && leading.size() <= WIDEST_KEY
+            && table.columns().stream()
+                .skip(leading.size())
+                .allMatch(
+                    column ->
+                        column.type().isDateOrTimestamp() || "identifier".equals(column.domain()))
             && table.keys().stream().anyMatch(key -> leading.containsAll(key.columns()));
-    return pairsUp && references.applyAsLong(primary) == 0 ? Optional.of(new Key(leading, true, Origin.DISCOVERED, primary.confidence())) : Optional.empty();
+    return pairsUp && references.applyAsLong(primary) == 0
+        ? Optional.of(new Key(leading, true, Origin.DISCOVERED, primary.confidence()))
+        : Optional.empty();
   }
 }

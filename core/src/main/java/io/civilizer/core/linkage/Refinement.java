@@ -1,19 +1,21 @@
 package io.civilizer.core.linkage;
 
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Comparator;
-import com.google.common.collect.Maps;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Set;
-import java.util.Map;
-import java.util.stream.Collectors;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.name.ColumnName;
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Maps;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 /** Picks the foreign keys among all references, each in the light of the others. */
 final class Refinement {
   /** Where a source names its references, a column without such a name is seldom one. */
@@ -52,63 +54,119 @@ final class Refinement {
     }
   }
 
-  /** Each column's references, weighed again by its source's habits and by their rivals, best first. */
+  /**
+   * Each column's references, weighed again by its source's habits and by their rivals, best first.
+   */
   static List<List<Reference>> reweigh(List<List<Reference>> byColumn) {
-    Map<String, List<Reference>> likely = byColumn.stream().map(Refinement::best).filter(best -> best.logOdds() > 2).collect(Collectors.groupingBy(best -> best.from().table.source()));
+    Map<String, List<Reference>> likely =
+        byColumn.stream()
+            .map(Refinement::best)
+            .filter(best -> best.logOdds() > 2)
+            .collect(Collectors.groupingBy(best -> best.from().table.source()));
     Set<String> naming = sourcesWhere(likely, Reference::isNamed);
-    Set<String> closed = sourcesWhere(likely, best -> best.from().table.source().equals(best.to().table.source()));
-    List<Reference> named = likely.values().stream().flatMap(List::stream).filter(Reference::isNamed).toList();
-    Map<Node, Long> referred = named.stream().collect(Collectors.groupingBy(Reference::to, Collectors.counting()));
-    Set<Node> borrowed = byColumn.stream().flatMap(List::stream).filter(reference -> reference.namesTable() && !reference.from().isInTableOf(reference.to()) && reference.logOdds() > 2).map(Reference::from).collect(toSet());
+    Set<String> closed =
+        sourcesWhere(likely, best -> best.from().table.source().equals(best.to().table.source()));
+    List<Reference> named =
+        likely.values().stream().flatMap(List::stream).filter(Reference::isNamed).toList();
+    Map<Node, Long> referred =
+        named.stream().collect(Collectors.groupingBy(Reference::to, Collectors.counting()));
+    Set<Node> borrowed =
+        byColumn.stream()
+            .flatMap(List::stream)
+            .filter(
+                reference ->
+                    reference.namesTable()
+                        && !reference.from().isInTableOf(reference.to())
+                        && reference.logOdds() > 2)
+            .map(Reference::from)
+            .collect(toSet());
     return byColumn.stream()
-        .map(references -> withRivals(references.stream()
-            .map(reference -> {
-              String source = reference.from().table.source();
-              double unnamed = naming.contains(source) ? unnamed(reference) : likely.getOrDefault(source, List.of()).size() >= LEAST_HABIT ? NAMELESS : 0;
-              return reference.with(unnamed + outside(reference, closed)
-                  + original(reference.to(), referred.getOrDefault(reference.to(), 0L))
-                  + (borrowed.contains(reference.to()) && !reference.namesTable() ? BORROWED : 0));
-            })
-            .sorted(Comparator.comparingDouble(reference -> -reference.logOdds()))
-            .toList()))
+        .map(
+            references ->
+                withRivals(
+                    references.stream()
+                        .map(
+                            reference -> {
+                              String source = reference.from().table.source();
+                              double unnamed =
+                                  naming.contains(source)
+                                      ? unnamed(reference)
+                                      : likely.getOrDefault(source, List.of()).size() >= LEAST_HABIT
+                                          ? NAMELESS
+                                          : 0;
+                              return reference.with(
+                                  unnamed
+                                      + outside(reference, closed)
+                                      + original(
+                                          reference.to(), referred.getOrDefault(reference.to(), 0L))
+                                      + (borrowed.contains(reference.to())
+                                              && !reference.namesTable()
+                                          ? BORROWED
+                                          : 0));
+                            })
+                        .sorted(Comparator.comparingDouble(reference -> -reference.logOdds()))
+                        .toList()))
         .toList();
   }
 
   private static double unnamed(Reference reference) {
-    if (reference.names() >= NameEvidence.HINT || Reference.isHierarchy(reference.from(), reference.to())) {
+    if (reference.names() >= NameEvidence.HINT
+        || Reference.isHierarchy(reference.from(), reference.to())) {
       return 0;
     }
     if (reference.names() >= NameEvidence.ENDING) {
       return UNNAMED / 6;
     }
     // An amount may span a key's very range, since both end at a round number.
-    return reference.from().isSmallNumbers() ? Math.min(UNNAMED, -UNNAMED - 1 - reference.values()) : UNNAMED / 2;
+    return reference.from().isSmallNumbers()
+        ? Math.min(UNNAMED, -UNNAMED - 1 - reference.values())
+        : UNNAMED / 2;
   }
 
   /** A few of another database's many names are shared vocabulary, such as cities. */
   private static double outside(Reference reference, Set<String> closed) {
     String source = reference.from().table.source();
     String other = reference.to().table.source();
-    boolean few = 4 * reference.from().profile.distinctCount() < reference.to().profile.distinctCount() && reference.names() < NameEvidence.QUALIFIED;
-    return source.equals(other) ? 0 : closed.contains(source) && closed.contains(other) ? OUTSIDE * (few ? 3 : 1) : -0.2;
+    boolean few =
+        4 * reference.from().profile.distinctCount() < reference.to().profile.distinctCount()
+            && reference.names() < NameEvidence.QUALIFIED;
+    return source.equals(other)
+        ? 0
+        : closed.contains(source) && closed.contains(other) ? OUTSIDE * (few ? 3 : 1) : -0.2;
   }
 
   /** Of keys with the same values, the original is named by others, and has more to say of each. */
   private static double original(Node key, long referrers) {
-    boolean hasNames = key.table.columns().stream().anyMatch(column -> !column.equals(key.profile) && column.type().isText() && column.uniqueness() >= 1 && column.nullFraction() == 0);
-    return 0.1 * Math.min(3, referrers) + 0.02 * Math.min(10, key.table.columns().size()) + (hasNames ? 0.5 : 0) - 0.3;
+    boolean hasNames =
+        key.table.columns().stream()
+            .anyMatch(
+                column ->
+                    !column.equals(key.profile)
+                        && column.type().isText()
+                        && column.uniqueness() >= 1
+                        && column.nullFraction() == 0);
+    return 0.1 * Math.min(3, referrers)
+        + 0.02 * Math.min(10, key.table.columns().size())
+        + (hasNames ? 0.5 : 0)
+        - 0.3;
   }
 
   /** The heaviest references first, at most one for each column. */
   List<Reference> choose(List<Reference> references) {
     List<Reference> chosen = new ArrayList<>();
-    for (Reference offered : references.stream().sorted(Comparator.comparingDouble(reference -> -reference.logOdds())).toList()) {
+    for (Reference offered :
+        references.stream()
+            .sorted(Comparator.comparingDouble(reference -> -reference.logOdds()))
+            .toList()) {
       ColumnName from = offered.from().name;
       ColumnName to = offered.to().name;
       List<String> earlier = linked.get(List.of(from.table(), to.table()));
-      boolean cycle = !from.table().equals(to.table()) && linked.containsKey(List.of(to.table(), from.table()));
-      boolean copied = earlier != null && !earlier.contains(to.column()) && !offered.to().isOwnKey();
-      Reference reference = offered.with((cycle ? CYCLE : 0) + (copied ? COPIED + Math.min(0, -offered.names()) : 0));
+      boolean cycle =
+          !from.table().equals(to.table()) && linked.containsKey(List.of(to.table(), from.table()));
+      boolean copied =
+          earlier != null && !earlier.contains(to.column()) && !offered.to().isOwnKey();
+      Reference reference =
+          offered.with((cycle ? CYCLE : 0) + (copied ? COPIED + Math.min(0, -offered.names()) : 0));
       if (reference.weight() >= threshold && !leadsTo(to, from) && settled.add(from)) {
         targets.put(from, to);
         linked.putIfAbsent(List.of(from.table(), to.table()), List.of(to.column()));
@@ -125,18 +183,28 @@ final class Refinement {
       return sorted;
     }
     double all = sorted.stream().mapToDouble(reference -> Math.exp(reference.logOdds())).sum();
-    return sorted.stream().map(reference -> reference.with(reference.logOdds() - Math.log(all))).toList();
+    return sorted.stream()
+        .map(reference -> reference.with(reference.logOdds() - Math.log(all)))
+        .toList();
   }
 
   private static Reference best(List<Reference> references) {
     return Collections.max(references, Comparator.comparingDouble(Reference::logOdds));
   }
 
-  private static Set<String> sourcesWhere(Map<String, List<Reference>> likely, Predicate<Reference> test) {
-    return Maps.filterValues(likely, all -> all.stream().filter(test).count() >= Math.max(LEAST_HABIT, HABIT * all.size())).keySet().stream().collect(toSet());
+  private static Set<String> sourcesWhere(
+      Map<String, List<Reference>> likely, Predicate<Reference> test) {
+    return Maps.filterValues(
+            likely,
+            all -> all.stream().filter(test).count() >= Math.max(LEAST_HABIT, HABIT * all.size()))
+        .keySet()
+        .stream()
+        .collect(toSet());
   }
 
-  /** Whether following references from a column ends at another, so that one more would be a cycle. */
+  /**
+   * Whether following references from a column ends at another, so that one more would be a cycle.
+   */
   private boolean leadsTo(ColumnName start, ColumnName end) {
     for (ColumnName column = start; column != null; column = targets.get(column)) {
       if (column.equals(end)) {

@@ -1,10 +1,11 @@
 package io.civilizer.core.profile;
 
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
-import java.util.List;
-import io.civilizer.core.name.Identifiers;
 import java.util.Comparator;
+import java.util.List;
+
 /** Finds the values of one column that nearly always come with a value of another. */
 final class AssociationRules {
   private static final double LEAST_SUPPORT = 0.02;
@@ -22,12 +23,16 @@ final class AssociationRules {
   private AssociationRules() {}
 
   static List<Regularities.Rule> find(List<SampleColumn> sample) {
-    List<SampleColumn> columns = sample.stream().filter(Correlations::isCategory).limit(Correlations.MOST_COLUMNS).toList();
+    List<SampleColumn> columns =
+        sample.stream().filter(Correlations::isCategory).limit(Correlations.MOST_COLUMNS).toList();
     List<Regularities.Rule> rules = new ArrayList<>();
     for (SampleColumn from : columns) {
       columns.stream().filter(to -> !to.equals(from)).forEach(to -> add(from, to, rules));
     }
-    return rules.stream().sorted(Comparator.comparingDouble(rule -> -rule.support())).limit(MOST_RULES).toList();
+    return rules.stream()
+        .sorted(Comparator.comparingDouble(rule -> -rule.support()))
+        .limit(MOST_RULES)
+        .toList();
   }
 
   private static void add(SampleColumn from, SampleColumn to, List<Regularities.Rule> rules) {
@@ -42,8 +47,12 @@ final class AssociationRules {
       for (int y = 0; y < both[x].length; y++) {
         double confidence = (double) both[x][y] / from.counts[x];
         double usual = (double) to.counts[y] / rows;
-        if (both[x][y] >= Math.max(LEAST_ROWS, LEAST_SUPPORT * rows) && confidence >= Math.max(LEAST_CONFIDENCE, LEAST_LIFT * usual) && Math.pow(usual, both[x][y]) < ACCIDENT) {
-          rules.add(new Regularities.Rule(condition(from, x), condition(to, y), (double) both[x][y] / rows, confidence));
+        if (both[x][y] >= Math.max(LEAST_ROWS, LEAST_SUPPORT * rows)
+            && confidence >= Math.max(LEAST_CONFIDENCE, LEAST_LIFT * usual)
+            && Math.pow(usual, both[x][y]) < ACCIDENT) {
+          rules.add(
+              new Regularities.Rule(
+                  condition(from, x), condition(to, y), (double) both[x][y] / rows, confidence));
         }
       }
     }

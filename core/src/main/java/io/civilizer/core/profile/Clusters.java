@@ -2,10 +2,11 @@ package io.civilizer.core.profile;
 
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.function.ToDoubleFunction;
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
 /** Finds the crowds among a column's numbers: runs that a wide gap sets apart. */
 final class Clusters {
   private static final int LEAST_VALUES = 10;
@@ -23,9 +24,17 @@ final class Clusters {
       return List.of();
     }
     int tail = (int) Math.ceil(SMALLEST * sorted.length);
-    double[] steps = IntStream.range(1, sorted.length).mapToDouble(index -> sorted[index] - sorted[index - 1]).filter(step -> step > 0).sorted().toArray();
+    double[] steps =
+        IntStream.range(1, sorted.length)
+            .mapToDouble(index -> sorted[index] - sorted[index - 1])
+            .filter(step -> step > 0)
+            .sorted()
+            .toArray();
     // The steps of a scale such as 1 to 5 are no gaps.
-    double gap = Math.max(GAP * (sorted[sorted.length - 1 - tail] - sorted[tail]), steps.length < 2 ? 0 : 3 * steps[(steps.length - 1) / 2]);
+    double gap =
+        Math.max(
+            GAP * (sorted[sorted.length - 1 - tail] - sorted[tail]),
+            steps.length < 2 ? 0 : 3 * steps[(steps.length - 1) / 2]);
     List<int[]> crowds = new ArrayList<>();
     List<int[]> strays = new ArrayList<>();
     for (int start = 0, end = 1; end <= sorted.length; end++) {
@@ -37,12 +46,22 @@ final class Clusters {
     ToDoubleFunction<int[]> center = run -> sorted[(run[0] + run[1]) / 2];
     int[] outliers = new int[crowds.size()];
     for (int[] stray : strays) {
-      IntStream.range(0, crowds.size()).boxed()
-          .min(Comparator.comparingDouble(index -> Math.abs(center.applyAsDouble(crowds.get(index)) - center.applyAsDouble(stray))))
+      IntStream.range(0, crowds.size())
+          .boxed()
+          .min(
+              Comparator.comparingDouble(
+                  index ->
+                      Math.abs(
+                          center.applyAsDouble(crowds.get(index)) - center.applyAsDouble(stray))))
           .ifPresent(nearest -> outliers[nearest] += stray[1] - stray[0]);
     }
     return IntStream.range(0, crowds.size())
-        .mapToObj(index -> new ColumnProfile.Cluster(Values.text(center.applyAsDouble(crowds.get(index))), (double) (crowds.get(index)[1] - crowds.get(index)[0]) / sorted.length, (double) outliers[index] / sorted.length))
+        .mapToObj(
+            index ->
+                new ColumnProfile.Cluster(
+                    Values.text(center.applyAsDouble(crowds.get(index))),
+                    (double) (crowds.get(index)[1] - crowds.get(index)[0]) / sorted.length,
+                    (double) outliers[index] / sorted.length))
         .toList();
   }
 }

@@ -42,9 +42,12 @@ public record ColumnProfile(
    * @param outlierFraction the share of the column's values that lie in no cluster, nearest to this
    */
   public record Cluster(String center, double fraction, double outlierFraction) {}
+
   /** Whether it holds only numbers that any column of counts or ids would hold too. */
   public boolean isSmallNumbers() {
-    return wholeNumbers != null && wholeNumbers.low() < SMALL && (wholeNumbers.high() < SMALL || wholeNumbers.size() < 2.0 * distinctCount);
+    return wholeNumbers != null
+        && wholeNumbers.low() < SMALL
+        && (wholeNumbers.high() < SMALL || wholeNumbers.size() < 2.0 * distinctCount);
   }
 
   /** The smallest and the greatest number. */

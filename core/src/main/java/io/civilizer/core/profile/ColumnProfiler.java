@@ -52,10 +52,19 @@ final class ColumnProfiler {
             ? ordered.size()
             : Math.min(
                 present,
-                sketch != null && !(isUniqueInSample() && sketch.distinctCount() >= Profiler.NEARLY_UNIQUE * present)
+                sketch != null
+                        && !(isUniqueInSample()
+                            && sketch.distinctCount() >= Profiler.NEARLY_UNIQUE * present)
                     ? sketch.distinctCount()
                     : estimateDistinct());
-    double[] numbers = type.isNumber() ? IntStream.range(0, sample.codes.length).mapToDouble(sample::number).filter(Double::isFinite).sorted().toArray() : new double[0];
+    double[] numbers =
+        type.isNumber()
+            ? IntStream.range(0, sample.codes.length)
+                .mapToDouble(sample::number)
+                .filter(Double::isFinite)
+                .sorted()
+                .toArray()
+            : new double[0];
     double uniqueness = present == 0 ? 0 : (double) distinct / present;
     return new ColumnProfile(
         sample.column.name(),
@@ -78,7 +87,10 @@ final class ColumnProfiler {
 
   private static ColumnProfile.@Nullable Spread spread(double[] sorted) {
     int tail = (int) (ColumnProfile.Spread.TAIL * sorted.length);
-    return sorted.length == 0 ? null : new ColumnProfile.Spread(sorted[tail], sorted[sorted.length / 2], sorted[sorted.length - 1 - tail]);
+    return sorted.length == 0
+        ? null
+        : new ColumnProfile.Spread(
+            sorted[tail], sorted[sorted.length / 2], sorted[sorted.length - 1 - tail]);
   }
 
   private boolean isUniqueInSample() {
@@ -126,7 +138,9 @@ final class ColumnProfiler {
   private List<ColumnProfile.Frequency> frequentValues() {
     return codes()
         .filter(code -> sample.counts[code] > 1)
-        .sorted(Comparator.comparingInt((Integer code) -> -sample.counts[code]).thenComparing(sample.values::get, Values::compare))
+        .sorted(
+            Comparator.comparingInt((Integer code) -> -sample.counts[code])
+                .thenComparing(sample.values::get, Values::compare))
         .limit(FREQUENT_VALUES)
         .map(code -> new ColumnProfile.Frequency(text(code), scaled(sample.counts[code])))
         .toList();

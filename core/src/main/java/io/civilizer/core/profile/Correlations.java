@@ -1,10 +1,10 @@
 package io.civilizer.core.profile;
 
-import java.util.SplittableRandom;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.correlation.PearsonsCorrelation;
 import org.apache.commons.math3.stat.correlation.SpearmansCorrelation;
 
@@ -26,15 +26,30 @@ final class Correlations {
   private Correlations() {}
 
   static List<Regularities.Correlation> find(List<SampleColumn> sample) {
-    List<SampleColumn> columns = sample.stream().filter(column -> column.values.size() > 1 && (column.column.type().isNumber() || isCategory(column))).limit(MOST_COLUMNS).toList();
+    List<SampleColumn> columns =
+        sample.stream()
+            .filter(
+                column ->
+                    column.values.size() > 1
+                        && (column.column.type().isNumber() || isCategory(column)))
+            .limit(MOST_COLUMNS)
+            .toList();
     List<Regularities.Correlation> found = new ArrayList<>();
     for (int first = 0; first < columns.size(); first++) {
       for (SampleColumn b : columns.subList(first + 1, columns.size())) {
         SampleColumn a = columns.get(first);
         boolean numbers = a.column.type().isNumber() && b.column.type().isNumber();
-        int[] rows = spaced(a).filter(row -> numbers ? Double.isFinite(a.number(row) + b.number(row)) : a.codes[row] >= 0 && b.codes[row] >= 0).toArray();
+        int[] rows =
+            spaced(a)
+                .filter(
+                    row ->
+                        numbers
+                            ? Double.isFinite(a.number(row) + b.number(row))
+                            : a.codes[row] >= 0 && b.codes[row] >= 0)
+                .toArray();
         if (rows.length >= LEAST_ROWS && (numbers || (isCategory(a) && isCategory(b)))) {
-          Regularities.Correlation pair = numbers ? ofNumbers(a, b, rows) : ofCategories(a, b, rows);
+          Regularities.Correlation pair =
+              numbers ? ofNumbers(a, b, rows) : ofCategories(a, b, rows);
           if (pair.strength() >= Math.max(WEAKEST, SIGNIFICANT / Math.sqrt(rows.length))) {
             found.add(pair);
           }
@@ -45,7 +60,9 @@ final class Correlations {
   }
 
   static boolean isCategory(SampleColumn column) {
-    return column.isScalar() && column.values.size() > 1 && column.values.size() <= Math.min(MOST_CATEGORIES, column.present / 3);
+    return column.isScalar()
+        && column.values.size() > 1
+        && column.values.size() <= Math.min(MOST_CATEGORIES, column.present / 3);
   }
 
   /** At most {@link #ROWS} rows, and the same ones for each column. */
@@ -59,7 +76,8 @@ final class Correlations {
     double[] y = Arrays.stream(rows).mapToDouble(b::number).toArray();
     double linear = new PearsonsCorrelation().correlation(x, y);
     double ranked = new SpearmansCorrelation().correlation(x, y);
-    return new Regularities.Correlation(a.name(), b.name(), linear, Math.min(1, Math.max(Math.abs(linear), Math.abs(ranked))));
+    return new Regularities.Correlation(
+        a.name(), b.name(), linear, Math.min(1, Math.max(Math.abs(linear), Math.abs(ranked))));
   }
 
   /** With Bergsma's correction, without which many categories in few rows look related. */
@@ -81,7 +99,9 @@ final class Correlations {
     double p = Arrays.stream(left).filter(count -> count > 0).count() - 1.0;
     double q = Arrays.stream(right).filter(count -> count > 0).count() - 1.0;
     double n = rows.length - 1.0;
-    double v = Math.min(1, Math.sqrt(Math.max(0, phi - p * q / n) / Math.min(p - p * p / n, q - q * q / n)));
+    double v =
+        Math.min(
+            1, Math.sqrt(Math.max(0, phi - p * q / n) / Math.min(p - p * p / n, q - q * q / n)));
     return new Regularities.Correlation(a.name(), b.name(), v, v);
   }
 }

@@ -1,6 +1,7 @@
 package io.civilizer.core.profile;
 
 import java.util.List;
+
 /**
  * An approximate functional dependency: rows that agree on some columns agree on another.
  *

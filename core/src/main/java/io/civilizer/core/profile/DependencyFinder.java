@@ -1,15 +1,17 @@
 package io.civilizer.core.profile;
 
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.Collections;
 import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
- * Finds the functional dependencies on one column or two that hold in a sample, give or take errors.
+ * Finds the functional dependencies on one column or two that hold in a sample, give or take
+ * errors.
  */
 final class DependencyFinder {
   /** With fewer repeated rows, agreement is as likely chance as a rule. */
@@ -39,27 +41,43 @@ final class DependencyFinder {
     List<SampleColumn> determinants = columns.stream().filter(SampleColumn::canLink).toList();
     List<Dependency> found = new ArrayList<>();
     for (SampleColumn determinant : determinants) {
-      found.addAll(dependents(List.of(determinant.name()), groups(determinant), columns, threshold));
+      found.addAll(
+          dependents(List.of(determinant.name()), groups(determinant), columns, threshold));
     }
     List<Dependency> single = List.copyOf(found);
     for (int second = 1; second < Math.min(MOST_PAIRED, determinants.size()); second++) {
       for (SampleColumn first : determinants.subList(0, second)) {
         List<String> names = List.of(first.name(), determinants.get(second).name());
-        Set<String> implied = single.stream().filter(known -> names.containsAll(known.determinants())).map(Dependency::dependent).collect(toSet());
+        Set<String> implied =
+            single.stream()
+                .filter(known -> names.containsAll(known.determinants()))
+                .map(Dependency::dependent)
+                .collect(toSet());
         if (Collections.disjoint(implied, names)) {
-          found.addAll(dependents(names, groups(first, determinants.get(second)), columns.stream().filter(column -> !implied.contains(column.name())).toList(), threshold));
+          found.addAll(
+              dependents(
+                  names,
+                  groups(first, determinants.get(second)),
+                  columns.stream().filter(column -> !implied.contains(column.name())).toList(),
+                  threshold));
         }
       }
     }
     return found;
   }
 
-  private static List<Dependency> dependents(List<String> determinants, int[][] groups, List<SampleColumn> columns, double threshold) {
+  private static List<Dependency> dependents(
+      List<String> determinants, int[][] groups, List<SampleColumn> columns, double threshold) {
     List<Dependency> found = new ArrayList<>();
     for (SampleColumn dependent : columns) {
       if (!determinants.contains(dependent.name())) {
         double confidence = confidence(groups, dependent, threshold);
-        if (confidence >= threshold && 1 - confidence <= (1 - LEAST_GAIN) * (1 - (double) Arrays.stream(dependent.counts).max().orElseThrow() / dependent.present)) {
+        if (confidence >= threshold
+            && 1 - confidence
+                <= (1 - LEAST_GAIN)
+                    * (1
+                        - (double) Arrays.stream(dependent.counts).max().orElseThrow()
+                            / dependent.present)) {
           found.add(new Dependency(determinants, dependent.name(), confidence));
         }
       }
@@ -85,7 +103,8 @@ final class DependencyFinder {
     for (int start = 0, end = 1; end <= sorted.length; end++) {
       if (end == sorted.length || sorted[end] / rows != sorted[start] / rows) {
         if (end - start > 1) {
-          groups.add(Arrays.stream(sorted, start, end).mapToInt(entry -> (int) (entry % rows)).toArray());
+          groups.add(
+              Arrays.stream(sorted, start, end).mapToInt(entry -> (int) (entry % rows)).toArray());
         }
         start = end;
       }

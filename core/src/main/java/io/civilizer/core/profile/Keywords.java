@@ -1,6 +1,5 @@
 package io.civilizer.core.profile;
 
-import java.util.stream.IntStream;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
@@ -9,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Counts the cells of a sample that hold each word, and each short value of several words. */
 final class Keywords {
@@ -40,7 +40,10 @@ final class Keywords {
     if (type.isWholeNumber()) {
       IntStream.range(0, sample.values.size())
           .filter(code -> sample.text(code).length() >= SHORTEST_NUMBER)
-          .forEach(code -> counts.merge(sample.text(code).replace("-", ""), (long) sample.counts[code], Long::sum));
+          .forEach(
+              code ->
+                  counts.merge(
+                      sample.text(code).replace("-", ""), (long) sample.counts[code], Long::sum));
     }
     return counts;
   }

@@ -1,18 +1,20 @@
 package io.civilizer.core.profile;
 
-import io.civilizer.core.source.TableSchema;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import org.apache.calcite.tools.RelBuilder;
-import java.util.ArrayList;
-import java.util.List;
-import io.civilizer.core.setting.Settings;
-import io.civilizer.core.source.SourceScan;
+import static java.util.Objects.requireNonNull;
+
 import io.civilizer.core.engine.Queries;
-import java.util.Map;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.setting.Setting;
-import static java.util.Objects.requireNonNull;
+import io.civilizer.core.setting.Settings;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.source.TableSchema;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.tools.RelBuilder;
+
 /**
  * Profiles a table from a bounded sample. Only the columns that could be keys are read in full, and
  * those only if the settings allow it.
@@ -31,7 +33,10 @@ public final class Profiler {
   private final Settings settings;
 
   /** A table's profile, and by column its sketches and its keywords' counts. */
-  public record Result(TableProfile profile, Map<String, ValueSketch> sketches, Map<String, Map<String, Long>> keywords) {}
+  public record Result(
+      TableProfile profile,
+      Map<String, ValueSketch> sketches,
+      Map<String, Map<String, Long>> keywords) {}
 
   public Profiler(Queries queries, Settings settings) {
     this.queries = queries;
@@ -40,14 +45,20 @@ public final class Profiler {
 
   public Result profile(TableName table) {
     TableSchema schema = queries.catalog().describe(table);
-    int limit = Math.min(settings.count(Setting.SAMPLE_ROWS), SAMPLE_CELLS / Math.max(1, schema.columns().size()));
+    int limit =
+        Math.min(
+            settings.count(Setting.SAMPLE_ROWS),
+            SAMPLE_CELLS / Math.max(1, schema.columns().size()));
     boolean mayScan = schema.isFile() || settings.isOn(Setting.FULL_SCANS);
     boolean knownLarge = schema.isFile() && schema.estimatedRows() > limit;
     List<SampleColumn> sample = knownLarge ? List.of() : read(queries.scan(table), limit + 1);
     long rowCount = size(sample);
     boolean whole = !knownLarge && rowCount <= limit;
     if (!whole) {
-      rowCount = schema.isFile() || !mayScan ? Math.max(rowCount, (long) schema.estimatedRows()) : count(table);
+      rowCount =
+          schema.isFile() || !mayScan
+              ? Math.max(rowCount, (long) schema.estimatedRows())
+              : count(table);
       // The first rows of a table are no sample of it: they are often its oldest.
       SourceScan scan = queries.scan(table).sampled(Math.min(1, (double) limit / rowCount));
       List<SampleColumn> drawn = read(mayScan ? scan : scan.sparing(), limit);
@@ -55,11 +66,19 @@ public final class Profiler {
     }
 
     Map<String, ValueSketch.Builder> builders = new LinkedHashMap<>();
-    sample.stream().filter(SampleColumn::canLink).forEach(column -> builders.put(column.name(), new ValueSketch.Builder(column)));
-    
-    List<SampleColumn> naming = sample.stream().filter(column -> column.canLink() && !Domains.isProse(column)).toList();
+    sample.stream()
+        .filter(SampleColumn::canLink)
+        .forEach(column -> builders.put(column.name(), new ValueSketch.Builder(column)));
+
+    List<SampleColumn> naming =
+        sample.stream().filter(column -> column.canLink() && !Domains.isProse(column)).toList();
     List<String> scanned =
-        whole || !mayScan ? List.of() : naming.stream().filter(column -> column.values.size() >= NEARLY_UNIQUE * column.present).map(SampleColumn::name).toList();
+        whole || !mayScan
+            ? List.of()
+            : naming.stream()
+                .filter(column -> column.values.size() >= NEARLY_UNIQUE * column.present)
+                .map(SampleColumn::name)
+                .toList();
     sketchAllRows(table, scanned, builders);
 
     Map<String, ValueSketch> sketches = new LinkedHashMap<>();
@@ -67,7 +86,9 @@ public final class Profiler {
     List<ColumnProfile> columns = new ArrayList<>();
     Map<String, Map<String, Long>> keywords = new LinkedHashMap<>();
     for (SampleColumn column : sample) {
-      columns.add(new ColumnProfiler(column, rowCount).profile(scanned.contains(column.name()) ? sketches.get(column.name()) : null));
+      columns.add(
+          new ColumnProfiler(column, rowCount)
+              .profile(scanned.contains(column.name()) ? sketches.get(column.name()) : null));
       keywords.put(column.name(), Keywords.of(column));
     }
     return new Result(
@@ -79,7 +100,15 @@ public final class Profiler {
             whole || mayScan,
             Instant.now().toEpochMilli(),
             columns,
-            new KeyFinder(queries, schema, naming, columns, whole ? KeyFinder.Proof.SAMPLE : mayScan ? KeyFinder.Proof.QUERY : KeyFinder.Proof.NONE).find(),
+            new KeyFinder(
+                    queries,
+                    schema,
+                    naming,
+                    columns,
+                    whole
+                        ? KeyFinder.Proof.SAMPLE
+                        : mayScan ? KeyFinder.Proof.QUERY : KeyFinder.Proof.NONE)
+                .find(),
             new Regularities(
                 DependencyFinder.find(sample, settings.share(Setting.DEPENDENCY_THRESHOLD)),
                 Correlations.find(sample),
@@ -90,41 +119,49 @@ public final class Profiler {
   }
 
   private List<SampleColumn> read(SourceScan scan, int limit) {
-    List<SampleColumn.Builder> columns = scan.schema().columns().stream().map(SampleColumn.Builder::new).toList();
+    List<SampleColumn.Builder> columns =
+        scan.schema().columns().stream().map(SampleColumn.Builder::new).toList();
     RelBuilder plan = queries.builder().push(queries.repaired(scan));
     // A small file's rows need no engine, which a limit would call for.
     boolean fits = scan.schema().isFile() && scan.schema().estimatedRows() <= limit;
-    queries.run((fits ? plan : plan.limit(0, limit)).build())
-        .forEach(row -> {
-          for (int position = 0; position < row.length; position++) {
-            columns.get(position).add(row[position]);
-          }
-        });
+    queries
+        .run((fits ? plan : plan.limit(0, limit)).build())
+        .forEach(
+            row -> {
+              for (int position = 0; position < row.length; position++) {
+                columns.get(position).add(row[position]);
+              }
+            });
     return columns.stream().map(SampleColumn.Builder::build).toList();
   }
 
   private long count(TableName table) {
     RelBuilder plan = queries.builder().push(queries.scan(table));
-    return (Long) queries.run(plan.aggregate(plan.groupKey(), plan.count()).build()).toList().get(0)[0];
+    return (Long)
+        queries.run(plan.aggregate(plan.groupKey(), plan.count()).build()).toList().get(0)[0];
   }
 
   /** One pass serves all the columns. */
-  private void sketchAllRows(TableName table, List<String> columns, Map<String, ValueSketch.Builder> builders) {
+  private void sketchAllRows(
+      TableName table, List<String> columns, Map<String, ValueSketch.Builder> builders) {
     if (columns.isEmpty()) {
       return;
     }
     RelBuilder plan = queries.from(table);
-    List<ValueSketch.Builder> sketches = columns.stream().map(column -> requireNonNull(builders.get(column))).toList();
+    List<ValueSketch.Builder> sketches =
+        columns.stream().map(column -> requireNonNull(builders.get(column))).toList();
     Object[] previous = new Object[columns.size()];
-    queries.run(plan.project(plan.fields(columns)).build())
-        .forEach(row -> {
-          for (int position = 0; position < row.length; position++) {
-            if (row[position] != null && !row[position].equals(previous[position])) {
-              sketches.get(position).add(row[position]);
-              previous[position] = row[position];
-            }
-          }
-        });
+    queries
+        .run(plan.project(plan.fields(columns)).build())
+        .forEach(
+            row -> {
+              for (int position = 0; position < row.length; position++) {
+                if (row[position] != null && !row[position].equals(previous[position])) {
+                  sketches.get(position).add(row[position]);
+                  previous[position] = row[position];
+                }
+              }
+            });
   }
 
   private static int size(List<SampleColumn> sample) {

@@ -1,8 +1,10 @@
 package io.civilizer.core.profile;
 
 import java.util.List;
+
 /** What holds between the columns of a table's sample. */
-public record Regularities(List<Dependency> dependencies, List<Correlation> correlations, List<Rule> rules) {
+public record Regularities(
+    List<Dependency> dependencies, List<Correlation> correlations, List<Rule> rules) {
   /**
    * Two columns that vary together.
    *

@@ -1,17 +1,18 @@
 package io.civilizer.core.profile;
 
-import org.jspecify.annotations.Nullable;
-import io.civilizer.core.type.Values;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.civilizer.core.type.Column;
-import java.util.Arrays;
-import io.civilizer.core.type.ColumnType;
-import java.util.Map;
 import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** One column of a sample, with each distinct value held once and rows as codes. */
 final class SampleColumn {
   static final int NULL = -1;
@@ -39,7 +40,10 @@ final class SampleColumn {
         codes.add(NULL);
         return;
       }
-      Integer code = known.putIfAbsent(value instanceof byte[] || value instanceof List ? Values.text(value) : value, values.size());
+      Integer code =
+          known.putIfAbsent(
+              value instanceof byte[] || value instanceof List ? Values.text(value) : value,
+              values.size());
       codes.add(code == null ? values.size() : code);
       if (code == null) {
         values.add(value);
@@ -59,7 +63,12 @@ final class SampleColumn {
     Arrays.stream(codes).filter(code -> code != NULL).forEach(code -> tally[code]++);
     counts = tally;
     present = Arrays.stream(tally).sum();
-    meanLength = values.stream().limit(5_000).mapToInt(value -> Values.text(value).length()).average().orElse(0);
+    meanLength =
+        values.stream()
+            .limit(5_000)
+            .mapToInt(value -> Values.text(value).length())
+            .average()
+            .orElse(0);
   }
 
   String name() {
@@ -68,7 +77,9 @@ final class SampleColumn {
 
   /** Whether values like these name things: whole numbers and short texts do, measures do not. */
   boolean canIdentify() {
-    return present > 0 && (column.type().isWholeNumber() || (column.type().isText() && meanLength <= Profiler.LONGEST_IDENTIFIER));
+    return present > 0
+        && (column.type().isWholeNumber()
+            || (column.type().isText() && meanLength <= Profiler.LONGEST_IDENTIFIER));
   }
 
   /** A date names a day, and is often a part of a key. */
@@ -77,7 +88,8 @@ final class SampleColumn {
   }
 
   boolean isScalar() {
-    return column.type().kind() != ColumnType.Kind.ARRAY && column.type().kind() != ColumnType.Kind.VARBINARY;
+    return column.type().kind() != ColumnType.Kind.ARRAY
+        && column.type().kind() != ColumnType.Kind.VARBINARY;
   }
 
   String text(int code) {

@@ -1,10 +1,10 @@
 package io.civilizer.core.profile;
 
-import java.util.stream.Stream;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the index knows of a table.
@@ -47,14 +47,30 @@ public record TableProfile(
   /** The profile with these columns, which are unique, as the primary key. */
   public TableProfile withPrimaryKey(Key primary) {
     List<Key> ranked =
-        Stream.concat(Stream.of(primary), keys.stream().filter(key -> !key.columns().equals(primary.columns())))
+        Stream.concat(
+                Stream.of(primary),
+                keys.stream().filter(key -> !key.columns().equals(primary.columns())))
             .map(key -> new Key(key.columns(), key.equals(primary), key.origin(), key.confidence()))
             .toList();
-    return new TableProfile(name, source, rowCount, sampledRows, scanned, indexedAtMillis, columns, ranked, regularities, references);
+    return new TableProfile(
+        name,
+        source,
+        rowCount,
+        sampledRows,
+        scanned,
+        indexedAtMillis,
+        columns,
+        ranked,
+        regularities,
+        references);
   }
 
   /** A column's position, but for those that a store added, such as {@code _id}. */
   public int position(String column) {
-    return (int) columns.stream().takeWhile(other -> !other.name().equals(column)).filter(other -> !other.name().startsWith("_")).count();
+    return (int)
+        columns.stream()
+            .takeWhile(other -> !other.name().equals(column))
+            .filter(other -> !other.name().startsWith("_"))
+            .count();
   }
 }

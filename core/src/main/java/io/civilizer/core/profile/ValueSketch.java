@@ -1,17 +1,18 @@
 package io.civilizer.core.profile;
 
-import io.civilizer.core.type.Values;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.Arrays;
-import io.civilizer.core.text.Text;
-import java.util.function.Consumer;
-import java.util.stream.LongStream;
-import java.util.Comparator;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Values;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.apache.datasketches.hash.MurmurHash3;
 import org.apache.datasketches.memory.Memory;
 import org.apache.datasketches.theta.CompactSketch;
@@ -63,10 +64,11 @@ public final class ValueSketch {
 
   public byte[] toBytes() {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
-    Consumer<byte[]> block = bytes -> {
-      out.writeInt(bytes.length);
-      out.write(bytes);
-    };
+    Consumer<byte[]> block =
+        bytes -> {
+          out.writeInt(bytes.length);
+          out.write(bytes);
+        };
     out.writeBoolean(complete);
     block.accept(sketch.toByteArray());
     for (Value value : values) {
@@ -118,7 +120,10 @@ public final class ValueSketch {
 
   public double jaccard(ValueSketch other) {
     long common = hashes().filter(other::contains).count();
-    long either = hashes().filter(other::covers).count() + other.hashes().filter(this::covers).count() - common;
+    long either =
+        hashes().filter(other::covers).count()
+            + other.hashes().filter(this::covers).count()
+            - common;
     return either == 0 ? 0 : (double) common / either;
   }
 
@@ -130,7 +135,8 @@ public final class ValueSketch {
 
   /** Collects a sample, and then perhaps the column's other rows. */
   static final class Builder {
-    private final UpdateSketch sketch = UpdateSketch.builder().setNominalEntries(EXACT_VALUES).build();
+    private final UpdateSketch sketch =
+        UpdateSketch.builder().setNominalEntries(EXACT_VALUES).build();
     private final List<Value> values = new ArrayList<>();
     private final boolean mayBeKey;
 
@@ -140,7 +146,11 @@ public final class ValueSketch {
         byte[] bytes = bytes(sample.values.get(code));
         sketch.update(bytes);
         // The hash that the sketch itself takes.
-        values.add(new Value(sample.text(code), MurmurHash3.hash(bytes, ThetaUtil.DEFAULT_UPDATE_SEED)[0] >>> 1, sample.counts[code]));
+        values.add(
+            new Value(
+                sample.text(code),
+                MurmurHash3.hash(bytes, ThetaUtil.DEFAULT_UPDATE_SEED)[0] >>> 1,
+                sample.counts[code]));
       }
     }
 
@@ -151,11 +161,15 @@ public final class ValueSketch {
     ValueSketch build(boolean sampleIsWhole) {
       int kept = mayBeKey && values.size() <= EXACT_VALUES ? EXACT_VALUES : KEPT_VALUES;
       values.sort(Comparator.comparingLong(Value::hash));
-      return new ValueSketch(sketch.compact(), values.stream().limit(kept).toList(), sampleIsWhole && values.size() <= kept);
+      return new ValueSketch(
+          sketch.compact(),
+          values.stream().limit(kept).toList(),
+          sampleIsWhole && values.size() <= kept);
     }
 
     private static byte[] bytes(Object value) {
-      return ("=" + (value instanceof String text ? Text.canonical(text) : Values.text(value))).getBytes(UTF_8);
+      return ("=" + (value instanceof String text ? Text.canonical(text) : Values.text(value)))
+          .getBytes(UTF_8);
     }
   }
 }

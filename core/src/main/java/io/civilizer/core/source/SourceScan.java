@@ -38,7 +38,8 @@ public final class SourceScan extends AbstractRelNode {
       TableSchema schema,
       Function<String, OptionalLong> distinctCounts,
       double fraction,
-      boolean numbered, boolean sparing) {
+      boolean numbered,
+      boolean sparing) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
     this.schema = schema;
     this.distinctCounts = distinctCounts;

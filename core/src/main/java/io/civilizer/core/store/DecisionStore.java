@@ -1,8 +1,8 @@
 package io.civilizer.core.store;
 
-import io.civilizer.core.linkage.LinkVerdict;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.linkage.LinkVerdict;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Action;
 import io.civilizer.core.quality.Cell;
@@ -168,13 +168,23 @@ public final class DecisionStore implements AutoCloseable {
   }
 
   public void record(LinkVerdict link) {
-    database.transaction(() -> database.update("INSERT INTO links VALUES (?, ?)",
-        addAction(link.isConfirmed() ? "confirm_link" : "reject_link", link.from() + " to " + link.to(), link.madeBy()), Json.write(link)));
+    database.transaction(
+        () ->
+            database.update(
+                "INSERT INTO links VALUES (?, ?)",
+                addAction(
+                    link.isConfirmed() ? "confirm_link" : "reject_link",
+                    link.from() + " to " + link.to(),
+                    link.madeBy()),
+                Json.write(link)));
   }
 
   /** The verdicts on links that are not undone, oldest first. */
   public List<LinkVerdict> links() {
-    return database.query("SELECT link FROM links JOIN actions USING (action_id) WHERE NOT is_undone ORDER BY action_id", row -> Json.read(row.getString(1), LinkVerdict.class));
+    return database.query(
+        "SELECT link FROM links JOIN actions USING (action_id) WHERE NOT is_undone ORDER BY"
+            + " action_id",
+        row -> Json.read(row.getString(1), LinkVerdict.class));
   }
 
   /** Undoes the action, or with null the last one that stands. */
@@ -225,8 +235,16 @@ public final class DecisionStore implements AutoCloseable {
   }
 
   private long addAction(String kind, String detail, String user) {
-    return database.query("INSERT INTO actions (kind, detail, made_by, made_at) VALUES (?, ?, ?, ?) RETURNING action_id",
-        row -> row.getLong(1), kind, detail, user, Instant.now().truncatedTo(ChronoUnit.MILLIS).toString()).get(0);
+    return database
+        .query(
+            "INSERT INTO actions (kind, detail, made_by, made_at) VALUES (?, ?, ?, ?) RETURNING"
+                + " action_id",
+            row -> row.getLong(1),
+            kind,
+            detail,
+            user,
+            Instant.now().truncatedTo(ChronoUnit.MILLIS).toString())
+        .get(0);
   }
 
   private static Action action(ResultSet row) throws SQLException {

@@ -1,17 +1,12 @@
 package io.civilizer.core.store;
 
-import java.util.stream.Collectors;
-import io.civilizer.core.union.TableWords;
-import java.util.concurrent.ConcurrentHashMap;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
-import io.civilizer.core.name.NameLookup;
-import java.util.function.Supplier;
-
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.profile.ValueSketch;
@@ -19,6 +14,7 @@ import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.quality.Suggestion;
 import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.union.TableWords;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.core.workspace.Workspace;
@@ -32,6 +28,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,8 @@ public final class IndexStore implements AutoCloseable {
   private static final int VERSION = 2;
 
   static final String COLUMN_ID =
-      "SELECT column_id FROM columns JOIN tables USING (table_id) WHERE schema_name = ? AND table_name = ? AND column_name = ?";
+      "SELECT column_id FROM columns JOIN tables USING (table_id) WHERE schema_name = ? AND"
+          + " table_name = ? AND column_name = ?";
   private static final String TABLES =
       """
       CREATE TABLE sources (
@@ -74,6 +74,7 @@ public final class IndexStore implements AutoCloseable {
 
   final Database database;
   private final Configuration configuration;
+
   /** The sources that are in the workspace as they were indexed. */
   final Supplier<Set<String>> visibleSources;
 
@@ -85,11 +86,14 @@ public final class IndexStore implements AutoCloseable {
   /** How a source fared in its last {@code index}; {@code failure} is null if all went well. */
   public record SourceStatus(@Nullable Instant indexedAt, @Nullable String failure) {}
 
-  
-
   IndexStore(Workspace workspace, Configuration configuration, String begin) {
     this.configuration = configuration;
-    visibleSources = Suppliers.memoize(() -> configuration.sources().keySet().stream().filter(source -> status(source).isPresent()).collect(Collectors.toCollection(ConcurrentHashMap::newKeySet)));
+    visibleSources =
+        Suppliers.memoize(
+            () ->
+                configuration.sources().keySet().stream()
+                    .filter(source -> status(source).isPresent())
+                    .collect(Collectors.toCollection(ConcurrentHashMap::newKeySet)));
     database = new Database(file(workspace), "Run `civilizer index` to build it again.");
     try {
       if (database.version() == 0) {
@@ -139,8 +143,14 @@ public final class IndexStore implements AutoCloseable {
   }
 
   public Optional<TableProfile> find(TableName table) {
-    return Optional.ofNullable(loaded.computeIfAbsent(table,
-        name -> Iterables.getFirst(readProfiles(" WHERE schema_name = ? AND table_name = ?", name.schema(), name.table()), null)));
+    return Optional.ofNullable(
+        loaded.computeIfAbsent(
+            table,
+            name ->
+                Iterables.getFirst(
+                    readProfiles(
+                        " WHERE schema_name = ? AND table_name = ?", name.schema(), name.table()),
+                    null)));
   }
 
   public long tableCount() {
@@ -149,11 +159,18 @@ public final class IndexStore implements AutoCloseable {
 
   /** The tables that the name may stand for, whatever its case and underscores. */
   public List<TableName> tablesNamed(String name) {
-    return visible("SELECT * FROM tables WHERE letters = ? ORDER BY schema_name, table_name", Database::table, NameLookup.letters(name));
+    return visible(
+        "SELECT * FROM tables WHERE letters = ? ORDER BY schema_name, table_name",
+        Database::table,
+        NameLookup.letters(name));
   }
 
   public List<ColumnName> columnsNamed(String name) {
-    return visible("SELECT * FROM columns CROSS JOIN tables USING (table_id) WHERE column_letters = ? ORDER BY schema_name, table_name", Database::column, NameLookup.letters(name));
+    return visible(
+        "SELECT * FROM columns CROSS JOIN tables USING (table_id) WHERE column_letters = ? ORDER BY"
+            + " schema_name, table_name",
+        Database::column,
+        NameLookup.letters(name));
   }
 
   public Postings postings() {
@@ -161,8 +178,14 @@ public final class IndexStore implements AutoCloseable {
   }
 
   public TableWords words(TableName table) {
-    return database.query("SELECT words FROM profiles JOIN tables USING (table_id) WHERE schema_name = ? AND table_name = ?",
-        row -> Json.read(row.getString(1), TableWords.class), table.schema(), table.table()).get(0);
+    return database
+        .query(
+            "SELECT words FROM profiles JOIN tables USING (table_id) WHERE schema_name = ? AND"
+                + " table_name = ?",
+            row -> Json.read(row.getString(1), TableWords.class),
+            table.schema(),
+            table.table())
+        .get(0);
   }
 
   /**
@@ -189,13 +212,29 @@ public final class IndexStore implements AutoCloseable {
 
   List<Edge> edgesAt(TableName table, Set<Edge.Relation> relations) {
     String id = "(SELECT table_id FROM tables WHERE schema_name = ?1 AND table_name = ?2)";
-    return readEdges("(from_id = " + id + " OR to_id = " + id + ") AND relation IN (SELECT value FROM json_each(?3))", table.schema(), table.table(), Json.write(relations));
+    return readEdges(
+        "(from_id = "
+            + id
+            + " OR to_id = "
+            + id
+            + ") AND relation IN (SELECT value FROM json_each(?3))",
+        table.schema(),
+        table.table(),
+        Json.write(relations));
   }
 
   /** Empty for a column of measures or long texts. */
   public Optional<ValueSketch> sketch(ColumnName column) {
-    return database.query("SELECT sketch FROM sketches WHERE column_id = (" + COLUMN_ID + ")", row -> row.getBytes(1), column.table().schema(), column.table().table(), column.column())
-        .stream().findFirst().map(ValueSketch::fromBytes);
+    return database
+        .query(
+            "SELECT sketch FROM sketches WHERE column_id = (" + COLUMN_ID + ")",
+            row -> row.getBytes(1),
+            column.table().schema(),
+            column.table().table(),
+            column.column())
+        .stream()
+        .findFirst()
+        .map(ValueSketch::fromBytes);
   }
 
   /** The table's suspect cells as the last {@code index} found them, worst first. */
@@ -226,23 +265,44 @@ public final class IndexStore implements AutoCloseable {
   }
 
   private List<TableProfile> readProfiles(String condition, Object... parameters) {
-    return visible("SELECT source_name, profile FROM tables JOIN profiles USING (table_id)" + condition, row -> Json.read(row.getString(2), TableProfile.class), parameters);
+    return visible(
+        "SELECT source_name, profile FROM tables JOIN profiles USING (table_id)" + condition,
+        row -> Json.read(row.getString(2), TableProfile.class),
+        parameters);
   }
 
   private List<Edge> readEdges(String condition, Object... parameters) {
     Set<String> sources = visibleSources.get();
-    return database.query(
-            "SELECT a.source_name, b.source_name, edge FROM edges CROSS JOIN tables a ON a.table_id = from_id CROSS JOIN tables b ON b.table_id = to_id WHERE " + condition + " ORDER BY edges.rowid",
-            row -> sources.contains(row.getString(1)) && sources.contains(row.getString(2)) ? Optional.of(Json.read(row.getString(3), Edge.class)) : Optional.<Edge>empty(),
+    return database
+        .query(
+            "SELECT a.source_name, b.source_name, edge FROM edges CROSS JOIN tables a ON a.table_id"
+                + " = from_id CROSS JOIN tables b ON b.table_id = to_id WHERE "
+                + condition
+                + " ORDER BY edges.rowid",
+            row ->
+                sources.contains(row.getString(1)) && sources.contains(row.getString(2))
+                    ? Optional.of(Json.read(row.getString(3), Edge.class))
+                    : Optional.<Edge>empty(),
             parameters)
-        .stream().flatMap(Optional::stream).toList();
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   /** The rows whose source is in the workspace as it was indexed. */
   private <T> List<T> visible(String sql, Database.RowReader<T> reader, Object... parameters) {
     Set<String> sources = visibleSources.get();
-    return database.query(sql, row -> sources.contains(row.getString("source_name")) ? Optional.of(reader.read(row)) : Optional.<T>empty(), parameters)
-        .stream().flatMap(Optional::stream).toList();
+    return database
+        .query(
+            sql,
+            row ->
+                sources.contains(row.getString("source_name"))
+                    ? Optional.of(reader.read(row))
+                    : Optional.<T>empty(),
+            parameters)
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private static Suspect suspect(ResultSet row) throws SQLException {

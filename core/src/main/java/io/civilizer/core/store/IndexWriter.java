@@ -1,12 +1,11 @@
 package io.civilizer.core.store;
 
-import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.core.name.NameLookup;
-import org.jspecify.annotations.Nullable;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Suggestion;
 import io.civilizer.core.quality.Suspect;
@@ -17,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Changes the index in one transaction, so that readers see the old index or the new one. */
 public final class IndexWriter implements AutoCloseable {
@@ -67,7 +67,8 @@ public final class IndexWriter implements AutoCloseable {
             "Cannot use " + IndexStore.file(workspace) + ": it is damaged. Delete it.");
       }
       IndexWriter writer = new IndexWriter(store, configuration);
-      for (String source : store.database.query("SELECT source_name FROM sources", row -> row.getString(1))) {
+      for (String source :
+          store.database.query("SELECT source_name FROM sources", row -> row.getString(1))) {
         if (store.status(source).isEmpty()) {
           writer.tablesOf(source).forEach(writer::dropTable);
           store.database.update("DELETE FROM sources WHERE source_name = ?", source);
@@ -75,7 +76,8 @@ public final class IndexWriter implements AutoCloseable {
       }
       // Rows that arrive in no order are gathered here, and enter their index sorted.
       store.database.script(
-          "PRAGMA cache_size = -65536; CREATE TEMP TABLE new_postings (kind, term, column_id, amount); CREATE TEMP TABLE new_pieces (piece, word)");
+          "PRAGMA cache_size = -65536; CREATE TEMP TABLE new_postings (kind, term, column_id,"
+              + " amount); CREATE TEMP TABLE new_pieces (piece, word)");
       return writer;
     } catch (RuntimeException failure) {
       store.close();
@@ -108,30 +110,64 @@ public final class IndexWriter implements AutoCloseable {
     TableName table = entry.name();
     deleteColumns(table);
     long id =
-        database.query(
-            "INSERT INTO tables VALUES (NULL, ?, ?, ?3, ?, ?5) ON CONFLICT DO UPDATE SET source_name = ?3, sampled_rows = ?5 RETURNING table_id",
-            row -> row.getLong(1), table.schema(), table.table(), entry.profile.source(), NameLookup.letters(table.table()), entry.profile.sampledRows()).get(0);
-    database.update("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)", id, entry.wordsJson, entry.profileJson);
+        database
+            .query(
+                "INSERT INTO tables VALUES (NULL, ?, ?, ?3, ?, ?5) ON CONFLICT DO UPDATE SET"
+                    + " source_name = ?3, sampled_rows = ?5 RETURNING table_id",
+                row -> row.getLong(1),
+                table.schema(),
+                table.table(),
+                entry.profile.source(),
+                NameLookup.letters(table.table()),
+                entry.profile.sampledRows())
+            .get(0);
+    database.update(
+        "INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)", id, entry.wordsJson, entry.profileJson);
     for (TableEntry.ColumnEntry column : entry.columns) {
       ColumnProfile profile = column.profile();
       long columnId =
-          database.query("INSERT INTO columns VALUES (NULL, ?, ?, ?, ?, ?) RETURNING column_id", row -> row.getLong(1),
-              id, profile.name(), NameLookup.letters(profile.name()), number(profile, profile.min()), number(profile, profile.max())).get(0);
-      column.sketch().ifPresent(sketch -> database.update("INSERT INTO sketches VALUES (?, ?)", columnId, sketch));
-      column.postings().forEach((kind, terms) -> database.update("INSERT INTO new_postings SELECT ?, key, ?, value FROM json_each(?)", kind.code, columnId, terms));
+          database
+              .query(
+                  "INSERT INTO columns VALUES (NULL, ?, ?, ?, ?, ?) RETURNING column_id",
+                  row -> row.getLong(1),
+                  id,
+                  profile.name(),
+                  NameLookup.letters(profile.name()),
+                  number(profile, profile.min()),
+                  number(profile, profile.max()))
+              .get(0);
+      column
+          .sketch()
+          .ifPresent(
+              sketch -> database.update("INSERT INTO sketches VALUES (?, ?)", columnId, sketch));
+      column
+          .postings()
+          .forEach(
+              (kind, terms) ->
+                  database.update(
+                      "INSERT INTO new_postings SELECT ?, key, ?, value FROM json_each(?)",
+                      kind.code,
+                      columnId,
+                      terms));
     }
-    database.update("INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
+    database.update(
+        "INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
     store.loaded.put(table, entry.profile);
   }
 
   public void putProfile(TableProfile profile) {
-    database.update("UPDATE profiles SET profile = ? WHERE table_id = " + TABLE_ID, Json.write(profile), profile.name().schema(), profile.name().table());
+    database.update(
+        "UPDATE profiles SET profile = ? WHERE table_id = " + TABLE_ID,
+        Json.write(profile),
+        profile.name().schema(),
+        profile.name().table());
     store.loaded.put(profile.name(), profile);
   }
 
   public void dropTable(TableName table) {
     deleteColumns(table);
-    database.update("DELETE FROM profiles WHERE table_id = " + TABLE_ID, table.schema(), table.table());
+    database.update(
+        "DELETE FROM profiles WHERE table_id = " + TABLE_ID, table.schema(), table.table());
     delete(table, "tables", "suspects");
     store.loaded.remove(table);
   }
@@ -141,7 +177,14 @@ public final class IndexWriter implements AutoCloseable {
     for (Edge edge : edges) {
       TableName from = edge.from().table();
       TableName to = edge.to().table();
-      database.update("INSERT INTO edges VALUES (?, " + TABLE_ID + ", " + TABLE_ID + ", ?)", edge.relation().name(), from.schema(), from.table(), to.schema(), to.table(), Json.write(edge));
+      database.update(
+          "INSERT INTO edges VALUES (?, " + TABLE_ID + ", " + TABLE_ID + ", ?)",
+          edge.relation().name(),
+          from.schema(),
+          from.table(),
+          to.schema(),
+          to.table(),
+          Json.write(edge));
     }
   }
 
@@ -193,7 +236,12 @@ public final class IndexWriter implements AutoCloseable {
 
   /** Their postings go at the commit, in one pass: no column's id is ever used again. */
   private void deleteColumns(TableName table) {
-    List<Long> ids = database.query("DELETE FROM columns WHERE table_id = " + TABLE_ID + " RETURNING column_id", row -> row.getLong(1), table.schema(), table.table());
+    List<Long> ids =
+        database.query(
+            "DELETE FROM columns WHERE table_id = " + TABLE_ID + " RETURNING column_id",
+            row -> row.getLong(1),
+            table.schema(),
+            table.table());
     ids.forEach(id -> database.update("DELETE FROM sketches WHERE column_id = ?", id));
     hasDeleted |= !ids.isEmpty();
   }

@@ -1,11 +1,12 @@
 package io.civilizer.core.store;
 
-import java.util.stream.Stream;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
 import java.util.List;
 import java.util.Optional;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.name.ColumnName;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** The index's inverted lists: which columns have a word, a name or a value. */
 public final class Postings {
   /** Marks a piece that is a word written backwards, by which its ending is found. */
@@ -15,8 +16,8 @@ public final class Postings {
   private static final int NEIGHBOURS = 3_000;
 
   private static final String SELECT =
-      "SELECT schema_name, table_name, column_name, source_name, sampled_rows, p.term, p.amount FROM (%s) p"
-          + " CROSS JOIN columns USING (column_id) CROSS JOIN tables USING (table_id)";
+      "SELECT schema_name, table_name, column_name, source_name, sampled_rows, p.term, p.amount"
+          + " FROM (%s) p CROSS JOIN columns USING (column_id) CROSS JOIN tables USING (table_id)";
 
   /** What a term is of. Its code is stored. */
   public enum Kind {
@@ -59,12 +60,25 @@ public final class Postings {
 
   /** The columns with the greatest amounts of the term. */
   public List<Posting> top(Kind kind, String term, int limit) {
-    return read("SELECT * FROM postings WHERE kind = ? AND term = ? ORDER BY amount DESC LIMIT ?", kind.code, term, limit);
+    return read(
+        "SELECT * FROM postings WHERE kind = ? AND term = ? ORDER BY amount DESC LIMIT ?",
+        kind.code,
+        term,
+        limit);
   }
 
   public Optional<Posting> in(Kind kind, String term, ColumnName column) {
-    return read("SELECT * FROM postings WHERE kind = ? AND term = ? AND column_id = (" + IndexStore.COLUMN_ID + ")",
-        kind.code, term, column.table().schema(), column.table().table(), column.column()).stream().findFirst();
+    return read(
+            "SELECT * FROM postings WHERE kind = ? AND term = ? AND column_id = ("
+                + IndexStore.COLUMN_ID
+                + ")",
+            kind.code,
+            term,
+            column.table().schema(),
+            column.table().table(),
+            column.column())
+        .stream()
+        .findFirst();
   }
 
   /** Every single word of every column's values. */
@@ -75,7 +89,9 @@ public final class Postings {
   /** The words that start or end as this one does, one of which any single slip leaves. */
   public List<String> neighbours(String word) {
     int half = Math.max(1, (word.length() - 1) / 2);
-    return Stream.of(word.substring(0, half), BACKWARDS + new StringBuilder(word.substring(word.length() - half)).reverse())
+    return Stream.of(
+            word.substring(0, half),
+            BACKWARDS + new StringBuilder(word.substring(word.length() - half)).reverse())
         .flatMap(piece -> startingWith(piece, word.length() - 2, word.length() + 2).stream())
         .distinct()
         .toList();
@@ -88,30 +104,61 @@ public final class Postings {
 
   /** In how many tables a topic is. */
   public long tablesWith(String topic) {
-    return database.query("SELECT tables FROM topics WHERE term = ?", row -> row.getLong(1), topic).stream().findFirst().orElse(0L);
+    return database
+        .query("SELECT tables FROM topics WHERE term = ?", row -> row.getLong(1), topic)
+        .stream()
+        .findFirst()
+        .orElse(0L);
   }
 
   /** The columns whose range overlaps this one most, as a share of their own. */
   public List<Span> overlapping(double low, double high, long limit) {
-    return database.query(
-            "SELECT * FROM columns CROSS JOIN tables USING (table_id) WHERE low <= ?2 AND high >= ?1"
-                + " ORDER BY coalesce((min(high, ?2) - max(low, ?1)) / nullif(high - low, 0), 1) DESC LIMIT ?3",
-            row -> isVisible.test(row.getString("source_name")) ? Optional.of(new Span(Database.column(row), row.getDouble("low"), row.getDouble("high"))) : Optional.<Span>empty(),
-            low, high, limit)
-        .stream().flatMap(Optional::stream).toList();
+    return database
+        .query(
+            "SELECT * FROM columns CROSS JOIN tables USING (table_id) WHERE low <= ?2 AND high >="
+                + " ?1 ORDER BY coalesce((min(high, ?2) - max(low, ?1)) / nullif(high - low, 0), 1)"
+                + " DESC LIMIT ?3",
+            row ->
+                isVisible.test(row.getString("source_name"))
+                    ? Optional.of(
+                        new Span(Database.column(row), row.getDouble("low"), row.getDouble("high")))
+                    : Optional.<Span>empty(),
+            low,
+            high,
+            limit)
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private List<String> startingWith(String piece, int shortest, int longest) {
-    return database.query("SELECT DISTINCT word FROM pieces WHERE piece >= ?1 AND piece < ?1 || char(1114111) AND length(word) BETWEEN ?2 AND ?3 LIMIT ?4",
-        row -> row.getString(1), piece, shortest, longest, NEIGHBOURS);
+    return database.query(
+        "SELECT DISTINCT word FROM pieces WHERE piece >= ?1 AND piece < ?1 || char(1114111) AND"
+            + " length(word) BETWEEN ?2 AND ?3 LIMIT ?4",
+        row -> row.getString(1),
+        piece,
+        shortest,
+        longest,
+        NEIGHBOURS);
   }
 
   private List<Posting> read(String postings, Object... parameters) {
-    return database.query(SELECT.replace("%s", postings),
-            row -> isVisible.test(row.getString(4))
-                ? Optional.of(new Posting(new TableName(row.getString(1), row.getString(2)).column(row.getString(3)), row.getString(6), row.getDouble(7), row.getLong(5)))
-                : Optional.<Posting>empty(),
+    return database
+        .query(
+            SELECT.replace("%s", postings),
+            row ->
+                isVisible.test(row.getString(4))
+                    ? Optional.of(
+                        new Posting(
+                            new TableName(row.getString(1), row.getString(2))
+                                .column(row.getString(3)),
+                            row.getString(6),
+                            row.getDouble(7),
+                            row.getLong(5)))
+                    : Optional.<Posting>empty(),
             parameters)
-        .stream().flatMap(Optional::stream).toList();
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
   }
 }

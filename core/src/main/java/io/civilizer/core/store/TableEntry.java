@@ -1,23 +1,24 @@
 package io.civilizer.core.store;
 
-import io.civilizer.core.union.TableWords;
-import io.civilizer.core.profile.ValueSketch;
-import java.util.ArrayList;
 import io.civilizer.core.name.NameLookup;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.profile.Profiler;
-import io.civilizer.core.profile.ColumnProfile;
-import java.util.Optional;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Profiler;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.union.TableWords;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.stream.Stream;
 import java.util.List;
-import io.civilizer.core.profile.TableProfile;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A table's rows for the index, made ready on any thread so that the one writer only inserts. */
 public final class TableEntry {
   /** As many of a column's smallest hashes as find any column that shares half of its values. */
@@ -35,13 +36,23 @@ public final class TableEntry {
   final String pieces;
 
   /** {@code postings} holds, for each kind, a JSON object of terms and amounts. */
-  record ColumnEntry(ColumnProfile profile, Optional<byte[]> sketch, Map<Postings.Kind, String> postings) {}
+  record ColumnEntry(
+      ColumnProfile profile, Optional<byte[]> sketch, Map<Postings.Kind, String> postings) {}
 
   public TableEntry(Profiler.Result result) {
     profile = result.profile();
     profileJson = Json.write(profile);
     TableWords words =
-        TableWords.of(profile.columns().stream().map(column -> new TableWords.Input(column.name(), column.type(), column.domain(), result.keywords().getOrDefault(column.name(), Map.of()))).toList());
+        TableWords.of(
+            profile.columns().stream()
+                .map(
+                    column ->
+                        new TableWords.Input(
+                            column.name(),
+                            column.type(),
+                            column.domain(),
+                            result.keywords().getOrDefault(column.name(), Map.of())))
+                .toList());
     wordsJson = Json.write(words);
     Map<String, Long> tableName = nameTerms(profile.name().table());
     Set<String> vocabulary = new HashSet<>(tableName.keySet());
@@ -51,12 +62,35 @@ public final class TableEntry {
       Map<String, Long> name = nameTerms(column.name());
       vocabulary.addAll(keywords.keySet());
       vocabulary.addAll(name.keySet());
-      Map<String, Long> hashes = sketch.stream().flatMapToLong(values -> Arrays.stream(values.smallest(INDEXED_HASHES))).boxed().collect(Collectors.toMap(Postings::term, hash -> 1L));
-      columns.add(new ColumnEntry(column, sketch.map(ValueSketch::toBytes),
-          Map.of(Postings.Kind.VALUE, Json.write(keywords), Postings.Kind.NAME, Json.write(name), Postings.Kind.TABLE_NAME, Json.write(tableName),
-              Postings.Kind.HASH, Json.write(hashes), Postings.Kind.TOPIC, Json.write(columns.isEmpty() ? words.terms() : Map.of()))));
+      Map<String, Long> hashes =
+          sketch.stream()
+              .flatMapToLong(values -> Arrays.stream(values.smallest(INDEXED_HASHES)))
+              .boxed()
+              .collect(Collectors.toMap(Postings::term, hash -> 1L));
+      columns.add(
+          new ColumnEntry(
+              column,
+              sketch.map(ValueSketch::toBytes),
+              Map.of(
+                  Postings.Kind.VALUE,
+                  Json.write(keywords),
+                  Postings.Kind.NAME,
+                  Json.write(name),
+                  Postings.Kind.TABLE_NAME,
+                  Json.write(tableName),
+                  Postings.Kind.HASH,
+                  Json.write(hashes),
+                  Postings.Kind.TOPIC,
+                  Json.write(columns.isEmpty() ? words.terms() : Map.of()))));
     }
-    pieces = Json.write(vocabulary.stream().filter(word -> word.length() <= LONGEST_WORD && word.chars().allMatch(Character::isLetter)).flatMap(TableEntry::pieces).toList());
+    pieces =
+        Json.write(
+            vocabulary.stream()
+                .filter(
+                    word ->
+                        word.length() <= LONGEST_WORD && word.chars().allMatch(Character::isLetter))
+                .flatMap(TableEntry::pieces)
+                .toList());
   }
 
   public TableName name() {
@@ -66,12 +100,15 @@ public final class TableEntry {
   /** A shorter name has more of each of its words, and so comes first among many. */
   private static Map<String, Long> nameTerms(String name) {
     List<String> terms = Text.nameTerms(name);
-    return Stream.concat(terms.stream(), Stream.of(Text.singular(NameLookup.letters(name)))).distinct().collect(Collectors.toMap(term -> term, term -> (long) -terms.size()));
+    return Stream.concat(terms.stream(), Stream.of(Text.singular(NameLookup.letters(name))))
+        .distinct()
+        .collect(Collectors.toMap(term -> term, term -> (long) -terms.size()));
   }
 
   private static Stream<List<String>> pieces(String word) {
     return Stream.concat(
-            IntStream.range(0, Text.isUnspaced(word) ? Math.max(1, word.length() - 1) : 1).mapToObj(word::substring),
+            IntStream.range(0, Text.isUnspaced(word) ? Math.max(1, word.length() - 1) : 1)
+                .mapToObj(word::substring),
             Stream.of(Postings.BACKWARDS + new StringBuilder(word).reverse()))
         .map(piece -> List.of(piece, word));
   }

@@ -1,12 +1,13 @@
 package io.civilizer.core.text;
 
-import com.google.common.base.CharMatcher;
-import java.util.function.UnaryOperator;
-import java.util.Map;
-import java.util.HashMap;
 import static java.util.stream.Collectors.joining;
-import java.util.Set;
+
+import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** The one place that scores how alike two texts are. Callers normalise first. */
@@ -49,7 +50,11 @@ public final class Similarity {
       return distance.apply(a, b);
     }
     Map<Integer, Integer> codes = new HashMap<>();
-    UnaryOperator<String> recoded = text -> text.chars().mapToObj(c -> Character.toString(codes.computeIfAbsent(c, key -> codes.size()))).collect(joining());
+    UnaryOperator<String> recoded =
+        text ->
+            text.chars()
+                .mapToObj(c -> Character.toString(codes.computeIfAbsent(c, key -> codes.size())))
+                .collect(joining());
     return distance.apply(recoded.apply(a), recoded.apply(b));
   }
 

@@ -1,12 +1,12 @@
 package io.civilizer.core.text;
 
-import java.util.regex.Matcher;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The one place that normalises text and splits it into words. */
@@ -14,12 +14,21 @@ public final class Text {
   private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f]+");
   private static final Pattern PADDED_NUMBER = Pattern.compile("0*(\\d+?)(?:\\.0)?");
   private static final Set<Character.UnicodeScript> UNSPACED =
-      Set.of(Character.UnicodeScript.HANGUL, Character.UnicodeScript.HAN, Character.UnicodeScript.HIRAGANA, Character.UnicodeScript.KATAKANA);
+      Set.of(
+          Character.UnicodeScript.HANGUL,
+          Character.UnicodeScript.HAN,
+          Character.UnicodeScript.HIRAGANA,
+          Character.UnicodeScript.KATAKANA);
   private static final Splitter WORDS =
-      Splitter.on(CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c) && !Character.isSurrogate(c) && !isMark(c)).precomputed()).omitEmptyStrings();
+      Splitter.on(
+              CharMatcher.forPredicate(
+                      c -> !Character.isLetterOrDigit(c) && !Character.isSurrogate(c) && !isMark(c))
+                  .precomputed())
+          .omitEmptyStrings();
   private static final Pattern CAMEL_HUMP =
       Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
-  private static final Pattern DIGIT_EDGE = Pattern.compile("(?<=\\p{L})(?=\\d)|(?<=\\d)(?=\\p{L})");
+  private static final Pattern DIGIT_EDGE =
+      Pattern.compile("(?<=\\p{L})(?=\\d)|(?<=\\d)(?=\\p{L})");
   private static final Set<String> NULL_MARKERS =
       Set.of("", "-", "?", "na", "n/a", "#n/a", "null", "none", "nan", "\\n");
 
@@ -45,11 +54,13 @@ public final class Text {
 
   /** Whether the word is of a script that writes compounds and particles without spaces. */
   public static boolean isUnspaced(String word) {
-    return word.codePoints().anyMatch(c -> c >= 0x3040 && UNSPACED.contains(Character.UnicodeScript.of(c)));
+    return word.codePoints()
+        .anyMatch(c -> c >= 0x3040 && UNSPACED.contains(Character.UnicodeScript.of(c)));
   }
 
   private static boolean isMark(char c) {
-    return Character.getType(c) == Character.NON_SPACING_MARK || Character.getType(c) == Character.COMBINING_SPACING_MARK;
+    return Character.getType(c) == Character.NON_SPACING_MARK
+        || Character.getType(c) == Character.COMBINING_SPACING_MARK;
   }
 
   /** The normalised words of a value. */
@@ -62,9 +73,13 @@ public final class Text {
     return words(CAMEL_HUMP.matcher(name).replaceAll(" "));
   }
 
-  /** The words of a name as it is indexed and compared: in the singular, and without numbers' joins. */
+  /**
+   * The words of a name as it is indexed and compared: in the singular, and without numbers' joins.
+   */
   public static List<String> nameTerms(String name) {
-    return nameWords(DIGIT_EDGE.matcher(name).replaceAll(" ")).stream().map(Text::singular).toList();
+    return nameWords(DIGIT_EDGE.matcher(name).replaceAll(" ")).stream()
+        .map(Text::singular)
+        .toList();
   }
 
   /** An English plural without its ending; good enough to compare names, not to show. */

@@ -19,7 +19,9 @@ final class Alignment {
   /** A pair made by type and order alone is a guess, and must count for less than evidence. */
   private static final double BY_POSITION = 0.85;
 
-  /** Two columns by their positions, the evidence for pairing them, and its strength from 0 to 1. */
+  /**
+   * Two columns by their positions, the evidence for pairing them, and its strength from 0 to 1.
+   */
   record Link(int from, int to, double name, double values, double strength) {
     boolean byName() {
       return name >= WEAKEST_LINK;

@@ -1,10 +1,10 @@
 package io.civilizer.core.union;
 
-import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
 import static io.civilizer.core.type.ColumnType.BIGINT;
 import static io.civilizer.core.type.ColumnType.DATE;
 import static io.civilizer.core.type.ColumnType.DOUBLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
 
 import com.google.common.hash.Hashing;
 import io.civilizer.core.text.Text;

@@ -1,9 +1,9 @@
 package io.civilizer.core.workspace;
 
-import io.civilizer.core.setting.Settings;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.setting.Settings;
 import java.util.Map;
 
 /**

@@ -1,12 +1,12 @@
 package io.civilizer.core.workspace;
 
-import io.civilizer.core.setting.Settings;
-import io.civilizer.core.setting.Setting;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.setting.Settings;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package io.civilizer.core.workspace;
 
-import io.civilizer.core.setting.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.CacheBuilder;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.SourceDefinition;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

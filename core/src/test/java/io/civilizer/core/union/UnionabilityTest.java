@@ -115,7 +115,8 @@ class UnionabilityTest {
             table(text("고객이름", "김민준"), plain("주문금액", BIGINT), text("지역", "서울", "부산")),
             table(plain("총주문금액", BIGINT), text("도시", "서울", "부산"), text("고객 이름", "이서연")));
     assertThat(match.mapping())
-        .containsExactly(new Pair("고객이름", "고객 이름"), new Pair("주문금액", "총주문금액"), new Pair("지역", "도시"));
+        .containsExactly(
+            new Pair("고객이름", "고객 이름"), new Pair("주문금액", "총주문금액"), new Pair("지역", "도시"));
     assertThat(match.score()).isGreaterThan(0.7);
   }
 

@@ -23,7 +23,12 @@ public final class Bench {
                   Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of))
               .run(report);
       case "files" -> new FilesBench(folder, scale, runs).run(report, data);
-      case "accuracy" -> new AccuracyBench(folder, scale).run(report, data.orElseThrow(() -> new IllegalArgumentException("Give the folder of the data.")));
+      case "accuracy" ->
+          new AccuracyBench(folder, scale)
+              .run(
+                  report,
+                  data.orElseThrow(
+                      () -> new IllegalArgumentException("Give the folder of the data.")));
       case "index" -> new IndexBench(folder, scale).run(report);
       default -> throw new IllegalArgumentException("There is no benchmark " + arguments[0] + ".");
     }

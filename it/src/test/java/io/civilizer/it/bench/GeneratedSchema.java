@@ -1,22 +1,24 @@
 package io.civilizer.it.bench;
 
-import java.util.function.IntFunction;
-import java.util.Random;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
-import java.util.LinkedHashSet;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.Map;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import static java.util.stream.Collectors.joining;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** A random database of small tables, most with serial keys, whose references are known. */
 final class GeneratedSchema {
   /** How a reference is named. The words themselves are of no language. */
@@ -44,24 +46,45 @@ final class GeneratedSchema {
       String name = naming == Naming.BY_TABLE ? fresh(random, taken) : "t" + number;
       int rows = (int) Math.round(Math.exp(1.6 + 3.7 * random.nextDouble()));
       Map<String, IntFunction<String>> columns = new LinkedHashMap<>();
-      Function<String, String> label = word -> naming == Naming.BLIND ? "c" + (columns.size() + 1) : word;
+      Function<String, String> label =
+          word -> naming == Naming.BLIND ? "c" + (columns.size() + 1) : word;
       String prefix = random.nextInt(6) == 0 ? word(random).toUpperCase(Locale.ROOT) + "-" : "";
-      Table table = new Table(name, label.apply(naming == Naming.BY_TABLE ? "nr" : fresh(random, taken)), IntStream.rangeClosed(1, rows).mapToObj(row -> prefix + row).toList());
+      Table table =
+          new Table(
+              name,
+              label.apply(naming == Naming.BY_TABLE ? "nr" : fresh(random, taken)),
+              IntStream.rangeClosed(1, rows).mapToObj(row -> prefix + row).toList());
       columns.put(table.key(), table.keys()::get);
       List<String> words = Stream.generate(() -> word(random)).limit(rows).toList();
       columns.put(label.apply("titel"), row -> words.get(row) + " " + words.get(row / 3));
       Set<Table> parents = new LinkedHashSet<>();
-      IntStream.range(0, tables.isEmpty() ? 0 : random.nextInt(3)).forEach(unused -> parents.add(tables.get(tables.size() - 1 - random.nextInt(Math.min(150, tables.size())))));
+      IntStream.range(0, tables.isEmpty() ? 0 : random.nextInt(3))
+          .forEach(
+              unused ->
+                  parents.add(
+                      tables.get(
+                          tables.size() - 1 - random.nextInt(Math.min(150, tables.size())))));
       for (Table parent : parents) {
-        String column = label.apply(naming == Naming.BY_TABLE ? parent.name() + "_nr" : parent.key());
+        String column =
+            label.apply(naming == Naming.BY_TABLE ? parent.name() + "_nr" : parent.key());
         columns.put(column, row -> parent.keys().get(random.nextInt(parent.keys().size())));
         links.add(KeySet.link(name, List.of(column), parent.name(), List.of(parent.key())));
       }
       int most = 2 + random.nextInt(30);
-      columns.put(label.apply("anzahl"), row -> "" + (1 + (int) (most * Math.pow(random.nextDouble(), 2))));
-      columns.put(label.apply(word(random) + "_wert"), row -> BigDecimal.valueOf(random.nextInt(100_000), 2).toPlainString());
-      KeySet.write(folder.resolve(name + ".csv"),
-          Stream.concat(Stream.of(List.copyOf(columns.keySet())), IntStream.range(0, rows).mapToObj(row -> columns.values().stream().map(column -> column.apply(row)).toList())).toList());
+      columns.put(
+          label.apply("anzahl"), row -> "" + (1 + (int) (most * Math.pow(random.nextDouble(), 2))));
+      columns.put(
+          label.apply(word(random) + "_wert"),
+          row -> BigDecimal.valueOf(random.nextInt(100_000), 2).toPlainString());
+      KeySet.write(
+          folder.resolve(name + ".csv"),
+          Stream.concat(
+                  Stream.of(List.copyOf(columns.keySet())),
+                  IntStream.range(0, rows)
+                      .mapToObj(
+                          row ->
+                              columns.values().stream().map(column -> column.apply(row)).toList()))
+              .toList());
       primary.add(KeySet.key(name, List.of(table.key())));
       tables.add(table);
     }
@@ -73,6 +96,12 @@ final class GeneratedSchema {
   }
 
   private static String word(Random random) {
-    return IntStream.range(0, 3).mapToObj(syllable -> "" + "bdfghklmnprtvz".charAt(random.nextInt(14)) + "aeiou".charAt(random.nextInt(5))).collect(joining());
+    return IntStream.range(0, 3)
+        .mapToObj(
+            syllable ->
+                ""
+                    + "bdfghklmnprtvz".charAt(random.nextInt(14))
+                    + "aeiou".charAt(random.nextInt(5)))
+        .collect(joining());
   }
 }

@@ -1,11 +1,12 @@
 package io.civilizer.it.bench;
 
-import java.nio.file.Path;
 import io.civilizer.it.TestWorkspace;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
-import java.sql.Connection;
 import java.util.Locale;
+
 /** The time of {@code index} beside DuckDB's {@code SUMMARIZE}, and as a lake grows tenfold. */
 final class IndexBench {
   private static final int WARM_RUNS = 30;
@@ -20,7 +21,8 @@ final class IndexBench {
 
   void run(Report report) throws Exception {
     try (Scratch scratch = new Scratch(folder)) {
-      Path files = new Tpch(folder.resolve("tpch-" + scale), scale).asCsv(scratch.path().resolve("tpch"));
+      Path files =
+          new Tpch(folder.resolve("tpch-" + scale), scale).asCsv(scratch.path().resolve("tpch"));
       long start = System.nanoTime();
       try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
         for (String table : Tpch.tables()) {
@@ -29,7 +31,15 @@ final class IndexBench {
       }
       double peer = (System.nanoTime() - start) / 1e9;
       double ours = index(workspace(files), "1g");
-      report.target(String.format(Locale.ROOT, "TPC-H as CSV: %.1f s against SUMMARIZE's %.1f s, %.2f times", ours, peer, ours / peer), "at most 3, in a 1 GB heap", ours <= 3 * peer);
+      report.target(
+          String.format(
+              Locale.ROOT,
+              "TPC-H as CSV: %.1f s against SUMMARIZE's %.1f s, %.2f times",
+              ours,
+              peer,
+              ours / peer),
+          "at most 3, in a 1 GB heap",
+          ours <= 3 * peer);
       compareLakes(report, scratch.path());
     }
   }
@@ -37,37 +47,77 @@ final class IndexBench {
   private void compareLakes(Report report, Path scratch) throws Exception {
     int tables = (int) Math.max(10, 1_000 * scale);
     // One seed makes the small lake the start of the large one, so the same calls suit both.
-    Path first = GeneratedSchema.write(scratch.resolve("small"), GeneratedSchema.Naming.BY_TABLE, tables, 2).tables();
+    Path first =
+        GeneratedSchema.write(scratch.resolve("small"), GeneratedSchema.Naming.BY_TABLE, tables, 2)
+            .tables();
     TestWorkspace small = workspace(first);
-    TestWorkspace large = workspace(GeneratedSchema.write(scratch.resolve("large"), GeneratedSchema.Naming.BY_TABLE, 10 * tables, 2).tables());
+    TestWorkspace large =
+        workspace(
+            GeneratedSchema.write(
+                    scratch.resolve("large"), GeneratedSchema.Naming.BY_TABLE, 10 * tables, 2)
+                .tables());
     double few = index(small, "2g");
     double many = index(large, "2g");
-    report.target(String.format(Locale.ROOT, "%d tables: %.1f s against %.1f s for %d, %.1f times", 10 * tables, many, few, tables, many / few), "at most 12, in a 2 GB heap", many <= 12 * few);
+    report.target(
+        String.format(
+            Locale.ROOT,
+            "%d tables: %.1f s against %.1f s for %d, %.1f times",
+            10 * tables,
+            many,
+            few,
+            tables,
+            many / few),
+        "at most 12, in a 2 GB heap",
+        many <= 12 * few);
     String table = AccuracyBench.children(first).get(0).replace(".csv", "");
     String value = KeySet.rows(first.resolve(table + ".csv")).get(1).get(1);
-    try (Connection a = small.connect(); Connection b = large.connect()) {
-      for (String call : List.of("search('" + value + "')", "search('titel')", "joinable('" + table + "')", "unionable('" + table + "')")) {
+    try (Connection a = small.connect();
+        Connection b = large.connect()) {
+      for (String call :
+          List.of(
+              "search('" + value + "')",
+              "search('titel')",
+              "joinable('" + table + "')",
+              "unionable('" + table + "')")) {
         String sql = "SELECT * FROM " + call;
         Timing.of(a, sql, WARM_RUNS);
         Timing.of(b, sql, WARM_RUNS);
         double before = Timing.of(a, sql, WARM_RUNS).millis();
         double after = Timing.of(b, sql, WARM_RUNS).millis();
-        report.target(String.format(Locale.ROOT, "%s: %.0f ms on the large lake, %.0f ms on the small", call, after, before), "at most 3 times", after <= 3 * before);
+        report.target(
+            String.format(
+                Locale.ROOT,
+                "%s: %.0f ms on the large lake, %.0f ms on the small",
+                call,
+                after,
+                before),
+            "at most 3 times",
+            after <= 3 * before);
       }
     }
     String sql = "SELECT count(*) FROM joinable('" + table + "')";
     String cold = Jvm.run("64m", FirstQuery.class, "jdbc:civilizer:" + large.folder, sql);
-    report.target("Connecting to the large lake, and joinable: " + cold.replaceFirst(" .*", " ms"), "passes in a 64 MB heap", !cold.equals("no"));
+    report.target(
+        "Connecting to the large lake, and joinable: " + cold.replaceFirst(" .*", " ms"),
+        "passes in a 64 MB heap",
+        !cold.equals("no"));
   }
 
   private static TestWorkspace workspace(Path files) {
-    TestWorkspace workspace = new TestWorkspace(files.resolveSibling(files.getFileName() + "-workspace"));
+    TestWorkspace workspace =
+        new TestWorkspace(files.resolveSibling(files.getFileName() + "-workspace"));
     workspace.succeed("add", "files", files.toString());
     return workspace;
   }
 
   /** The seconds that a new process takes. */
   private static double index(TestWorkspace workspace, String heap) throws Exception {
-    return Long.parseLong(Jvm.run(heap, FirstQuery.class, "jdbc:civilizer:" + workspace.folder, "CALL refresh_index()")) / 1e3;
+    return Long.parseLong(
+            Jvm.run(
+                heap,
+                FirstQuery.class,
+                "jdbc:civilizer:" + workspace.folder,
+                "CALL refresh_index()"))
+        / 1e3;
   }
 }

@@ -1,7 +1,7 @@
 package io.civilizer.it.bench;
 
-import java.util.Locale;
 import java.io.PrintStream;
+import java.util.Locale;
 
 /** Prints a benchmark's figures, each beside its target, and counts the targets met. */
 final class Report {
@@ -24,7 +24,8 @@ final class Report {
   }
 
   void atLeast(String name, double figure, double least) {
-    target(String.format(Locale.ROOT, "%s: %.3f", name, figure), "at least " + least, figure >= least);
+    target(
+        String.format(Locale.ROOT, "%s: %.3f", name, figure), "at least " + least, figure >= least);
   }
 
   void finish() {

@@ -1,10 +1,10 @@
 package io.civilizer.it.bench;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import java.nio.file.Files;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A folder for one run of a benchmark. */
 final class Scratch implements AutoCloseable {

@@ -77,9 +77,11 @@ final class Tpch {
   /** Writes a CSV file for each table, and returns their folder. */
   Path asCsv(Path into) throws IOException, SQLException {
     Files.createDirectories(into);
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:"); Statement statement = duck.createStatement()) {
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
       for (String table : tables()) {
-        statement.execute("COPY (FROM '" + file(table) + "') TO '" + into.resolve(table + ".csv") + "'");
+        statement.execute(
+            "COPY (FROM '" + file(table) + "') TO '" + into.resolve(table + ".csv") + "'");
       }
     }
     return into;

@@ -1,23 +1,24 @@
 package io.civilizer.planner.discovery;
 
-import io.civilizer.core.text.Text;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.linkage.Joins;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.store.DecisionStore;
-import io.civilizer.planner.extension.IndexedNames;
-import java.util.regex.Pattern;
-import io.civilizer.core.type.ColumnType;
-import java.util.stream.IntStream;
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.linkage.Joins;
 import io.civilizer.core.linkage.LinkVerdict;
-import io.civilizer.planner.extension.Procedure;
-import io.civilizer.planner.extension.Arguments;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
-import io.civilizer.planner.extension.Context;
-import java.util.List;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.setting.Setting;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.IndexedNames;
 import io.civilizer.planner.extension.Parameter;
+import io.civilizer.planner.extension.Procedure;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /** {@code confirm_link} and {@code reject_link}. */
 public final class LinkProcedures {
   private static final Parameter FROM = Parameter.required("from_columns", ColumnType.TEXT);
@@ -26,8 +27,14 @@ public final class LinkProcedures {
 
   public static final List<Procedure> ALL =
       List.of(
-          new Procedure("confirm_link", List.of(FROM, TO), (arguments, context) -> record(arguments, context, true)),
-          new Procedure("reject_link", List.of(FROM, TO), (arguments, context) -> record(arguments, context, false)));
+          new Procedure(
+              "confirm_link",
+              List.of(FROM, TO),
+              (arguments, context) -> record(arguments, context, true)),
+          new Procedure(
+              "reject_link",
+              List.of(FROM, TO),
+              (arguments, context) -> record(arguments, context, false)));
 
   private LinkProcedures() {}
 
@@ -44,12 +51,28 @@ public final class LinkProcedures {
       ColumnType left = context.index().profile(a.table(), "link").column(a.column()).type();
       ColumnType right = context.index().profile(b.table(), "link").column(b.column()).type();
       if (confirmed && !Joins.canCompare(left, right)) {
-        throw arguments.invalid(TO, "cannot be joined: " + a + " is " + left + ", and " + b + " is " + right);
+        throw arguments.invalid(
+            TO, "cannot be joined: " + a + " is " + left + ", and " + b + " is " + right);
       }
-      coverage = Math.min(coverage, context.index().sketch(a).flatMap(values -> context.index().sketch(b).map(values::containmentIn)).orElse(1.0));
+      coverage =
+          Math.min(
+              coverage,
+              context
+                  .index()
+                  .sketch(a)
+                  .flatMap(values -> context.index().sketch(b).map(values::containmentIn))
+                  .orElse(1.0));
     }
-    if (confirmed && coverage < context.configuration().settings().share(Setting.INCLUSION_THRESHOLD)) {
-      context.warn("Only " + Text.percent(coverage) + " of the values of " + from + " seem to be in " + to + ". If the link is the wrong way round, CALL undo().");
+    if (confirmed
+        && coverage < context.configuration().settings().share(Setting.INCLUSION_THRESHOLD)) {
+      context.warn(
+          "Only "
+              + Text.percent(coverage)
+              + " of the values of "
+              + from
+              + " seem to be in "
+              + to
+              + ". If the link is the wrong way round, CALL undo().");
     }
     try (DecisionStore store = DecisionStore.open(context.workspace())) {
       store.record(new LinkVerdict(from, to, confirmed, coverage, context.user()));
@@ -62,7 +85,15 @@ public final class LinkProcedures {
     IndexedNames names = new IndexedNames(context, "change a link");
     List<String> texts = Identifiers.split(arguments.text(parameter), COMMA);
     TableName table = names.column(texts.get(0)).table();
-    List<ColumnName> columns = IntStream.range(0, texts.size()).mapToObj(index -> names.column(index > 0 && Identifiers.parts(texts.get(index)).size() == 1 ? table + "." + texts.get(index) : texts.get(index))).toList();
+    List<ColumnName> columns =
+        IntStream.range(0, texts.size())
+            .mapToObj(
+                index ->
+                    names.column(
+                        index > 0 && Identifiers.parts(texts.get(index)).size() == 1
+                            ? table + "." + texts.get(index)
+                            : texts.get(index)))
+            .toList();
     if (columns.stream().anyMatch(column -> !column.table().equals(table))) {
       throw arguments.invalid(parameter, "must name columns of one table");
     }

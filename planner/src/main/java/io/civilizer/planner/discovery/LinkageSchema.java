@@ -111,7 +111,9 @@ public final class LinkageSchema {
               COLUMN + "keyword, ref_count BIGINT",
               context ->
                   context.index().postings().keywords().stream()
-                      .map(keyword -> row(keyword.column(), keyword.term(), (long) keyword.amount()))),
+                      .map(
+                          keyword ->
+                              row(keyword.column(), keyword.term(), (long) keyword.amount()))),
           table(
               "keys",
               TABLE + "key_columns, is_primary BOOLEAN, origin, confidence DOUBLE",
@@ -128,18 +130,69 @@ public final class LinkageSchema {
                                               key.primary(),
                                               key.origin(),
                                               Columns.rounded(key.confidence()))))),
-          table("dependencies", TABLE + "determinant_columns, dependent_column, confidence DOUBLE, origin",
-              context -> profiles(context).flatMap(table -> table.regularities().dependencies().stream()
-                  .map(rule -> row(table.name(), Identifiers.list(rule.determinants()), rule.dependent(), Columns.rounded(rule.confidence()), Origin.DISCOVERED)))),
-          table("correlations", TABLE + "column_a, column_b, coefficient DOUBLE, strength DOUBLE",
-              context -> profiles(context).flatMap(table -> table.regularities().correlations().stream()
-                  .map(pair -> row(table.name(), pair.a(), pair.b(), Math.round(pair.coefficient() * 1e4) / 1e4, Math.round(pair.strength() * 1e4) / 1e4)))),
-          table("association_rules", TABLE + "antecedent, consequent, support DOUBLE, confidence DOUBLE",
-              context -> profiles(context).flatMap(table -> table.regularities().rules().stream()
-                  .map(rule -> row(table.name(), rule.antecedent(), rule.consequent(), Columns.rounded(rule.support()), Columns.rounded(rule.confidence()))))),
-          table("clusters", COLUMN + "center_value, fraction DOUBLE, outlier_fraction DOUBLE",
-              context -> perColumn(context, (name, column) -> column.clusters().stream()
-                  .map(cluster -> row(name, cluster.center(), Columns.rounded(cluster.fraction()), Columns.rounded(cluster.outlierFraction()))))),
+          table(
+              "dependencies",
+              TABLE + "determinant_columns, dependent_column, confidence DOUBLE, origin",
+              context ->
+                  profiles(context)
+                      .flatMap(
+                          table ->
+                              table.regularities().dependencies().stream()
+                                  .map(
+                                      rule ->
+                                          row(
+                                              table.name(),
+                                              Identifiers.list(rule.determinants()),
+                                              rule.dependent(),
+                                              Columns.rounded(rule.confidence()),
+                                              Origin.DISCOVERED)))),
+          table(
+              "correlations",
+              TABLE + "column_a, column_b, coefficient DOUBLE, strength DOUBLE",
+              context ->
+                  profiles(context)
+                      .flatMap(
+                          table ->
+                              table.regularities().correlations().stream()
+                                  .map(
+                                      pair ->
+                                          row(
+                                              table.name(),
+                                              pair.a(),
+                                              pair.b(),
+                                              Math.round(pair.coefficient() * 1e4) / 1e4,
+                                              Math.round(pair.strength() * 1e4) / 1e4)))),
+          table(
+              "association_rules",
+              TABLE + "antecedent, consequent, support DOUBLE, confidence DOUBLE",
+              context ->
+                  profiles(context)
+                      .flatMap(
+                          table ->
+                              table.regularities().rules().stream()
+                                  .map(
+                                      rule ->
+                                          row(
+                                              table.name(),
+                                              rule.antecedent(),
+                                              rule.consequent(),
+                                              Columns.rounded(rule.support()),
+                                              Columns.rounded(rule.confidence()))))),
+          table(
+              "clusters",
+              COLUMN + "center_value, fraction DOUBLE, outlier_fraction DOUBLE",
+              context ->
+                  perColumn(
+                      context,
+                      (name, column) ->
+                          column.clusters().stream()
+                              .map(
+                                  cluster ->
+                                      row(
+                                          name,
+                                          cluster.center(),
+                                          Columns.rounded(cluster.fraction()),
+                                          Columns.rounded(cluster.outlierFraction()))))),
           EdgeTables.EDGES,
           EdgeTables.FOREIGN_KEYS,
           EdgeTables.SOURCE_EDGES,
@@ -235,5 +288,4 @@ public final class LinkageSchema {
                 table.columns().stream()
                     .flatMap(column -> rows.apply(table.name().column(column.name()), column)));
   }
-
 }

@@ -1,12 +1,12 @@
 package io.civilizer.planner.extension;
 
-import io.civilizer.core.store.Links;
-import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.index.IndexReport;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.store.Cleanliness;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.Links;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
 import java.util.List;

@@ -49,7 +49,8 @@ public final class IndexedNames {
   }
 
   public boolean isColumn(String name) {
-    return !NameLookup.matchingLoosely(name, context.index().columnsNamed(name), ColumnName::column).isEmpty();
+    return !NameLookup.matchingLoosely(name, context.index().columnsNamed(name), ColumnName::column)
+        .isEmpty();
   }
 
   public ColumnName column(String text) {
@@ -60,7 +61,11 @@ public final class IndexedNames {
       if (length < parts.size()) {
         String name = String.join(".", parts.subList(length, parts.size()));
         List<ColumnName> found =
-            NameLookup.matchingLoosely(name, length == 0 ? context.index().columnsNamed(name) : columns(tables(parts.subList(0, length))),
+            NameLookup.matchingLoosely(
+                name,
+                length == 0
+                    ? context.index().columnsNamed(name)
+                    : columns(tables(parts.subList(0, length))),
                 ColumnName::column);
         if (found.size() == 1) {
           return found.get(0);
@@ -100,7 +105,10 @@ public final class IndexedNames {
 
   /** The indexed tables that the parts may name; all of them if there are no parts. */
   private List<TableName> tables(List<String> parts) {
-    List<TableName> all = parts.isEmpty() ? List.copyOf(context.index().profiles().keySet()) : context.index().tablesNamed(parts.get(parts.size() - 1));
+    List<TableName> all =
+        parts.isEmpty()
+            ? List.copyOf(context.index().profiles().keySet())
+            : context.index().tablesNamed(parts.get(parts.size() - 1));
     return switch (parts.size()) {
       case 0 -> all;
       case 1 -> NameLookup.matchingLoosely(parts.get(0), all, TableName::table);

@@ -1,6 +1,5 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.store.Links;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,9 +9,10 @@ import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.linkage.LinkageGraph;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.store.Links;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
-import io.civilizer.core.setting.Setting;
 import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,7 +46,8 @@ final class PathRanking {
   private PathRanking(JoinRequest request, Context context) {
     this.request = request;
     estimator = new PathEstimator(context, request);
-    graph = new LinkageGraph(context.index().profiles().keySet(), context.links().all(Links.JOINABLE));
+    graph =
+        new LinkageGraph(context.index().profiles().keySet(), context.links().all(Links.JOINABLE));
   }
 
   /** The paths in the order of choice; there is at least one. */

@@ -1,16 +1,16 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.Set;
-import io.civilizer.core.profile.TableProfile;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.linkage.Joins;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.parse.Parser;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Writes a path as the SQL that a person would write for it. */
@@ -26,9 +26,19 @@ public final class PathSql {
   /** A table with one more column from across a link, and with all of its own rows. */
   public static String extending(TableProfile table, Edge link, ColumnName added, Context context) {
     PathSql sql = new PathSql(new JoinTree(table.name(), Set.of(link)), context);
-    return "SELECT " + sql.alias(table.name()) + ".*, " + sql.column(added)
-        + (table.hasColumn(added.column()) ? " AS " + Parser.identifier(added.table().table() + "_" + added.column()) : "")
-        + " FROM " + sql.table(table.name()) + " LEFT JOIN " + sql.table(added.table()) + " ON " + sql.condition(link);
+    return "SELECT "
+        + sql.alias(table.name())
+        + ".*, "
+        + sql.column(added)
+        + (table.hasColumn(added.column())
+            ? " AS " + Parser.identifier(added.table().table() + "_" + added.column())
+            : "")
+        + " FROM "
+        + sql.table(table.name())
+        + " LEFT JOIN "
+        + sql.table(added.table())
+        + " ON "
+        + sql.condition(link);
   }
 
   static String of(JoinRequest request, JoinTree tree, Context context) {

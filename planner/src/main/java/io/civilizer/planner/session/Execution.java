@@ -1,15 +1,15 @@
 package io.civilizer.planner.session;
 
-import io.civilizer.core.index.Workers;
-import io.civilizer.core.setting.Settings;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.index.Indexer;
+import io.civilizer.core.index.Workers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
@@ -58,8 +58,6 @@ final class Execution implements Context, AutoCloseable {
   private @Nullable DecisionStore decisions;
   private @Nullable Cleanliness cleanliness;
 
-  
-
   /** Takes over one hold on the federation. */
   Execution(
       Federation federation,
@@ -72,7 +70,6 @@ final class Execution implements Context, AutoCloseable {
     this.cancellation = cancellation;
     catalog = new Catalog(federation.sources, cancellation, warnings::add);
     cluster = QueryCompiler.newCluster(cancellation);
-    
   }
 
   /** For one step of an index. It borrows all that it uses, and so is never closed. */
@@ -189,8 +186,11 @@ final class Execution implements Context, AutoCloseable {
     DecisionStore decided = decisions();
     try (IndexWriter writer = IndexWriter.begin(workspace(), configuration())) {
       Settings settings = configuration().settings();
-      Workers workers = new TimedWorkers(cancellation, settings, own -> new Execution(this, writer.index(), own), extensions);
-      return new Indexer(this, workers, settings, writer, progress, cancellation).run(names, decided);
+      Workers workers =
+          new TimedWorkers(
+              cancellation, settings, own -> new Execution(this, writer.index(), own), extensions);
+      return new Indexer(this, workers, settings, writer, progress, cancellation)
+          .run(names, decided);
     }
   }
 

@@ -1,8 +1,5 @@
 package io.civilizer.planner.session;
 
-import io.civilizer.planner.discovery.TableFunctions;
-import io.civilizer.planner.discovery.ColumnFunctions;
-import io.civilizer.planner.discovery.LinkProcedures;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -13,7 +10,10 @@ import io.civilizer.core.text.Text;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.workspace.Workspace;
+import io.civilizer.planner.discovery.ColumnFunctions;
+import io.civilizer.planner.discovery.LinkProcedures;
 import io.civilizer.planner.discovery.LinkageSchema;
+import io.civilizer.planner.discovery.TableFunctions;
 import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
