@@ -3,6 +3,7 @@ package io.civilizer.core.index;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.linkage.Edge;
@@ -21,20 +22,21 @@ import io.civilizer.core.store.Links;
 import io.civilizer.core.store.TableEntry;
 import io.civilizer.core.text.Text;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -170,11 +172,10 @@ public final class Indexer {
     T run(TableName table, Queries queries, List<Examiner> examiners);
   }
 
-  /**
-   * Hands each result to this thread, in the tables' order, and returns the tables that gave one.
-   */
+  /** Hands each result to this thread, and returns the tables that gave one. */
   private <T> List<TableName> inParallel(
       String activity, List<TableName> tables, Step<T> step, Consumer<T> results) {
+    progress.accept(activity + " " + Text.count(tables.size(), "table"));
     Runtime runtime = Runtime.getRuntime();
     int threads =
         (int)
@@ -184,20 +185,27 @@ public final class Indexer {
         Executors.newFixedThreadPool(
             threads,
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-index-%d").build());
-    List<TableName> done = new ArrayList<>();
-    Deque<CompletableFuture<T>> running = new ArrayDeque<>();
+    Set<TableName> done = new HashSet<>();
+    BlockingQueue<Map.Entry<TableName, CompletableFuture<T>>> finished =
+        new LinkedBlockingQueue<>();
     try {
-      for (int index = 0; index < tables.size(); index++) {
+      int started = 0;
+      for (int count = 1; count <= tables.size(); count++) {
         // Only a few results wait for their turn, so that the heap holds only a few.
-        while (index + running.size() < tables.size() && running.size() < 3 * threads) {
-          TableName next = tables.get(index + running.size());
-          running.add(CompletableFuture.supplyAsync(() -> gently(next, step), pool));
+        for (; started < Math.min(tables.size(), count + 2 * threads); started++) {
+          TableName next = tables.get(started);
+          CompletableFuture<T> result =
+              CompletableFuture.supplyAsync(() -> gently(next, step), pool);
+          var unused =
+              result.whenComplete((value, failure) -> finished.add(Map.entry(next, result)));
         }
-        TableName table = tables.get(index);
-        progress.accept(activity + " " + table + " (" + (index + 1) + " of " + tables.size() + ")");
+        Map.Entry<TableName, CompletableFuture<T>> next =
+            Uninterruptibles.takeUninterruptibly(finished);
+        TableName table = next.getKey();
+        progress.accept(activity + ": " + count + " of " + tables.size() + " done, " + table);
         T result;
         try {
-          result = running.remove().join();
+          result = next.getValue().join();
         } catch (CompletionException failure) {
           CivilizerException cause = CivilizerException.of(failure);
           fail(
@@ -211,7 +219,7 @@ public final class Indexer {
         results.accept(result);
         done.add(table);
       }
-      return done;
+      return tables.stream().filter(done::contains).toList();
     } finally {
       pool.shutdownNow();
     }

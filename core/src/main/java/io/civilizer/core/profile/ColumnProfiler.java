@@ -19,6 +19,7 @@ final class ColumnProfiler {
   private static final int BUCKETS = 10;
   private static final int FREQUENT_VALUES = 20;
   private static final int PATTERNS = 10;
+  private static final int FORMATTED_VALUES = 10_000;
 
   /** A value in a profile is a glimpse, and must not copy a document into the index. */
   private static final int LONGEST_VALUE = 200;
@@ -42,14 +43,17 @@ final class ColumnProfiler {
   /** {@code sketch} is given if it has seen every row. */
   ColumnProfile profile(@Nullable ValueSketch sketch) {
     boolean exact = sample.codes.length == rowCount;
+    Comparator<Integer> byValue =
+        (a, b) -> Values.compare(sample.values.get(a), sample.values.get(b));
+    boolean hasHistogram = type.isNumber() || type.isDateOrTimestamp();
     List<Integer> ordered =
-        codes()
-            .sorted((a, b) -> Values.compare(sample.values.get(a), sample.values.get(b)))
-            .toList();
+        hasHistogram
+            ? codes().sorted(byValue).toList()
+            : Stream.concat(codes().min(byValue).stream(), codes().max(byValue).stream()).toList();
     long present = scaled(sample.present);
     long distinct =
         exact
-            ? ordered.size()
+            ? sample.values.size()
             : Math.min(
                 present,
                 sketch != null
@@ -79,7 +83,7 @@ final class ColumnProfiler {
         spread(numbers),
         sample.meanLength,
         exact,
-        type.isNumber() || type.isDateOrTimestamp() ? histogram(ordered) : List.of(),
+        hasHistogram ? histogram(ordered) : List.of(),
         frequentValues(),
         type.isText() ? patterns() : List.of(),
         Clusters.of(numbers));
@@ -107,12 +111,15 @@ final class ColumnProfiler {
   private ColumnProfile.@Nullable Range wholeNumbers() {
     if (sample.values.isEmpty()
         || !sample.values.stream()
-            .allMatch(value -> WHOLE_NUMBER.matcher(Values.text(value)).matches())) {
+            .allMatch(
+                value ->
+                    value instanceof Long || WHOLE_NUMBER.matcher(Values.text(value)).matches())) {
       return null;
     }
     LongSummaryStatistics numbers =
         sample.values.stream()
-            .mapToLong(value -> Long.parseLong(Values.text(value)))
+            .mapToLong(
+                value -> value instanceof Long number ? number : Long.parseLong(Values.text(value)))
             .summaryStatistics();
     return new ColumnProfile.Range((double) numbers.getMin(), (double) numbers.getMax());
   }
@@ -148,13 +155,21 @@ final class ColumnProfiler {
 
   private List<ColumnProfile.Share> patterns() {
     Map<String, Integer> rows = new TreeMap<>();
-    codes().forEach(code -> rows.merge(Formats.of(text(code)), sample.counts[code], Integer::sum));
+    // Among many values, some thousand tell the shares of their formats.
+    int step = 1 + sample.values.size() / FORMATTED_VALUES;
+    codes()
+        .filter(code -> code % step == 0 || sample.counts[code] > step)
+        .forEach(
+            code ->
+                rows.merge(
+                    Formats.of(text(code)),
+                    sample.counts[code] * (sample.counts[code] > step ? 1 : step),
+                    Integer::sum));
+    int all = rows.values().stream().mapToInt(count -> count).sum();
     return rows.entrySet().stream()
         .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
         .limit(PATTERNS)
-        .map(
-            entry ->
-                new ColumnProfile.Share(entry.getKey(), (double) entry.getValue() / sample.present))
+        .map(entry -> new ColumnProfile.Share(entry.getKey(), (double) entry.getValue() / all))
         .toList();
   }
 

@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Counts the cells of a sample that hold each word, and each short value of several words. */
 final class Keywords {
@@ -38,12 +37,12 @@ final class Keywords {
       }
     }
     if (type.isWholeNumber()) {
-      IntStream.range(0, sample.values.size())
-          .filter(code -> sample.text(code).length() >= SHORTEST_NUMBER)
-          .forEach(
-              code ->
-                  counts.merge(
-                      sample.text(code).replace("-", ""), (long) sample.counts[code], Long::sum));
+      for (int code = 0; code < sample.values.size(); code++) {
+        String digits = sample.text(code).replace("-", "");
+        if (digits.length() >= SHORTEST_NUMBER) {
+          counts.merge(digits, (long) sample.counts[code], Long::sum);
+        }
+      }
     }
     return counts;
   }

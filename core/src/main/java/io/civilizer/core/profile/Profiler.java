@@ -151,8 +151,11 @@ public final class Profiler {
     List<ValueSketch.Builder> sketches =
         columns.stream().map(column -> requireNonNull(builders.get(column))).toList();
     Object[] previous = new Object[columns.size()];
+    plan.project(plan.fields(columns));
+    // A column may look unique in a sample and still repeat each value a few times.
+    boolean engineReads = queries.catalog().describe(table).isFile() && columns.size() == 1;
     queries
-        .run(plan.project(plan.fields(columns)).build())
+        .run((engineReads ? plan.distinct() : plan).build())
         .forEach(
             row -> {
               for (int position = 0; position < row.length; position++) {

@@ -41,9 +41,7 @@ final class SampleColumn {
         return;
       }
       Integer code =
-          known.putIfAbsent(
-              value instanceof byte[] || value instanceof List ? Values.text(value) : value,
-              values.size());
+          known.putIfAbsent(isScalar(column) ? value : Values.text(value), values.size());
       codes.add(code == null ? values.size() : code);
       if (code == null) {
         values.add(value);
@@ -88,6 +86,10 @@ final class SampleColumn {
   }
 
   boolean isScalar() {
+    return isScalar(column);
+  }
+
+  private static boolean isScalar(Column column) {
     return column.type().kind() != ColumnType.Kind.ARRAY
         && column.type().kind() != ColumnType.Kind.VARBINARY;
   }

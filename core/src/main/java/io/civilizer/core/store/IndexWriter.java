@@ -24,10 +24,14 @@ public final class IndexWriter implements AutoCloseable {
 
   private static final String TABLE_ID = "(SELECT table_id FROM tables" + OF_TABLE + ")";
 
+  /** Postings enter their index in batches of this size, while other tables are still profiled. */
+  private static final long GATHERED_CHARACTERS = 1 << 20;
+
   private final IndexStore store;
   private final Database database;
   private final Configuration configuration;
   private boolean hasDeleted;
+  private long gathered;
 
   private IndexWriter(IndexStore store, Configuration configuration) {
     this.store = store;
@@ -153,6 +157,14 @@ public final class IndexWriter implements AutoCloseable {
     database.update(
         "INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
     store.loaded.put(table, entry.profile);
+    gathered +=
+        entry.columns.stream()
+            .flatMap(column -> column.postings().values().stream())
+            .mapToLong(String::length)
+            .sum();
+    if (gathered > GATHERED_CHARACTERS) {
+      sortIn();
+    }
   }
 
   public void putProfile(TableProfile profile) {
@@ -211,6 +223,7 @@ public final class IndexWriter implements AutoCloseable {
   }
 
   public void commit() {
+    sortIn();
     if (hasDeleted) {
       database.script(
           """
@@ -221,8 +234,6 @@ public final class IndexWriter implements AutoCloseable {
     }
     database.script(
         """
-        INSERT OR IGNORE INTO postings SELECT * FROM new_postings ORDER BY 1, 2, 3;
-        INSERT OR IGNORE INTO pieces SELECT * FROM new_pieces ORDER BY 1, 2;
         DELETE FROM topics;
         INSERT INTO topics SELECT term, count(*) FROM postings WHERE kind = 'w' GROUP BY term;
         COMMIT
@@ -232,6 +243,17 @@ public final class IndexWriter implements AutoCloseable {
   @Override
   public void close() {
     store.close();
+  }
+
+  private void sortIn() {
+    database.script(
+        """
+        INSERT OR IGNORE INTO postings SELECT * FROM new_postings ORDER BY 1, 2, 3;
+        INSERT OR IGNORE INTO pieces SELECT * FROM new_pieces ORDER BY 1, 2;
+        DELETE FROM new_postings;
+        DELETE FROM new_pieces
+        """);
+    gathered = 0;
   }
 
   /** Their postings go at the commit, in one pass: no column's id is ever used again. */

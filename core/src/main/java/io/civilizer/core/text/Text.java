@@ -37,7 +37,7 @@ public final class Text {
   /** Drops case, accents and padding, so that spellings of one value become equal. */
   public static String normalize(String text) {
     String plain = text;
-    if (!text.chars().allMatch(c -> c < 0x80)) {
+    if (!CharMatcher.ascii().matchesAllOf(text)) {
       plain = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       plain = Normalizer.normalize(plain, Normalizer.Form.NFC);
     }

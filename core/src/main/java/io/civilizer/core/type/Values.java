@@ -42,7 +42,10 @@ public final class Values {
 
   /** The text of a value, which {@link #parse} reads back as the same value. */
   public static String text(Object value) {
-    if (value instanceof BigDecimal decimal) {
+    if (value instanceof String || value instanceof Long) {
+      // Most values are, and a test for an interface is slow when threads share it.
+      return value.toString();
+    } else if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();
     } else if (value instanceof Double || value instanceof Float) {
       return floatingText((Number) value);
@@ -132,7 +135,7 @@ public final class Values {
   /** Orders values of one scalar type as SQL does: text by code point. */
   @SuppressWarnings("unchecked")
   public static int compare(Object a, Object b) {
-    if (a instanceof String || !(a instanceof Comparable)) {
+    if (a instanceof String || !(a instanceof Number || a instanceof Comparable)) {
       return compareCodePoints(text(a), text(b));
     }
     return ((Comparable<Object>) a).compareTo(b);
