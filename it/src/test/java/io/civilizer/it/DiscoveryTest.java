@@ -205,6 +205,24 @@ class DiscoveryTest {
             own.rows(
                 "SELECT from_table, from_columns, to_table, to_columns FROM linkage.foreign_keys"))
         .containsExactly("moves|depot, item|stock|depot, item", "staff|boss|staff|nr");
+    own.call("reject_link('moves.item, depot', 'stock.item, depot')");
+    assertThat(own.rows("SELECT from_table FROM linkage.foreign_keys")).containsExactly("staff");
+  }
+
+  @Test
+  void tablesAreEqualOnlyIfTheirRowsAre(@TempDir Path folder) throws Exception {
+    TestWorkspace own = new TestWorkspace(folder);
+    for (String name : List.of("a", "b", "c")) {
+      own.generate(
+          name + ".csv",
+          "id,label,price",
+          50,
+          row -> row + ",Straße " + row + "," + (row + (name.equals("c") ? 3 : 0)) % 10);
+    }
+    own.succeed("index");
+    assertThat(own.rows("SELECT table_name, relation = 'equal' FROM subsumption('a')"))
+        .containsExactly("b|true", "c|false");
+    assertThat(own.rows("SELECT column_name FROM search('STRASSE')")).hasSize(3);
   }
 
   @Test

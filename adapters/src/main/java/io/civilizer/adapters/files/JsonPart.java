@@ -3,6 +3,7 @@ package io.civilizer.adapters.files;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.source.TableSchema;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  */
 record JsonPart(Path file, Charset encoding, List<String> array, boolean numbered, Limits limits)
     implements Part {
-  static final String ROW = "_row";
+  static final String ROW = TableSchema.DOCUMENT_NUMBER;
   static final String PARENT = "_parent_row";
   static final String POSITION = "_position";
 

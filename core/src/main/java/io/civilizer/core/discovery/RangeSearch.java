@@ -44,6 +44,9 @@ public final class RangeSearch {
   }
 
   private static double share(ColumnProfile column, double low, double high) {
+    if (column.type().isWholeNumber() && Math.ceil(low) > high) {
+      return 0;
+    }
     double inside = 0;
     double all = 0;
     for (ColumnProfile.Bucket bucket : column.histogram()) {

@@ -54,7 +54,8 @@ final class CopyFinder {
       }
     }
     String fact = Text.percent(keyShare) + " of its keys are there";
-    if (keyShare < SHARED_KEYS || !sharesContent || pairs.size() < needed) {
+    boolean byKey = keyShare >= SHARED_KEYS && sharesContent && pairs.size() >= needed;
+    if (!byKey) {
       // Without a key to go by, or as an extract of a few columns, its very rows must be there.
       keyShare =
           pairs.size() == lesser.size()
@@ -67,6 +68,12 @@ final class CopyFinder {
         return Optional.empty();
       }
     }
+    double sameRows = keyShare;
+    if (keyShare == 1 && byKey) {
+      // Columns may have the same values, and each row other ones.
+      sameRows = measurer.probe(List.copyOf(pairs.keySet()), List.copyOf(pairs.values())).orElse(0);
+      fact += ", and " + Text.percent(sameRows) + " of its rows unchanged";
+    }
     Edge.End from = end(pairs.keySet());
     Edge.End to = end(pairs.values());
     return Optional.of(
@@ -74,9 +81,9 @@ final class CopyFinder {
             Edge.Relation.SUBSUMPTION,
             from,
             to,
-            keyShare * pairs.size() / lesser.size(),
+            (keyShare + sameRows) / 2 * pairs.size() / lesser.size(),
             keyShare,
-            keyShare,
+            sameRows,
             Origin.DISCOVERED,
             from.table()
                 + " looks like a copy of "

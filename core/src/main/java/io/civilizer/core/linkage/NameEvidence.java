@@ -33,11 +33,13 @@ final class NameEvidence {
   private static final int LONGEST_ENDING = 4;
 
   private final Map<String, Integer> tablesWithKey = new HashMap<>();
+  private final Map<String, Integer> tablesWithOwnKey = new HashMap<>();
   private final Map<TableName, List<String>> tableTerms = new HashMap<>();
 
   NameEvidence(List<Node> keys) {
     for (Node key : keys) {
       tablesWithKey.merge(String.join("", key.terms), 1, Integer::sum);
+      tablesWithOwnKey.merge(String.join("", key.terms), key.isOwnKey() ? 1 : 0, Integer::sum);
     }
   }
 
@@ -65,7 +67,7 @@ final class NameEvidence {
     boolean telling =
         ownName
             || (isCode
-                && (tablesWithKey.getOrDefault(key, 0) <= 1
+                && ((to.isOwnKey() ? tablesWithOwnKey : tablesWithKey).getOrDefault(key, 0) <= 1
                     || (to.terms.size() > 1 && !from.isOwnKey())
                     || to.terms.size() > 2));
     double best = 0;

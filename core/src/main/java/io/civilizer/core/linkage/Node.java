@@ -5,6 +5,7 @@ import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.Profiler;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.text.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -67,7 +68,9 @@ final class Node {
   }
 
   boolean canBeReferenced() {
+    // A document's number in its file is ours, and only its child tables refer to it.
     return hasSketch()
+        && !profile.name().equals(TableSchema.DOCUMENT_NUMBER)
         && profile.uniqueness() >= Profiler.NEARLY_UNIQUE
         && profile.nullFraction() <= 1 - Profiler.NEARLY_UNIQUE;
   }

@@ -29,7 +29,7 @@ public final class NameLookup {
   public static <T> List<T> matchingLoosely(
       String typed, Collection<T> things, Function<T, String> name) {
     List<T> strict = matching(typed, things, name);
-    return strict.isEmpty()
+    return strict.isEmpty() && !letters(typed).isEmpty()
         ? things.stream()
             .filter(thing -> letters(name.apply(thing)).equals(letters(typed)))
             .toList()

@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Counts the cells of a sample that hold each word, and each short value of several words. */
 final class Keywords {
-  /** People search for a whole name or title, not for a whole paragraph. */
+  /** People search for a whole name or title, not for a whole sentence. */
   private static final int LONGEST_PHRASE = 5;
 
   /** Shorter numbers are in most columns of numbers, and nobody searches for them. */
@@ -23,10 +23,11 @@ final class Keywords {
     Map<String, Long> counts = new HashMap<>();
     ColumnType type = sample.column.type();
     if (type.isText() || type.equals(ColumnType.arrayOf(ColumnType.TEXT))) {
+      int longest = Domains.isProse(sample) ? 0 : LONGEST_PHRASE;
       for (int code = 0; code < sample.values.size(); code++) {
         List<String> words = Text.words(Values.text(sample.values.get(code)));
         Set<String> keywords = new HashSet<>(words);
-        if (words.size() > 1 && words.size() <= LONGEST_PHRASE) {
+        if (words.size() > 1 && words.size() <= longest) {
           keywords.add(String.join(" ", words));
         }
         for (String keyword : keywords) {

@@ -37,6 +37,9 @@ public record TableSchema(
     return reading.isPresent();
   }
 
+  /** The column that numbers a file's documents, where child tables need that. */
+  public static final String DOCUMENT_NUMBER = "_row";
+
   /** A declared foreign key. */
   public record Reference(List<String> columns, TableName target, List<String> targetColumns) {}
 

@@ -39,7 +39,7 @@ public final class Text {
     String plain = text;
     if (!CharMatcher.ascii().matchesAllOf(text)) {
       plain = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
-      plain = Normalizer.normalize(plain, Normalizer.Form.NFC);
+      plain = Normalizer.normalize(plain, Normalizer.Form.NFC).replace("ß", "ss");
     }
     return CharMatcher.whitespace().trimAndCollapseFrom(plain, ' ').toLowerCase(Locale.ROOT);
   }

@@ -16,6 +16,7 @@ import io.civilizer.planner.extension.IndexedNames;
 import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.Procedure;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -94,8 +95,9 @@ public final class LinkProcedures {
                             ? table + "." + texts.get(index)
                             : texts.get(index)))
             .toList();
-    if (columns.stream().anyMatch(column -> !column.table().equals(table))) {
-      throw arguments.invalid(parameter, "must name columns of one table");
+    if (columns.stream().anyMatch(column -> !column.table().equals(table))
+        || Set.copyOf(columns).size() < columns.size()) {
+      throw arguments.invalid(parameter, "must name columns of one table, each once");
     }
     return new Edge.End(table, columns.stream().map(ColumnName::column).toList());
   }
