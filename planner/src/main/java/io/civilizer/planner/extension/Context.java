@@ -1,5 +1,6 @@
 package io.civilizer.planner.extension;
 
+import org.apache.calcite.rel.RelNode;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.source.Cancellation;
@@ -32,6 +33,12 @@ public interface Context extends Queries {
   }
 
   Cancellation cancellation();
+
+  /** The logical plan of a query that a routine was given as text, with its join paths chosen. */
+  RelNode plan(String query);
+
+  /** The plan with each {@code compose} replaced by its joins. */
+  RelNode expand(RelNode plan);
 
   /** Who runs the statement. */
   String user();

@@ -1,5 +1,13 @@
 package io.civilizer.planner.session;
 
+import io.civilizer.core.type.Column;
+import io.civilizer.planner.parse.Parser;
+import io.civilizer.planner.language.Placeholders;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.language.Vocabulary;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
@@ -49,6 +57,7 @@ final class Execution implements Context, AutoCloseable {
   private final Federation federation;
   private final SessionOptions options;
   private final List<Extension> extensions;
+  private final Vocabulary vocabulary;
   private final Cancellation cancellation;
   private final Catalog catalog;
   private final RelOptCluster cluster;
@@ -62,8 +71,8 @@ final class Execution implements Context, AutoCloseable {
   Execution(
       Federation federation,
       SessionOptions options,
-      List<Extension> extensions,
-      Cancellation cancellation) {
+      List<Extension> extensions, Vocabulary vocabulary, Cancellation cancellation) {
+    this.vocabulary = vocabulary;
     this.federation = federation;
     this.options = options;
     this.extensions = extensions;
@@ -78,6 +87,7 @@ final class Execution implements Context, AutoCloseable {
     federation = parent.federation;
     options = parent.options;
     extensions = parent.extensions;
+    vocabulary = parent.vocabulary;
     catalog = parent.catalog;
     cluster = QueryCompiler.newCluster(cancellation);
     index = building;
@@ -132,6 +142,26 @@ final class Execution implements Context, AutoCloseable {
       }
     }
     return plan;
+  }
+
+  @Override
+  public RelNode plan(String query) {
+    SqlNode statement = Parser.parse(query, configuration().settings());
+    if (!statement.isA(SqlKind.QUERY) || !Placeholders.in(statement).isEmpty()) {
+      throw new CivilizerException(
+          SqlState.INVALID_ARGUMENT,
+          "Cannot use " + Values.display(query) + " as a query. Give a SELECT, without any ?.");
+    }
+    QueryCompiler.Query compiled = new QueryCompiler(this, vocabulary).query(statement);
+    RelNode plan = expand(compiled.plan().get());
+    List<String> names = Column.names(compiled.columns());
+    RelBuilder builder = builder().push(plan);
+    return builder.project(builder.fields(), names, true).build();
+  }
+
+  @Override
+  public RelNode expand(RelNode plan) {
+    return PlanSplitter.expand(plan, List.of(new ExpandCompose(this)));
   }
 
   @Override

@@ -213,7 +213,7 @@ public final class Session implements AutoCloseable {
   }
 
   private <T> T with(Cancellation cancellation, Function<Execution, T> work) {
-    try (Execution execution = new Execution(current(), options, extensions, cancellation)) {
+    try (Execution execution = new Execution(current(), options, extensions, vocabulary, cancellation)) {
       return work.apply(execution);
     } catch (RuntimeException | AssertionError failure) {
       throw CivilizerException.of(failure);

@@ -86,6 +86,12 @@ public final class PlanSplitter {
     return leaves.finish(plan);
   }
 
+  /** The plan after the rules that choose what it means, and before any other. */
+  public static RelNode expand(RelNode logical, List<RelOptRule> expansions) {
+    return everywhere(
+        logical, part -> apply(part, HepProgram.builder().addRuleCollection(expansions)));
+  }
+
   /** Changes each subquery, innermost first, and then the plan. */
   private static RelNode everywhere(RelNode plan, UnaryOperator<RelNode> change) {
     return change.apply(SubQueries.transform(plan, query -> everywhere(query.rel, change)));
