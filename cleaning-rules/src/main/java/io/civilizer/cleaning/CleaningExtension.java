@@ -1,5 +1,8 @@
 package io.civilizer.cleaning;
 
+import io.civilizer.cleaning.lineage.CellLineageFunction;
+import io.civilizer.cleaning.clean.CleanFunction;
+import io.civilizer.cleaning.lineage.CleanlinessFunction;
 import io.civilizer.cleaning.detect.Detection;
 import io.civilizer.cleaning.detect.ErrorsFunction;
 import io.civilizer.cleaning.operator.PushFilterPastClean;
@@ -20,7 +23,7 @@ import org.apache.calcite.rel.RelNode;
 public final class CleaningExtension implements Extension {
   @Override
   public List<TableFunction> functions() {
-    return List.of(ErrorsFunction.INSTANCE);
+    return List.of(ErrorsFunction.INSTANCE, CleanlinessFunction.INSTANCE, new CellLineageFunction(), new CleanFunction());
   }
 
   @Override

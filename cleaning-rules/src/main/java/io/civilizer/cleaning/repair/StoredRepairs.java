@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.repair;
 
+import io.civilizer.core.quality.Cell;
 import io.civilizer.cleaning.operator.Clean;
 import io.civilizer.cleaning.operator.Patch;
 import io.civilizer.core.quality.Verdict;
@@ -40,18 +41,22 @@ public final class StoredRepairs {
    * Empty if the table has changed so that no cell can be the repaired one, or hold its new value.
    */
   static Optional<Patch> patch(Verdict repair, TableSchema table) {
-    int column = table.indexOf(repair.cell().column().column());
+    return patch(repair.cell(), repair.oldValue(), repair.newValue(), table);
+  }
+
+  static Optional<Patch> patch(Cell cell, @Nullable String oldText, @Nullable String newText, TableSchema table) {
+    int column = table.indexOf(cell.column().column());
     if (column < 0) {
       return Optional.empty();
     }
     ColumnType type = table.columns().get(column).type();
-    Object oldValue = parse(repair.oldValue(), type);
-    Object newValue = parse(repair.newValue(), type);
-    if ((oldValue == null) != (repair.oldValue() == null)
-        || (newValue == null) != (repair.newValue() == null)) {
+    Object oldValue = parse(oldText, type);
+    Object newValue = parse(newText, type);
+    if ((oldValue == null) != (oldText == null)
+        || (newValue == null) != (newText == null)) {
       return Optional.empty();
     }
-    return repair.cell().row().values(table).map(key -> new Patch(key, column, oldValue, newValue));
+    return cell.row().values(table).map(key -> new Patch(key, column, oldValue, newValue));
   }
 
   /** Whether the patch applies to a cell that holds the value. */

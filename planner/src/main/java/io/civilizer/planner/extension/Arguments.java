@@ -1,5 +1,8 @@
 package io.civilizer.planner.extension;
 
+import io.civilizer.core.type.Column;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.type.ColumnType;
@@ -23,6 +26,9 @@ public final class Arguments {
   private final Map<Parameter, Supplier<@Nullable Object>> given;
   private final Map<Parameter, Optional<Object>> evaluated = new HashMap<>();
 
+  /** A table or a query as an argument: its columns, and what makes its plan. */
+  public record Relation(List<Column> columns, Supplier<RelNode> plan) {}
+
   public Arguments(Routine routine, Map<Parameter, Supplier<@Nullable Object>> given) {
     this.routine = routine;
     this.given = given;
@@ -42,6 +48,10 @@ public final class Arguments {
 
   public Optional<Double> number(Parameter parameter) {
     return value(parameter).map(Double.class::cast);
+  }
+
+  public Relation relation(Parameter parameter) {
+    return (Relation) value(parameter).orElseThrow();
   }
 
   /** Whether the call has the argument at all, be it NULL. */
@@ -87,7 +97,7 @@ public final class Arguments {
             Optional.ofNullable(given.getOrDefault(key, () -> null).get())
                 .map(
                     value -> {
-                      Object typed = Values.parse(Values.text(value), key.type());
+                      Object typed = key.isRelation() ? value : Values.parse(Values.text(value), key.type());
                       if (typed == null) {
                         throw invalid(
                             key,

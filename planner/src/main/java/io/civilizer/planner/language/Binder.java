@@ -14,8 +14,6 @@ import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Routine;
 import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.TableFunction;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -82,10 +80,12 @@ final class Binder extends SqlShuttle {
   private final Context context;
   private final Vocabulary vocabulary;
   private final Function<SqlNode, @Nullable Object> evaluate;
-  private final Deque<String> withNames = new ArrayDeque<>();
+  private final Function<SqlNode, Arguments.Relation> compile;
+  private final CommonTables commonTables = new CommonTables();
   private int calls;
 
-  Binder(Context context, Vocabulary vocabulary, Function<SqlNode, @Nullable Object> evaluate) {
+  Binder(Context context, Vocabulary vocabulary, Function<SqlNode, @Nullable Object> evaluate, Function<SqlNode, Arguments.Relation> compile) {
+    this.compile = compile;
     this.context = context;
     this.vocabulary = vocabulary;
     this.evaluate = evaluate;
@@ -135,15 +135,15 @@ final class Binder extends SqlShuttle {
     for (SqlNode node : with.withList) {
       SqlWithItem item = (SqlWithItem) node;
       if (item.recursive.booleanValue()) {
-        withNames.push(item.name.getSimple());
+        commonTables.push(item);
         item.query = bind(item.query);
       } else {
         item.query = bind(item.query);
-        withNames.push(item.name.getSimple());
+        commonTables.push(item);
       }
     }
     with.body = bind(with.body);
-    with.withList.forEach(item -> withNames.pop());
+    with.withList.forEach(item -> commonTables.pop());
     return with;
   }
 
@@ -171,7 +171,7 @@ final class Binder extends SqlShuttle {
   private SqlNode bindTable(SqlIdentifier name) {
     SqlParserPos position = name.getParserPosition();
     if (name.isSimple()) {
-      List<String> common = NameLookup.matching(name.getSimple(), withNames, withName -> withName);
+      List<String> common = commonTables.matching(name.getSimple());
       if (!common.isEmpty()) {
         return new SqlIdentifier(common.get(0), position);
       }
@@ -221,7 +221,7 @@ final class Binder extends SqlShuttle {
 
   private SqlNode bindFunction(SqlCall call, boolean hasAlias) {
     TableFunction function = Calls.routine(call, vocabulary.functions(), "table function");
-    Arguments arguments = Calls.arguments(call, function, evaluate);
+    Arguments arguments = Calls.arguments(call, function, evaluate, query -> compile.apply(commonTables.around(query)));
     SqlParserPos position = call.getParserPosition();
     SqlNode table =
         register(

@@ -40,7 +40,7 @@ final class Calls {
   }
 
   static Arguments arguments(
-      SqlCall call, Routine routine, Function<SqlNode, @Nullable Object> evaluate) {
+      SqlCall call, Routine routine, Function<SqlNode, @Nullable Object> evaluate, Function<SqlNode, Arguments.Relation> compile) {
     List<Parameter> parameters = routine.parameters();
     Map<Parameter, Supplier<@Nullable Object>> given = new HashMap<>();
     boolean named = false;
@@ -66,9 +66,17 @@ final class Calls {
         parameter = parameters.get(given.size());
         value = operand;
       }
-      if (given.put(
-              parameter, () -> value.getKind() == SqlKind.DEFAULT ? null : evaluate.apply(value))
-          != null) {
+      if (parameter.isRelation() && !value.isA(SqlKind.QUERY)) {
+        throw invalid(routine, parameter.name() + " must be TABLE and a name, or a query in parentheses");
+      }
+      if (!parameter.isRelation() && value.getKind() == SqlKind.EXPLICIT_TABLE) {
+        throw invalid(routine, parameter.name() + " must be a value, and is a table");
+      }
+      Supplier<@Nullable Object> argument =
+          parameter.isRelation()
+              ? () -> compile.apply(value)
+              : () -> value.getKind() == SqlKind.DEFAULT ? null : evaluate.apply(value);
+      if (given.put(parameter, argument) != null) {
         throw invalid(routine, parameter.name() + " is given twice");
       }
     }

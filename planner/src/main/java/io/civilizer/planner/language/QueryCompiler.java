@@ -67,7 +67,7 @@ public final class QueryCompiler {
   public QueryCompiler(Context context, Vocabulary vocabulary) {
     this.context = context;
     this.vocabulary = vocabulary;
-    binder = new Binder(context, vocabulary, this::evaluate);
+    binder = new Binder(context, vocabulary, this::evaluate, this::relation);
     catalog =
         new CalciteCatalogReader(
             binder.schema,
@@ -100,7 +100,7 @@ public final class QueryCompiler {
   public LongSupplier call(SqlCall statement) {
     SqlCall call = (SqlCall) binder.bind(statement.operand(0));
     Procedure procedure = Calls.routine(call, vocabulary.procedures(), "procedure");
-    Arguments arguments = Calls.arguments(call, procedure, this::evaluate);
+    Arguments arguments = Calls.arguments(call, procedure, this::evaluate, this::relation);
     return () -> procedure.action().applyAsLong(arguments, context);
   }
 
@@ -131,6 +131,11 @@ public final class QueryCompiler {
                           CONVERSION);
                   return converter.convertQuery(valid, false, true).project();
                 }));
+  }
+
+  private Arguments.Relation relation(SqlNode bound) {
+    Query query = validate(bound);
+    return new Arguments.Relation(query.columns(), query.plan());
   }
 
   /** The value of a routine's argument; anything but a literal is a nested query. */

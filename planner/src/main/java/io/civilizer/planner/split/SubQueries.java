@@ -27,7 +27,7 @@ public final class SubQueries {
   }
 
   /** The node with each of its inputs and its own subqueries replaced. */
-  static RelNode mapParts(RelNode node, UnaryOperator<RelNode> change) {
+  public static RelNode mapParts(RelNode node, UnaryOperator<RelNode> change) {
     return transformOwn(
         node.copy(node.getTraitSet(), node.getInputs().stream().map(change).toList()),
         query -> change.apply(query.rel));

@@ -1,0 +1,73 @@
+package io.civilizer.cleaning.lineage;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import java.util.Set;
+import com.google.common.collect.Streams;
+import org.apache.calcite.rel.core.Join;
+import static io.civilizer.cleaning.lineage.Trace.concat;
+/** Traces the operators with two inputs. The hidden columns of the right follow those of the left. */
+final class Combinations {
+  private Combinations() {}
+
+  static Trace join(Join join, Trace leftInput, Trace rightInput) {
+    Trace left = beside(leftInput, rightInput);
+    Trace right = beside(rightInput, leftInput);
+    int offset = left.hiddenCount();
+    RelNode joined =
+        LogicalJoin.create(
+            left.plan(), right.plan(), List.of(), RexUtil.shift(join.getCondition(), left.width(), offset), Set.of(), join.getJoinType());
+    RelBuilder builder = left.builder().push(joined);
+    List<RexNode> columns = new ArrayList<>(builder.fields());
+    Collections.rotate(columns.subList(left.width(), left.width() + offset + right.width()), right.width());
+    return combined(
+            builder.project(columns).build(),
+            concat(left.columns(), right.columns().stream().map(reads -> reads.shifted(offset)).toList()),
+            left,
+            right)
+        .decidedBy(RelOptUtil.InputFinder.bits(join.getCondition()));
+  }
+
+  /** Each side is NULL in the other's hidden columns. NULLs sort last, so the left's rows come first. */
+  static Trace union(Trace leftInput, Trace rightInput) {
+    Trace left = beside(leftInput, rightInput);
+    Trace right = beside(rightInput, leftInput);
+    RelNode first = left.plus(nulls(right)).plan();
+    RelNode second = right.builder().project(concat(right.fields(), concat(nulls(left), right.hidden()))).build();
+    return combined(
+        LogicalUnion.create(List.of(first, second), true),
+        Streams.zip(left.columns().stream(), right.columns().stream(), (a, b) -> a.and(b.shifted(left.hiddenCount()))).toList(),
+        left,
+        right);
+  }
+
+  private static Trace beside(Trace side, Trace other) {
+    return other.isGrouped() ? side.distinguished() : side;
+  }
+
+  private static List<RexLiteral> nulls(Trace side) {
+    RexBuilder builder = side.plan().getCluster().getRexBuilder();
+    return side.hidden().stream().map(column -> builder.makeNullLiteral(column.getType())).toList();
+  }
+
+  private static Trace combined(RelNode plan, List<Reads> columns, Trace left, Trace right) {
+    int offset = left.hiddenCount();
+    return new Trace(
+        plan,
+        columns,
+        left.conditions().and(right.conditions().shifted(offset)),
+        concat(left.origins(), right.origins().stream().map(origin -> origin.shifted(offset)).toList()),
+        left.grain().and(right.grain(), offset),
+        List.of());
+  }
+}

@@ -1,0 +1,137 @@
+package io.civilizer.cleaning.lineage;
+
+import java.util.BitSet;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import com.google.common.collect.HashMultiset;
+import org.apache.calcite.util.ImmutableBitSet;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Multiset;
+import org.apache.calcite.rel.RelNode;
+import io.civilizer.cleaning.repair.Suggestions;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.name.TableName;
+import static java.util.Objects.requireNonNull;
+import io.civilizer.planner.extension.Context;
+/**
+ * A result's cells, counted by the suspects that they depend on. Cells that depend on the same ones
+ * share a term, and those that depend on none need no memory.
+ */
+final class Terms {
+  /**
+   * The suspects of some result cells, by number.
+   *
+   * @param factors those whose cleanliness is multiplied
+   * @param awaited for a row that is missing, those whose suggestions let it in
+   */
+  record Term(List<Integer> factors, List<Integer> awaited) {}
+
+  private final Map<Term, Double> weights = new HashMap<>();
+  private final SuspectIndex index;
+  private final Context context;
+
+  /** The suspects with a suggestion, in a column that some predicate reads. */
+  private final BitSet gates = new BitSet();
+
+  private double size;
+
+  Terms(RelNode query, Trace trace, SuspectIndex index, Context context) {
+    this.index = index;
+    this.context = context;
+    ImmutableBitSet predicates = predicates(trace);
+    for (Origin origin : trace.origins()) {
+      for (SuspectIndex.Entry entry : Iterables.concat(index.of(origin).values())) {
+        if (predicates.get(origin.valueOf(entry.column()))
+            && Suggestions.patch(index.all().get(entry.number()), origin.table()).isPresent()) {
+          gates.set(entry.number());
+        }
+      }
+    }
+    Multiset<List<Integer>> present = addPresent(trace);
+    if (!gates.isEmpty()) {
+      Map<TableName, List<Suspect>> suggested =
+          gates.stream().mapToObj(index.all()::get).collect(Collectors.groupingBy(suspect -> suspect.cell().column().table()));
+      addMissing(new Tracer(context).trace(Suggestions.applyTo(query, context, table -> suggested.getOrDefault(table, List.of()))), present);
+    }
+  }
+
+  /** How many result cells each term stands for. */
+  Map<Term, Double> weights() {
+    return weights;
+  }
+
+  /** The number of the result's cells, and the expected number of its missing ones. */
+  double size() {
+    return size;
+  }
+
+  /** Returns how many witnesses pass each set of gates. */
+  private Multiset<List<Integer>> addPresent(Trace trace) {
+    Multiset<List<Integer>> passing = HashMultiset.create();
+    List<ImmutableBitSet> reads = trace.lineage().stream().map(Reads::all).toList();
+    ImmutableBitSet predicates = predicates(trace);
+    long rows =
+        Witnesses.visit(
+            trace,
+            index,
+            context,
+            (weight, found) -> {
+              List<Integer> passed = gatesAmong(found.in(predicates));
+              if (!passed.isEmpty()) {
+                passing.add(passed);
+              }
+              for (ImmutableBitSet column : reads) {
+                List<Integer> factors = found.in(column);
+                if (!factors.isEmpty()) {
+                  weights.merge(new Term(List.copyOf(factors), List.of()), weight, Double::sum);
+                }
+              }
+            });
+    size += (double) rows * trace.width();
+    return passing;
+  }
+
+  /** As many witnesses are missing as pass the same gates only once the suggestions are applied. */
+  private void addMissing(Trace trace, Multiset<List<Integer>> present) {
+    Multiset<List<Integer>> passing = HashMultiset.create();
+    Map<Term, Double> applied = new HashMap<>();
+    List<ImmutableBitSet> reads = trace.lineage().stream().map(Reads::all).toList();
+    ImmutableBitSet predicates = predicates(trace);
+    Witnesses.visit(
+        trace,
+        index,
+        context,
+        (weight, found) -> {
+          List<Integer> passed = gatesAmong(found.in(predicates));
+          if (!passed.isEmpty()) {
+            passing.add(passed);
+            for (ImmutableBitSet column : reads) {
+              List<Integer> factors = found.in(column);
+              factors.removeAll(passed);
+              applied.merge(new Term(List.copyOf(factors), passed), weight, Double::sum);
+            }
+          }
+        });
+    applied.forEach(
+        (term, weight) -> {
+          double missing = weight * (1 - (double) present.count(term.awaited()) / passing.count(term.awaited()));
+          for (int number : term.awaited()) {
+            missing *= requireNonNull(index.all().get(number).suggestion()).confidence();
+          }
+          if (missing > 0) {
+            weights.put(term, missing);
+            size += missing;
+          }
+        });
+  }
+
+  private List<Integer> gatesAmong(List<Integer> numbers) {
+    return numbers.isEmpty() ? List.of() : numbers.stream().filter(gates::get).toList();
+  }
+
+  private static ImmutableBitSet predicates(Trace trace) {
+    return trace.lineage().stream().reduce(Reads.NONE, Reads::and).predicates();
+  }
+}
