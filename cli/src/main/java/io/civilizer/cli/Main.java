@@ -30,7 +30,9 @@ import picocli.CommandLine.Option;
       AddCommand.class,
       RemoveCommand.class,
       IndexCommand.class,
-      SqlCommand.class
+      SqlCommand.class,
+      ReviewCommand.class,
+      ExportCommand.class
     })
 public final class Main {
   final InputStream in;

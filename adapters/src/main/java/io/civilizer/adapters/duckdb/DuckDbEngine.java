@@ -1,5 +1,8 @@
 package io.civilizer.adapters.duckdb;
 
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.name.Identifiers;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
@@ -31,11 +34,13 @@ import org.duckdb.DuckDBDriver;
 final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
   private final FragmentFunction fragments = new FragmentFunction();
-  private final Semaphore turns;
+    private final Semaphore turns;
+  private final Settings settings;
   private final Path spill =
       Path.of(System.getProperty("java.io.tmpdir"), "civilizer-spill-" + UUID.randomUUID());
 
   DuckDbEngine(List<Path> readableFolders, Settings settings) {
+        this.settings = settings;
     turns = new Semaphore(settings.count(Setting.CONCURRENT_QUERIES), true);
     Properties properties = new Properties();
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
@@ -96,6 +101,37 @@ final class DuckDbEngine implements Engine {
     } catch (RuntimeException failure) {
       scope.close();
       throw failure;
+    }
+  }
+
+    /** A second engine writes the file, so that this one's queries gain no access to its folder. */
+  @Override
+  public long writeParquet(FragmentScan rows, Path file, Cancellation cancellation) {
+    try (DuckDbEngine writer =
+        new DuckDbEngine(List.of(requireNonNull(file.getParent())), settings)) {
+      return writer.copy(rows, file, cancellation);
+    }
+  }
+
+  private long copy(FragmentScan rows, Path file, Cancellation cancellation) {
+    try (FragmentFunction.Scope scope = fragments.newScope(cancellation)) {
+      String sql =
+          "COPY (SELECT * FROM ("
+              + SqlWriter.write(rows, new DuckDbDialect(scope::add, false))
+              + rows.getRowType().getFieldNames().stream()
+                  .map(Identifiers::quote)
+                  .collect(joining(", ", ") AS result(", ")) TO "))
+              + DuckDbDialect.string(file.toString())
+              + " (FORMAT parquet, USE_TMP_FILE false)";
+      scope.start();
+      try (Statement statement = database.createStatement()) {
+        long written = statement.executeLargeUpdate(sql);
+        scope.rethrow();
+        return written;
+      } catch (SQLException failure) {
+        scope.rethrow();
+        throw DuckDbErrors.explain(failure);
+      }
     }
   }
 

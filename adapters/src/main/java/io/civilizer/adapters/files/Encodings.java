@@ -96,7 +96,8 @@ final class Encodings {
     return encoding.equals(KOREAN) ? "CP949" : encoding.name();
   }
 
-  private static InputStream bytes(Path file) throws IOException {
+  /** The file's bytes, unzipped. */
+  static InputStream bytes(Path file) throws IOException {
     InputStream bytes = new BufferedInputStream(Files.newInputStream(file), BUFFER);
     try {
       bytes.mark(2);

@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.source.DelimitedFile;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -106,6 +107,31 @@ final class FileSource implements Source {
             Stream.of(Files.isRegularFile(real) ? requireNonNull(real.getParent()) : real),
             copies.folder().stream())
         .toList();
+  }
+
+    @Override
+  public Optional<DelimitedFile> delimitedFile(TableName table, Cancellation cancellation) {
+    return Optional.ofNullable(opened.get(table))
+        .flatMap(known -> known.delimitedFile(cancellation));
+  }
+
+  @Override
+  public boolean reads(Path file) {
+    if (!Files.exists(file) || !Files.exists(root)) {
+      return false;
+    }
+    try {
+      for (Place place : listing.tables(realRoot()).values()) {
+        for (Path own : place.files()) {
+          if (Files.exists(own) && Files.isSameFile(own, file)) {
+            return true;
+          }
+        }
+      }
+      return false;
+    } catch (IOException failure) {
+      throw CivilizerException.io("read " + root, failure);
+    }
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.source.DelimitedFile;
+import static io.civilizer.core.type.ColumnType.TEXT;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
@@ -106,6 +108,15 @@ final class Opened {
                   position -> "c" + position,
                   fraction);
         });
+  }
+
+    Optional<DelimitedFile> delimitedFile(Cancellation cancellation) {
+    return place.kind() != Place.Kind.UNION
+            && place.files().size() == 1
+            && exclusively(cancellation, () -> table(cancellation)) instanceof TextTable text
+            && text.pieces().get(0).part() instanceof CsvPart part
+        ? Optional.of(new CsvFile(text, part))
+        : Optional.empty();
   }
 
   private FileTable table(Cancellation cancellation) {

@@ -48,6 +48,13 @@ record WrittenDate(
   /** As in POSIX, a year of two digits from here on is of the 1900s. */
   static final int CENTURY_PIVOT = 69;
 
+    /** The languages whose names of months are read. */
+  static final List<Locale> LANGUAGES =
+      Stream.of("en", "de", "fr", "es", "it", "nl", "pt").map(Locale::forLanguageTag).toList();
+
+  static final List<TextStyle> NAME_STYLES =
+      List.of(TextStyle.FULL, TextStyle.SHORT, TextStyle.SHORT_STANDALONE);
+
   private static final String TIME =
       "(?:(?:T|,? +)(?<before>오전|오후)?"
           + " ?(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,6})0*)?)?(?:\\h?(?<half>[ap])\\.?m\\.?)?"
@@ -172,12 +179,11 @@ record WrittenDate(
 
   private static Map<String, Integer> months() {
     Map<String, Integer> months = new HashMap<>();
-    for (String language : List.of("en", "de", "fr", "es", "it", "nl", "pt")) {
+    for (Locale language : LANGUAGES) {
       for (Month month : Month.values()) {
-        for (TextStyle style :
-            List.of(TextStyle.FULL, TextStyle.SHORT, TextStyle.SHORT_STANDALONE)) {
+        for (TextStyle style : NAME_STYLES) {
           months.putIfAbsent(
-              Text.normalize(month.getDisplayName(style, Locale.forLanguageTag(language)))
+              Text.normalize(month.getDisplayName(style, language))
                   .replace(".", ""),
               month.getValue());
         }

@@ -1,14 +1,12 @@
 package io.civilizer.cli.console;
 
+import io.civilizer.core.type.RowLines;
 import static java.util.stream.Collectors.joining;
 
-import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.Values;
 import java.io.PrintWriter;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -35,35 +33,17 @@ public enum Format {
         out.print(widths.stream().map("-"::repeat).collect(joining("  ", "", "\n")));
       }
       case CSV -> {
-        line = row -> row.stream().map(Format::csvField).collect(joining(",", "", "\r\n"));
+        line = row -> RowLines.delimited(row, ',') + "\r\n";
         out.print(line.apply(rows.labels));
       }
-      default -> {
-        Set<String> taken = new HashSet<>();
-        List<String> keys =
-            rows.labels.stream()
-                .map(label -> Values.json(Identifiers.claim(label, taken)) + ":")
-                .toList();
-        line =
-            row ->
-                IntStream.range(0, keys.size())
-                    .mapToObj(index -> keys.get(index) + Values.json(row.get(index)))
-                    .collect(joining(",", "{", "}\n"));
-      }
+      default -> line = RowLines.json(rows.labels).andThen(object -> object + "\n");
     }
     for (; !batch.isEmpty() && !out.checkError(); batch = rows.nextBatch()) {
       batch.forEach(row -> out.print(line.apply(row)));
     }
   }
 
-  private static String csvField(@Nullable Object value) {
-    String text = value == null ? "" : Values.text(value);
-    boolean quoted =
-        value != null
-            && (text.isEmpty()
-                || text.chars().anyMatch(character -> ",\"\r\n".indexOf(character) >= 0));
-    return quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
-  }
+  
 
   private static List<Integer> widths(List<String> labels, List<List<@Nullable Object>> rows) {
     return IntStream.range(0, labels.size())

@@ -1,5 +1,6 @@
 package io.civilizer.core.engine;
 
+import java.nio.file.Path;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
 import org.apache.calcite.rel.RelNode;
@@ -8,6 +9,9 @@ import org.apache.calcite.rel.RelNode;
 public interface Engine extends AutoCloseable {
   /** Runs a plan whose leaves are {@link FragmentScan}s or literal rows. */
   RowCursor run(RelNode plan, Cancellation cancellation);
+
+    /** Writes the rows, in their order, as a Parquet file, and returns their number. */
+  long writeParquet(FragmentScan rows, Path file, Cancellation cancellation);
 
   /** Sets the memory that all queries share, such as {@code 2GB}. */
   void limitMemory(String limit);

@@ -26,6 +26,16 @@ public interface Source extends AutoCloseable {
     return List.of();
   }
 
+    /** Present if one of {@link #tables} is exactly one delimited text file. */
+  default Optional<DelimitedFile> delimitedFile(TableName table, Cancellation cancellation) {
+    return Optional.empty();
+  }
+
+  /** Whether the file exists, and one of this source's tables is read from it. */
+  default boolean reads(Path file) {
+    return false;
+  }
+
   @Override
   void close();
 }

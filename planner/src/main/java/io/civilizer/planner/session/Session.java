@@ -1,5 +1,9 @@
 package io.civilizer.planner.session;
 
+import io.civilizer.planner.export.Export;
+import io.civilizer.planner.export.ExportReport;
+import java.nio.file.Path;
+import io.civilizer.planner.export.Rowset;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -146,6 +150,33 @@ public final class Session implements AutoCloseable {
   public IndexReport index(List<String> sources, Consumer<String> progress) {
     requireWritable();
     return with(new Cancellation(), execution -> execution.refreshIndex(sources, progress));
+  }
+
+    /** Writes a table or a query's result to a file, and the repairs in it to another. */
+  public ExportReport export(Rowset rows, Path file, Optional<Path> changes) {
+    return with(
+        new Cancellation(),
+        execution -> {
+          Function<String, Export.Query> compiler =
+              sql -> {
+                QueryCompiler.Query query =
+                    new QueryCompiler(execution, vocabulary)
+                        .query(queryOf(Placeholders.fill(parse(sql, execution), List.of())));
+                return new Export.Query(query.plan().get(), Column.names(query.columns()));
+              };
+          Federation federation = current();
+          try {
+            return new Export(
+                    execution,
+                    options.repairs() ? extensions : List.of(),
+                    compiler,
+                    () -> federation.engine(options),
+                    execution::warnings)
+                .run(rows, file, changes);
+          } finally {
+            federation.release();
+          }
+        });
   }
 
   /** Lets the caller look at the sources' tables as they are now. */

@@ -1,0 +1,137 @@
+package io.civilizer.adapters.files;
+
+import com.google.common.base.Strings;
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import com.google.common.base.CharMatcher;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import com.google.common.base.Splitter;
+import io.civilizer.core.type.Values;
+/** How a column writes numbers: decimal mark, decimals, groups, currency and sign. */
+final class NumberStyle {
+  private static final Pattern NUMBER =
+      Pattern.compile("(?<before>[^\\d.,]*)(?<digits>[.,]?\\d(?:[^eE]*\\d)?)(?<after>\\D*)");
+    private static final Pattern SCIENTIFIC =
+      Pattern.compile("-?\\d[.,]?(?<decimals>\\d*)(?<letter>[eE])(?<sign>[-+]?)(?<power>\\d+)");
+  private static final CharMatcher SIGN = CharMatcher.anyOf("-−()");
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
+  /** What stands around the digits. */
+  private record Affixes(String before, String after) {
+    boolean isNegative() {
+      return SIGN.matchesAnyOf(before + after);
+    }
+  }
+
+  private final ColumnReader reader;
+  private final char mark;
+  private final Affixes positive;
+  private final Affixes negative;
+  private final String separator;
+  private final boolean indian;
+    private final int leastDecimals;
+
+  /** The examples with an exponent, if most have one. */
+  private final List<Matcher> scientific;
+
+  NumberStyle(ColumnReader reader, List<String> examples) {
+    this.reader = reader;
+    mark = reader.respell().apply("0,5").equals("0.5") ? ',' : '.';
+    List<Affixes> affixes = new ArrayList<>();
+    List<String> wholes = new ArrayList<>();
+    List<String> fractions = new ArrayList<>();
+    for (String example : examples) {
+      Matcher parts = NUMBER.matcher(example);
+      if (parts.matches()) {
+        affixes.add(new Affixes(parts.group("before"), parts.group("after")));
+        List<String> sides = Splitter.on(mark).splitToList(parts.group("digits"));
+        wholes.add(sides.get(0));
+        fractions.add(sides.size() > 1 ? sides.get(1) : "");
+      }
+    }
+    Optional<Affixes> signed = ColumnWriter.commonest(affixes.stream().filter(Affixes::isNegative));
+    positive =
+        ColumnWriter.commonest(affixes.stream().filter(around -> !around.isNegative()))
+            .or(
+                () ->
+                    signed.map(
+                        around ->
+                            new Affixes(
+                                SIGN.removeFrom(around.before()), SIGN.removeFrom(around.after()))))
+            .orElse(new Affixes("", ""));
+    negative = signed.orElse(new Affixes("-" + positive.before(), positive.after()));
+    separator =
+        ColumnWriter.commonest(
+                wholes.stream()
+                    .filter(whole -> whole.length() > 3)
+                    .map(whole -> DIGIT.removeFrom(whole.substring(whole.length() - 4))))
+            .orElse("");
+        List<Matcher> powers =
+        examples.stream().map(SCIENTIFIC::matcher).filter(Matcher::matches).toList();
+    scientific = 2 * powers.size() > examples.size() ? powers : List.of();
+    indian = wholes.stream().anyMatch(whole -> whole.matches(".*,\\d\\d,.*"));
+    leastDecimals =
+        fractions.stream()
+            .map(String::length)
+            .distinct()
+            .sorted()
+            .max(
+                Comparator.comparingLong(
+                    least -> fractions.stream().filter(digits -> fits(digits, least)).count()))
+            .orElse(0);
+  }
+
+  /** Falls back on bare digits where the column's way would not be read as this number. */
+  String spell(Object value) {
+    String plain = Values.text(value);
+        if (!scientific.isEmpty() && Double.isFinite(((Number) value).doubleValue())) {
+      return withExponent(new BigDecimal(plain).stripTrailingZeros());
+    } else if (plain.matches("-?[\\d.]+")) {
+      BigDecimal number = new BigDecimal(plain).stripTrailingZeros();
+      List<String> sides =
+          Splitter.on('.')
+              .splitToList(
+                  number.abs().setScale(Math.max(number.scale(), leastDecimals)).toPlainString());
+      Affixes around = number.signum() < 0 ? negative : positive;
+      String styled =
+          around.before()
+              + grouped(sides.get(0))
+              + (sides.size() > 1 ? mark + sides.get(1) : "")
+              + around.after();
+      if (new NumberSpelling(mark).add(styled.toCharArray(), 0, styled.length(), false)
+          && plain.equals(Values.textOrNull(reader.value(styled)))) {
+        return styled;
+      }
+    }
+    return plain.replace('.', mark);
+  }
+
+    private String withExponent(BigDecimal number) {
+    // The first is the shortest, and so has only the digits that the column always writes.
+    Matcher model = scientific.get(0);
+    int power = number.precision() - number.scale() - 1;
+    int decimals = Math.max(number.precision() - 1, model.group("decimals").length());
+    boolean plus = scientific.stream().allMatch(example -> !example.group("sign").isEmpty());
+    return number.movePointLeft(power).setScale(decimals).toPlainString().replace('.', mark)
+        + model.group("letter")
+        + (power < 0 ? "-" : plus || decimals == 0 ? "+" : "")
+        + Strings.padStart(String.valueOf(Math.abs(power)), model.group("power").length(), '0');
+  }
+
+  private String grouped(String whole) {
+    StringBuilder digits = new StringBuilder(whole);
+    for (int at = whole.length() - 3; at > 0; at -= indian ? 2 : 3) {
+      digits.insert(at, separator);
+    }
+    return digits.toString();
+  }
+
+  /** Whether a column that fills up to so many decimals with zeros would write these. */
+  private static boolean fits(String decimals, int least) {
+    return decimals.length() == least || (decimals.length() > least && !decimals.endsWith("0"));
+  }
+}

@@ -1,0 +1,57 @@
+package io.civilizer.cli;
+
+import io.civilizer.jdbc.Civilizer;
+import picocli.CommandLine.Command;
+import io.civilizer.planner.export.ExportReport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import io.civilizer.planner.export.Rowset;
+import io.civilizer.planner.session.Session;
+import io.civilizer.core.text.Text;
+import static java.util.Objects.requireNonNull;
+@Command(
+    name = "export",
+    description =
+        "Writes a table or a query's result, with its repairs. A CSV table comes back as it is"
+            + " written, with only the repaired cells changed.")
+final class ExportCommand extends Subcommand {
+  @Parameters(paramLabel = "QUERY|TABLE", description = "A query, or the name of a table.")
+  String rows = "";
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      required = true,
+      description = "The file to write: .csv, .tsv, .jsonl, .ndjson, .json or .parquet.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--changes",
+      paramLabel = "FILE",
+      description = "A second file, which lists the repaired cells.")
+  @Nullable Path changes;
+
+  @Override
+  int run(Main main) {
+    ExportReport report;
+    try (Session session = Civilizer.open(main.workspace())) {
+      report = session.export(new Rowset(rows), requireNonNull(file), Optional.ofNullable(changes));
+    }
+    report.warnings().forEach(warning -> main.err.println("Warning: " + warning));
+    main.err.println(
+        report.rows().isPresent()
+            ? "Wrote " + Text.count(report.rows().getAsLong(), "row") + " to " + file + "."
+            : "Copied the table's file to " + file + ".");
+    report
+        .repairedCells()
+        .ifPresent(
+            cells ->
+                main.err.println(
+                    Text.count(cells, "repaired cell")
+                        + (changes == null ? "." : ", listed in " + changes + ".")));
+    return 0;
+  }
+}

@@ -1,0 +1,71 @@
+package io.civilizer.cli;
+
+import io.civilizer.jdbc.Civilizer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import io.civilizer.cli.review.Review;
+import io.civilizer.cli.review.Reviewed;
+import io.civilizer.cli.review.RowFinder;
+import io.civilizer.planner.export.Rowset;
+import java.sql.SQLException;
+import io.civilizer.cli.review.Screen;
+import io.civilizer.planner.session.Session;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import picocli.CommandLine.Spec;
+import picocli.CommandLine.Model.CommandSpec;
+@Command(
+    name = "review",
+    description = "Asks you about the suspect cells that matter most to a query or a table.")
+final class ReviewCommand extends Subcommand {
+  /** A few minutes of a person's time. */
+  private static final int DEFAULT_BUDGET = 20;
+
+  @Spec @Nullable CommandSpec spec;
+
+  @Parameters(paramLabel = "QUERY|TABLE", description = "A query, or the name of a table.")
+  String rows = "";
+
+  @Option(
+      names = "--budget",
+      paramLabel = "N",
+      description = "Stops after N answers. Default: " + DEFAULT_BUDGET + ".")
+  @Nullable Integer budget;
+
+  @Option(
+      names = "--target",
+      paramLabel = "P",
+      description = "Stops once the cleanliness is P, from 0 to 1.")
+  @Nullable Double target;
+
+  @Override
+  int run(Main main) throws SQLException {
+    require(budget == null || target == null, "Give --budget or --target, not both.");
+    require(budget == null || budget >= 0, "--budget must be 0 or more.");
+    require(target == null || (target >= 0 && target <= 1), "--target must be from 0 to 1.");
+    String url = Civilizer.url(main.workspace());
+    try (Session session = Civilizer.open(main.workspace());
+        Connection connection = DriverManager.getConnection(url);
+        Connection unrepaired = DriverManager.getConnection(url + ";repairs=off")) {
+      new Review(
+              new Reviewed(connection, session.browse(new Rowset(rows)::query)),
+              new RowFinder(session, connection, unrepaired),
+              new Screen(main.in, main.out, main.err, main.interactive),
+              target == null ? requireNonNullElse(budget, DEFAULT_BUDGET) : Integer.MAX_VALUE,
+              target)
+          .run();
+    }
+    return 0;
+  }
+
+  private void require(boolean holds, String message) {
+    if (!holds) {
+      throw new CommandLine.ParameterException(requireNonNull(spec).commandLine(), message);
+    }
+  }
+}

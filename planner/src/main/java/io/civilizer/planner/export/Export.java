@@ -1,0 +1,205 @@
+package io.civilizer.planner.export;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.io.BufferedOutputStream;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.source.DelimitedFile;
+import io.civilizer.core.engine.Engine;
+import io.civilizer.planner.extension.Extension;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import io.civilizer.core.source.RowCursor;
+import java.util.Set;
+import io.civilizer.core.source.Source;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.catalog.Sources;
+import java.util.function.Supplier;
+import io.civilizer.core.name.TableName;
+import java.util.TreeSet;
+import io.civilizer.planner.extension.Context;
+/** Writes a table or a query's result, and the list of changes. A failure writes neither. */
+public final class Export {
+  /** A query's plan, and the names that its result has. */
+  public record Query(RelNode plan, List<String> names) {}
+
+  private final Context context;
+  private final Function<String, Query> compiler;
+  private final Supplier<List<String>> warnings;
+  private final ChangeFinder finder;
+  private final Composer composer;
+
+  public Export(
+      Context context,
+      List<Extension> extensions,
+      Function<String, Query> compiler,
+      Supplier<Engine> engine,
+      Supplier<List<String>> warnings) {
+    this.context = context;
+    this.compiler = compiler;
+    this.warnings = warnings;
+    finder = new ChangeFinder(context, extensions);
+    composer = new Composer(context, engine);
+  }
+
+  public ExportReport run(Rowset rows, Path file, Optional<Path> changesFile) {
+    try (Draft data = new Draft(file);
+        Draft list = changesFile.map(Draft::new).orElse(null)) {
+      if (list != null && list.target.equals(data.target)) {
+        throw list.refusal("it is named for both the rows and the changes. Give two files.");
+      }
+      List<Draft> drafts = list == null ? List.of(data) : List.of(list, data);
+      drafts.forEach(this::requireNoSource);
+      drafts.forEach(Draft::create);
+      Optional<TableName> table = rows.table(context.catalog());
+      List<Change> changes = new ArrayList<>();
+      OptionalLong written;
+      if (table.isPresent()) {
+        changes.addAll(finder.in(table.get()));
+        written = writeTable(table.get(), changes, data);
+      } else {
+        Query query = compiler.apply(rows.query(context.catalog()));
+        RelNode plan = context.expand(query.plan());
+        if (list != null) {
+          tablesIn(plan, new TreeSet<>()).forEach(read -> changes.addAll(finder.in(read)));
+        }
+        written = compose(plan, query.names(), data);
+      }
+      if (list != null) {
+        composer.write(Change.COLUMNS, RowCursor.of(Lists.transform(changes, Change::row)), list);
+      }
+      drafts.forEach(Draft::publish);
+      drafts.forEach(this::warnIfInSource);
+      return new ExportReport(
+          written,
+          table.isPresent() || list != null
+              ? OptionalLong.of(changes.size())
+              : OptionalLong.empty(),
+          warnings.get());
+    }
+  }
+
+  private OptionalLong writeTable(TableName table, List<Change> changes, Draft draft) {
+    SourceScan scan = context.scan(table);
+    Catalog catalog = context.catalog();
+    Optional<DelimitedFile> original =
+        draft.format.isDelimited()
+            ? catalog
+                .sources()
+                .get(catalog.sourceOf(table))
+                .delimitedFile(table, context.cancellation())
+                .filter(draft.format::suits)
+            : Optional.empty();
+    if (original.isPresent()) {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft.path))) {
+        original.get().copy(Lists.transform(changes, Change::edit), out, context.cancellation());
+      } catch (IOException failure) {
+        throw draft.failed(failure);
+      }
+      return OptionalLong.empty();
+    }
+    List<String> names = Column.names(scan.schema().columns());
+    if (changes.isEmpty() || !scan.schema().isFile()) {
+      return compose(changes.isEmpty() ? scan : context.repaired(scan), names, draft);
+    }
+    // Applying repairs may move rows. The row's number comes last, and is not written.
+    return compose(
+        context.builder().push(context.repaired(scan.numbered())).sort(names.size()).build(),
+        names,
+        draft);
+  }
+
+  /** Writes as many of the plan's columns as there are names. */
+  private OptionalLong compose(RelNode plan, List<String> names, Draft draft) {
+    List<Column> typed = CalciteTypes.columns(plan.getRowType());
+    List<Column> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(index -> new Column(names.get(index), typed.get(index).type()))
+            .toList();
+    RowCursor rows = context.run(plan);
+    RowCursor cut =
+        new RowCursor() {
+          @Override
+          public Object @Nullable [] next() {
+            Object[] row = rows.next();
+            return row == null ? null : Arrays.copyOf(row, names.size());
+          }
+
+          @Override
+          public void close() {
+            rows.close();
+          }
+        };
+    return OptionalLong.of(composer.write(columns, cut, draft));
+  }
+
+  private static Set<TableName> tablesIn(RelNode plan, Set<TableName> found) {
+    if (plan instanceof SourceScan scan) {
+      found.add(scan.schema().name());
+    }
+    plan.getInputs().forEach(input -> tablesIn(input, found));
+    plan.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery query) {
+            tablesIn(query.rel, found);
+            return super.visitSubQuery(query);
+          }
+        });
+    return found;
+  }
+
+  private void requireNoSource(Draft draft) {
+    Optional<String> source = sourceOf(draft.target);
+    if (source.isPresent()) {
+      throw draft.refusal(
+          "it is a file of source "
+              + source.get()
+              + ", and sources are read-only. Give a path outside that source.");
+    }
+  }
+
+  private void warnIfInSource(Draft draft) {
+    sourceOf(draft.target)
+        .ifPresent(
+            source ->
+                context.warn(
+                    draft.target
+                        + " lies in source "
+                        + source
+                        + ", which now reads it too. Move it if you do not want that."));
+  }
+
+  private Optional<String> sourceOf(Path file) {
+    Sources sources = context.catalog().sources();
+    for (String name : sources.names()) {
+      Source source;
+      try {
+        source = sources.get(name);
+      } catch (CivilizerException broken) {
+        // The queries that use this source report why it is broken.
+        continue;
+      }
+      if (source.reads(file)) {
+        return Optional.of(name);
+      }
+    }
+    return Optional.empty();
+  }
+}
