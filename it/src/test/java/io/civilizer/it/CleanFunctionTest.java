@@ -38,6 +38,11 @@ class CleanFunctionTest {
   }
 
   @Test
+  void theArgumentMayNameTwoColumnsAlike() throws SQLException {
+    assertThat(workspace.value("SELECT * FROM clean((SELECT count(*), count(DISTINCT town) FROM depots))")).isEqualTo("40|2");
+  }
+
+  @Test
   void theArgumentSeesCommonTables() throws SQLException {
     assertThat(
             workspace.value(

@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.clean;
 
+import io.civilizer.core.name.Identifiers;
 import java.util.ArrayList;
 import io.civilizer.core.type.CalciteTypes;
 import java.util.Collection;
@@ -50,7 +51,11 @@ public final class CleanFunction implements TableFunction {
 
   @Override
   public List<Column> columns(Arguments arguments, Context context) {
-    return arguments.relation(RELATION).columns();
+    // A query may name two columns alike, and a table may not.
+    Set<String> taken = new HashSet<>();
+    return arguments.relation(RELATION).columns().stream()
+        .map(column -> new Column(Identifiers.claim(column.name(), taken), column.type()))
+        .toList();
   }
 
   @Override
