@@ -1,21 +1,28 @@
 package io.civilizer.cleaning;
 
-import io.civilizer.cleaning.lineage.CellLineageFunction;
+import io.civilizer.cleaning.budget.CleaningPlanFunction;
 import io.civilizer.cleaning.clean.CleanFunction;
+import io.civilizer.cleaning.duplicate.DuplicatesFunction;
+import io.civilizer.cleaning.lineage.CellLineageFunction;
 import io.civilizer.cleaning.lineage.CleanlinessFunction;
-import io.civilizer.cleaning.detect.Detection;
-import io.civilizer.cleaning.detect.ErrorsFunction;
 import io.civilizer.cleaning.operator.PushFilterPastClean;
+import io.civilizer.cleaning.quality.QualityFunctions;
+import io.civilizer.cleaning.quality.TableQuality;
+import io.civilizer.cleaning.repair.BulkRepairs;
+import io.civilizer.cleaning.repair.DependencyProcedures;
 import io.civilizer.cleaning.repair.RepairAudit;
 import io.civilizer.cleaning.repair.RepairProcedures;
 import io.civilizer.cleaning.repair.StoredRepairs;
 import io.civilizer.core.index.Examiner;
+import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
 import io.civilizer.planner.extension.Procedure;
 import io.civilizer.planner.extension.TableFunction;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 
@@ -23,12 +30,21 @@ import org.apache.calcite.rel.RelNode;
 public final class CleaningExtension implements Extension {
   @Override
   public List<TableFunction> functions() {
-    return List.of(ErrorsFunction.INSTANCE, CleanlinessFunction.INSTANCE, new CellLineageFunction(), new CleanFunction());
+    return List.of(
+        QualityFunctions.ERRORS,
+        QualityFunctions.CONFLICTS,
+        DuplicatesFunction.INSTANCE,
+        CleanlinessFunction.INSTANCE,
+        new CellLineageFunction(),
+        CleaningPlanFunction.INSTANCE,
+        new CleanFunction());
   }
 
   @Override
   public List<Procedure> procedures() {
-    return RepairProcedures.ALL;
+    return Stream.of(RepairProcedures.ALL, BulkRepairs.ALL, DependencyProcedures.ALL)
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
@@ -43,6 +59,11 @@ public final class CleaningExtension implements Extension {
 
   @Override
   public List<Examiner> examiners(Context context) {
-    return List.of(new RepairAudit(context), new Detection(context));
+    return List.of(new RepairAudit(context), new TableQuality(context));
+  }
+
+  @Override
+  public Optional<Cleanliness> cleanliness(Context context) {
+    return Optional.of(new TableQuality(context));
   }
 }

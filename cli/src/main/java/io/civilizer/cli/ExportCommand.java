@@ -1,17 +1,19 @@
 package io.civilizer.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.text.Text;
 import io.civilizer.jdbc.Civilizer;
-import picocli.CommandLine.Command;
 import io.civilizer.planner.export.ExportReport;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import io.civilizer.planner.export.Rowset;
 import io.civilizer.planner.session.Session;
-import io.civilizer.core.text.Text;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 @Command(
     name = "export",
     description =

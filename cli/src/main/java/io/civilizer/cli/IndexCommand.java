@@ -64,7 +64,12 @@ final class IndexCommand extends Subcommand {
         + Text.count(report.foreignKeys(), "foreign key")
         + ", "
         + Text.count(report.suspects(), "suspect cell")
-        + ".";
+        + "."
+        + (report.unexamined() == 0
+            ? ""
+            : " Not examined for errors yet: "
+                + Text.count(report.unexamined(), "large table")
+                + ".");
   }
 
   private static void list(String title, List<TableName> tables, PrintWriter err) {

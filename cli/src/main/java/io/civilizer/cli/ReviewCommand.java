@@ -1,24 +1,26 @@
 package io.civilizer.cli;
 
-import io.civilizer.jdbc.Civilizer;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.civilizer.cli.review.Review;
 import io.civilizer.cli.review.Reviewed;
 import io.civilizer.cli.review.RowFinder;
-import io.civilizer.planner.export.Rowset;
-import java.sql.SQLException;
 import io.civilizer.cli.review.Screen;
+import io.civilizer.jdbc.Civilizer;
+import io.civilizer.planner.export.Rowset;
 import io.civilizer.planner.session.Session;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import picocli.CommandLine.Spec;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
 @Command(
     name = "review",
     description = "Asks you about the suspect cells that matter most to a query or a table.")

@@ -1,12 +1,14 @@
 package io.civilizer.it;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.hash.Hashing;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.sql.SQLException;
-import static java.util.stream.Collectors.joining;
-import org.bson.Document;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.stream.IntStream;
+import org.bson.Document;
+
 /**
  * Three stores with an obvious error in each. Customer 7 (MongoDB) and depot 3 (a file) are in "New
  * Yark", as are 30 others of 40 in New York. Of 200 orders (PostgreSQL), five for each customer,
@@ -19,12 +21,29 @@ final class DirtyShop {
     TestWorkspace workspace = new TestWorkspace(folder);
     Postgres shop = new Postgres();
     Mongo crm = new Mongo();
-    crm.generate("customers", 40, id -> new Document("_id", id).append("code", code(id)).append("city", city(id, 7)));
+    crm.generate(
+        "customers",
+        40,
+        id -> new Document("_id", id).append("code", code(id)).append("city", city(id, 7)));
     shop.execute(
         IntStream.rangeClosed(1, 200)
-            .mapToObj(id -> "(" + (9000 + id) + ", '" + (id == 5 ? code(5).replace("-", "x-") : code((id - 1) % 40 + 1)) + "', " + (10 + id % 7) + ")")
-            .collect(joining(", ", "CREATE TABLE orders (id int PRIMARY KEY, customer_code text, amount int); INSERT INTO orders VALUES ", "")));
-    shop.execute("CREATE TABLE visits (kind text); INSERT INTO visits VALUES ('web'), ('web'), (NULL)");
+            .mapToObj(
+                id ->
+                    "("
+                        + (9000 + id)
+                        + ", '"
+                        + (id == 5 ? code(5).replace("-", "x-") : code((id - 1) % 40 + 1))
+                        + "', "
+                        + (10 + id % 7)
+                        + ")")
+            .collect(
+                joining(
+                    ", ",
+                    "CREATE TABLE orders (id int PRIMARY KEY, customer_code text, amount int);"
+                        + " INSERT INTO orders VALUES ",
+                    "")));
+    shop.execute(
+        "CREATE TABLE visits (kind text); INSERT INTO visits VALUES ('web'), ('web'), (NULL)");
     workspace.generate("depots.csv", "depot_id,town", 40, id -> (500 + id) + "," + city(id, 3));
     workspace.succeed("add", "shop", shop.url());
     workspace.succeed("add", "crm", crm.url());
@@ -33,7 +52,14 @@ final class DirtyShop {
   }
 
   static String code(int id) {
-    return "cust-" + Hashing.sha256().hashInt(id).toString().substring(0, 8).chars().mapToObj(digit -> Character.toString('a' + digit % 26)).collect(joining());
+    return "cust-"
+        + Hashing.sha256()
+            .hashInt(id)
+            .toString()
+            .substring(0, 8)
+            .chars()
+            .mapToObj(digit -> Character.toString('a' + digit % 26))
+            .collect(joining());
   }
 
   private static String city(int id, int mistyped) {

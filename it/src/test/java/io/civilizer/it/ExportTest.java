@@ -1,26 +1,28 @@
 package io.civilizer.it;
 
-import org.junit.jupiter.api.BeforeEach;
-import io.civilizer.core.quality.Cell;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.civilizer.core.quality.RowKey;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import io.civilizer.core.name.TableName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.charset.Charset;
-import java.sql.Connection;
-import java.sql.Statement;
-import org.junit.jupiter.params.provider.Arguments;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+
 class ExportTest {
   private TestWorkspace workspace;
   private Path folder;
@@ -33,11 +35,19 @@ class ExportTest {
     out = Files.createDirectory(folder.resolve("out"));
   }
 
-  /** An encoding, a file with § for column v of the row with id 2, that cell, a repair, its cell. */
+  /**
+   * An encoding, a file with § for column v of the row with id 2, that cell, a repair, its cell.
+   */
   static Stream<Arguments> repairs() {
     return Stream.of(
-        arguments("UTF-8", "\uFEFFid,v\r\n1,\"a\r\nb\"\r\n\r\n2,§\r\n3,😀", "x", "a,\"b", "\"a,\"\"b\""),
-        arguments("UTF-8", "Stock list\n\nid;v;w\n1;a;b\n2;§;c\n3;c;d\n\nSource: us\n", "\"x\"", "y", "\"y\""),
+        arguments(
+            "UTF-8", "\uFEFFid,v\r\n1,\"a\r\nb\"\r\n\r\n2,§\r\n3,😀", "x", "a,\"b", "\"a,\"\"b\""),
+        arguments(
+            "UTF-8",
+            "Stock list\n\nid;v;w\n1;a;b\n2;§;c\n3;c;d\n\nSource: us\n",
+            "\"x\"",
+            "y",
+            "\"y\""),
         arguments("UTF-16LE", "\uFEFFid\tv\r1\t😀\r2\t§\r", "é", "서울", "서울"),
         arguments("windows-1252", "sep=;\nid;v\n1;café\n2;§\n", "Zurich", "Zürich", "Zürich"),
         arguments("MS949", "id,v\n1,서울특별시\n2,§\n", "부싼", "부산", "부산"),
@@ -46,16 +56,48 @@ class ExportTest {
         arguments("UTF-8", "id,v\n1,=A1\n2,§\n", "x", "=1+1", "'=1+1"),
         arguments("UTF-8", "id,v\n1,NA\n2,§\n3,4\n", "999", null, "NA"),
         arguments("UTF-8", "id,v\n1,TRUE\n2,§\n", "TRUE", "false", "FALSE"),
-        arguments("UTF-8", "id;v\n1;1.234,50 €\n2;§\n3;7,25 €\n", "1,00 €", "-98765.4", "-98.765,40 €"),
-        arguments("UTF-8", "id,v\n1,\"$1,200.00\"\n2,§\n3,($5.10)\n", "$1.00", "-2500", "\"($2,500.00)\""),
-                arguments("UTF-8", "id,v\n1,1.250e-03\n2,§\n", "7.125e+02", "-12000", "-1.200e+04"),
+        arguments(
+            "UTF-8", "id;v\n1;1.234,50 €\n2;§\n3;7,25 €\n", "1,00 €", "-98765.4", "-98.765,40 €"),
+        arguments(
+            "UTF-8",
+            "id,v\n1,\"$1,200.00\"\n2,§\n3,($5.10)\n",
+            "$1.00",
+            "-2500",
+            "\"($2,500.00)\""),
+        arguments("UTF-8", "id,v\n1,1.250e-03\n2,§\n", "7.125e+02", "-12000", "-1.200e+04"),
         arguments("UTF-8", "id,v\n1,1.25\n2,§\n3,4\n", "7.5", "12000", "12000"),
-        arguments("UTF-8", "id,v\n1,25.12.2023\n2,§\n3,01.02.2024\n", "11.11.2023", "2024-03-04", "04.03.2024"),
-        arguments("UTF-8", "id,v\n1,12/25/2023 1:05 PM\n2,§\n", "1/2/2023 11:00 AM", "2024-03-04 00:07:00", "3/4/2024 12:07 AM"),
-        arguments("UTF-8", "id,v\n1,05-MAY-2023\n2,§\n", "17-JAN-2023", "2024-08-04", "04-AUG-2024"),
-        arguments("UTF-8", "id,v\n1,\"May 2nd, 2023\"\n2,§\n", "\"June 5th, 2023\"", "2024-08-23", "\"August 23rd, 2024\""),
-        arguments("UTF-8", "id,v\n1,2023-01-05T10:00:00+02:00\n2,§\n", "2023-01-06T09:00:00+02:00", "2024-03-04 23:30:00", "2024-03-05T01:30:00+02:00"),
-        arguments("UTF-8", "id,v\n1,25/12/23\n2,§\n3,01/01/23\n", "14/01/23", "1950-03-04", "1950-03-04"));
+        arguments(
+            "UTF-8",
+            "id,v\n1,25.12.2023\n2,§\n3,01.02.2024\n",
+            "11.11.2023",
+            "2024-03-04",
+            "04.03.2024"),
+        arguments(
+            "UTF-8",
+            "id,v\n1,12/25/2023 1:05 PM\n2,§\n",
+            "1/2/2023 11:00 AM",
+            "2024-03-04 00:07:00",
+            "3/4/2024 12:07 AM"),
+        arguments(
+            "UTF-8", "id,v\n1,05-MAY-2023\n2,§\n", "17-JAN-2023", "2024-08-04", "04-AUG-2024"),
+        arguments(
+            "UTF-8",
+            "id,v\n1,\"May 2nd, 2023\"\n2,§\n",
+            "\"June 5th, 2023\"",
+            "2024-08-23",
+            "\"August 23rd, 2024\""),
+        arguments(
+            "UTF-8",
+            "id,v\n1,2023-01-05T10:00:00+02:00\n2,§\n",
+            "2023-01-06T09:00:00+02:00",
+            "2024-03-04 23:30:00",
+            "2024-03-05T01:30:00+02:00"),
+        arguments(
+            "UTF-8",
+            "id,v\n1,25/12/23\n2,§\n3,01/01/23\n",
+            "14/01/23",
+            "1950-03-04",
+            "1950-03-04"));
   }
 
   @ParameterizedTest

@@ -1,18 +1,20 @@
 package io.civilizer.it;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.DoubleStream;
+import static io.civilizer.it.TestWorkspace.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.DoubleStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.within;
-import static io.civilizer.it.TestWorkspace.assertFails;
+import org.junit.jupiter.api.io.TempDir;
+
 class LineageTest {
   private static final String JOIN = " FROM orders o JOIN customers c ON o.customer_code = c.code";
   private static TestWorkspace workspace;
@@ -41,23 +43,36 @@ class LineageTest {
   @Test
   void aFilterCountsForEveryColumnAndACellOnlyOnce() throws SQLException {
     assertCleanliness("SELECT depot_id, town FROM depots WHERE town LIKE '%Yark'", 1, town, town);
-    assertCleanliness("SELECT a.town || b.town FROM depots a JOIN depots b USING (depot_id) WHERE a.depot_id = 503", 1, town);
+    assertCleanliness(
+        "SELECT a.town || b.town FROM depots a JOIN depots b USING (depot_id) WHERE a.depot_id ="
+            + " 503",
+        1,
+        town);
   }
 
   @Test
   void aJoinMultipliesTheCellsOfItsStores() throws SQLException {
     assertCleanliness("SELECT o.id, c.city" + JOIN, 199, 1, (194 + 5 * city) / 199);
-    assertCleanliness("SELECT depot_id FROM depots JOIN customers ON town = city WHERE depot_id = 503", 1, town * city);
-    assertCleanliness("SELECT * FROM compose('orders.amount, customers.city')", 199, 1, (194 + 5 * city) / 199);
-    assertCleanliness("SELECT depot_id FROM depots WHERE town IN (SELECT city FROM customers) AND depot_id < 505", 4, (3 + town * city) / 4);
+    assertCleanliness(
+        "SELECT depot_id FROM depots JOIN customers ON town = city WHERE depot_id = 503",
+        1,
+        town * city);
+    assertCleanliness(
+        "SELECT * FROM compose('orders.amount, customers.city')", 199, 1, (194 + 5 * city) / 199);
+    assertCleanliness(
+        "SELECT depot_id FROM depots WHERE town IN (SELECT city FROM customers) AND depot_id < 505",
+        4,
+        (3 + town * city) / 4);
   }
 
   @Test
   void anAbsentRowHasNoCells() throws SQLException {
     String query = "SELECT c.city" + JOIN.replace("JOIN", "LEFT JOIN") + " WHERE o.id = 9005";
     assertCleanliness(query, 1, code);
-    assertThat(lineage("table_name, column_name, role", query)).containsExactly("orders|id|predicate", "orders|customer_code|predicate");
-    assertCleanliness("SELECT c.city" + JOIN.replace("JOIN", "FULL JOIN"), 200, (194 + 5 * city + code) / 200);
+    assertThat(lineage("table_name, column_name, role", query))
+        .containsExactly("orders|id|predicate", "orders|customer_code|predicate");
+    assertCleanliness(
+        "SELECT c.city" + JOIN.replace("JOIN", "FULL JOIN"), 200, (194 + 5 * city + code) / 200);
   }
 
   @Test
@@ -66,7 +81,10 @@ class LineageTest {
     assertCleanliness(both, 80, (78 + town + city) / 80);
     assertCleanliness(both.replace(" ALL", ""), 3, (2 + (town + city) / 2) / 3);
     assertCleanliness("SELECT DISTINCT left(town, 3) FROM depots", 2, (1 + (30 + town) / 31) / 2);
-    assertCleanliness("SELECT 'all' UNION ALL SELECT max(town) FROM depots UNION ALL SELECT kind FROM visits", 5, (4 + (39 + town) / 40) / 5);
+    assertCleanliness(
+        "SELECT 'all' UNION ALL SELECT max(town) FROM depots UNION ALL SELECT kind FROM visits",
+        5,
+        (4 + (39 + town) / 40) / 5);
   }
 
   @Test
@@ -74,16 +92,26 @@ class LineageTest {
     assertCleanliness("SELECT count(*), string_agg(town, ',') FROM depots", 1, 1, (39 + town) / 40);
     assertCleanliness("SELECT count(*) FROM depots WHERE town LIKE 'New%'", 1, (30 + town) / 31);
     assertCleanliness("SELECT count(*), max(town) FROM depots WHERE town = 'Oslo'", 1, 1, 1);
-    assertCleanliness("SELECT city, sum(amount)" + JOIN + " GROUP BY city", 3, (2 + city) / 3, (2 + city) / 3);
-    assertCleanliness("SELECT town FROM depots GROUP BY town HAVING count(*) < 10", 2, (1 + town) / 2);
-    assertCleanliness("WITH t AS (SELECT town, count(*) n FROM depots GROUP BY town) SELECT max(n) FROM t", 1, (2 + town) / 3);
+    assertCleanliness(
+        "SELECT city, sum(amount)" + JOIN + " GROUP BY city", 3, (2 + city) / 3, (2 + city) / 3);
+    assertCleanliness(
+        "SELECT town FROM depots GROUP BY town HAVING count(*) < 10", 2, (1 + town) / 2);
+    assertCleanliness(
+        "WITH t AS (SELECT town, count(*) n FROM depots GROUP BY town) SELECT max(n) FROM t",
+        1,
+        (2 + town) / 3);
   }
 
   @Test
   void aLimitCountsResultRowsAndReadsItsSortKeys() throws SQLException {
-    assertCleanliness("SELECT depot_id FROM depots ORDER BY town LIMIT 2 OFFSET 8", 2, (1 + town) / 2);
-    assertCleanliness("SELECT town FROM depots GROUP BY town ORDER BY count(*) DESC LIMIT 2 OFFSET 1", 2, (1 + town) / 2);
-    assertCleanliness("SELECT max(town) FROM (SELECT town FROM depots LIMIT 4) AS t", 1, (3 + town) / 4);
+    assertCleanliness(
+        "SELECT depot_id FROM depots ORDER BY town LIMIT 2 OFFSET 8", 2, (1 + town) / 2);
+    assertCleanliness(
+        "SELECT town FROM depots GROUP BY town ORDER BY count(*) DESC LIMIT 2 OFFSET 1",
+        2,
+        (1 + town) / 2);
+    assertCleanliness(
+        "SELECT max(town) FROM (SELECT town FROM depots LIMIT 4) AS t", 1, (3 + town) / 4);
   }
 
   @Test
@@ -91,21 +119,34 @@ class LineageTest {
     String query = "SELECT kind, m FROM visits, (SELECT max(town) m FROM depots) AS t";
     assertCleanliness(query, 3, 1, (39 + town) / 40);
     assertCleanliness("SELECT max(m) FROM (" + query + ") AS q", 1, (39 + town) / 40);
-    assertThat(lineage("result_row, current_value", "SELECT kind FROM visits")).containsExactly("1|web", "2|web", "3|null");
+    assertThat(lineage("result_row, current_value", "SELECT kind FROM visits"))
+        .containsExactly("1|web", "2|web", "3|null");
   }
 
   @Test
   void cellsAreListedInTheQuerysOrderUnderTheIdsOfErrors() throws SQLException {
-    assertThat(lineage("result_row, result_column, column_name, row_key, file_row, current_value, role", "SELECT town AS t FROM depots WHERE depot_id IN (503, 540) ORDER BY depot_id DESC"))
+    assertThat(
+            lineage(
+                "result_row, result_column, column_name, row_key, file_row, current_value, role",
+                "SELECT town AS t FROM depots WHERE depot_id IN (503, 540) ORDER BY depot_id DESC"))
         .containsExactly(
             "1|t|town|{\"depot_id\":540}|40|Boston|value",
             "1|t|depot_id|{\"depot_id\":540}|40|540|predicate",
             "2|t|town|{\"depot_id\":503}|3|New Yark|value",
             "2|t|depot_id|{\"depot_id\":503}|3|503|predicate");
     String cell = "cell_id, row_key, file_row, current_value, cleanliness";
-    assertThat(workspace.rows("SELECT " + cell + " FROM cell_lineage('SELECT max(city)" + JOIN + "') WHERE cleanliness < 1"))
+    assertThat(
+            workspace.rows(
+                "SELECT "
+                    + cell
+                    + " FROM cell_lineage('SELECT max(city)"
+                    + JOIN
+                    + "') WHERE cleanliness < 1"))
         .isEqualTo(workspace.rows("SELECT " + cell + " FROM errors('customers')"));
-    assertThat(workspace.rows("SELECT result_row, count(*) FROM cell_lineage('SELECT town FROM depots GROUP BY town ORDER BY count(*)') GROUP BY 1 ORDER BY 1"))
+    assertThat(
+            workspace.rows(
+                "SELECT result_row, count(*) FROM cell_lineage('SELECT town FROM depots GROUP BY"
+                    + " town ORDER BY count(*)') GROUP BY 1 ORDER BY 1"))
         .containsExactly("1|1", "2|9", "3|30");
   }
 
@@ -115,13 +156,26 @@ class LineageTest {
     own.generate("t.csv", "id,town", 31, id -> id + (id == 3 ? ",New Yark" : ",New York"));
     own.succeed("index");
     String doubted = own.value("SELECT cell_id FROM errors('t')");
-    own.call("repair('" + own.value("SELECT cell_id FROM cell_lineage('SELECT id FROM t') WHERE file_row = 3") + "', '99')");
-    assertThat(own.rows("SELECT row_key, current_value FROM cell_lineage('SELECT town FROM t WHERE id = 99')"))
+    own.call(
+        "repair('"
+            + own.value("SELECT cell_id FROM cell_lineage('SELECT id FROM t') WHERE file_row = 3")
+            + "', '99')");
+    assertThat(
+            own.rows(
+                "SELECT row_key, current_value FROM cell_lineage('SELECT town FROM t WHERE id ="
+                    + " 99')"))
         .containsExactly("{\"id\":3}|New Yark", "{\"id\":3}|99");
-    assertThat(own.value("SELECT cell_id FROM cell_lineage('SELECT * FROM t') WHERE cleanliness < 1")).isEqualTo(doubted);
+    assertThat(
+            own.value("SELECT cell_id FROM cell_lineage('SELECT * FROM t') WHERE cleanliness < 1"))
+        .isEqualTo(doubted);
     assertThat(own.value("SELECT town FROM clean(TABLE t, 1) WHERE id = 99")).isEqualTo("New York");
-    assertThat(own.value("SELECT town FROM clean((SELECT * FROM clean(TABLE t))) WHERE id = 99")).isEqualTo("New York");
-    assertThat(own.value("SELECT current_value FROM cell_lineage('SELECT town FROM clean(TABLE t)') WHERE file_row = 3")).isEqualTo("New York");
+    assertThat(own.value("SELECT town FROM clean((SELECT * FROM clean(TABLE t))) WHERE id = 99"))
+        .isEqualTo("New York");
+    assertThat(
+            own.value(
+                "SELECT current_value FROM cell_lineage('SELECT town FROM clean(TABLE t)') WHERE"
+                    + " file_row = 3"))
+        .isEqualTo("New York");
   }
 
   @Test
@@ -132,21 +186,35 @@ class LineageTest {
             "SELECT town FROM depots GROUP BY ROLLUP (town)", "ROLLUP",
             "SELECT (SELECT max(city) FROM customers) FROM depots", "a scalar subquery",
             "SELECT 1 FROM depots WHERE town NOT IN (SELECT city FROM customers)", "negated",
-            "SELECT 1 FROM depots WHERE town IN (SELECT city FROM customers WHERE _id < depot_id)", "correlated",
-            "SELECT 1 FROM depots WHERE EXISTS (SELECT 1 FROM customers WHERE city = town)", "EXISTS")
-        .forEach((query, shape) -> assertFails(() -> lineage("*", query), "0A000", "Cannot trace lineage", shape));
+            "SELECT 1 FROM depots WHERE town IN (SELECT city FROM customers WHERE _id < depot_id)",
+                "correlated",
+            "SELECT 1 FROM depots WHERE EXISTS (SELECT 1 FROM customers WHERE city = town)",
+                "EXISTS")
+        .forEach(
+            (query, shape) ->
+                assertFails(() -> lineage("*", query), "0A000", "Cannot trace lineage", shape));
   }
 
   private static List<String> lineage(String columns, String query) throws SQLException {
-    return workspace.rows("SELECT " + columns + " FROM cell_lineage('" + query.replace("'", "''") + "')");
+    return workspace.rows(
+        "SELECT " + columns + " FROM cell_lineage('" + query.replace("'", "''") + "')");
   }
 
   /** The tolerance is the rounding of errors() and of cleanliness() to four decimals. */
-  private static void assertCleanliness(String query, int rows, double... columns) throws SQLException {
-    List<String> found = workspace.rows("SELECT row_count, cleanliness FROM cleanliness('" + query.replace("'", "''") + "')");
+  private static void assertCleanliness(String query, int rows, double... columns)
+      throws SQLException {
+    List<String> found =
+        workspace.rows(
+            "SELECT row_count, cleanliness FROM cleanliness('" + query.replace("'", "''") + "')");
     assertThat(found).as(query).allMatch(row -> row.startsWith(rows + "|"));
-    assertThat(found.stream().mapToDouble(row -> Double.parseDouble(row.substring(row.indexOf('|') + 1))).toArray())
+    assertThat(
+            found.stream()
+                .mapToDouble(row -> Double.parseDouble(row.substring(row.indexOf('|') + 1)))
+                .toArray())
         .as(query)
-        .containsExactly(DoubleStream.concat(Arrays.stream(columns), Arrays.stream(columns).average().stream()).toArray(), within(2e-4));
+        .containsExactly(
+            DoubleStream.concat(Arrays.stream(columns), Arrays.stream(columns).average().stream())
+                .toArray(),
+            within(2e-4));
   }
 }

@@ -1,13 +1,15 @@
 package io.civilizer.it;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class ReviewTest {
   private static final String TYPO = "SELECT city FROM contacts WHERE id = 7";
   private static final String CITIES = "SELECT city, count(*) FROM contacts GROUP BY 1";

@@ -114,6 +114,7 @@ SELECT e.id, d.id FROM emp e LEFT JOIN dept d ON e.dept = d.id AND d.title = 'op
 SELECT e.id, d.id FROM emp e RIGHT JOIN dept d ON e.dept = d.id WHERE e.id IS NULL OR e.id > 1
 SELECT e.id, d.id, one FROM (SELECT * FROM emp WHERE id > 1) e FULL JOIN (SELECT id, 1 AS one FROM dept) d ON e.dept = d.id
 SELECT * FROM emp JOIN (SELECT id AS dept, title FROM dept) d USING (dept)
+SELECT name FROM emp JOIN (SELECT id AS dept, title FROM dept) d USING (dept) WHERE dept > 1
 SELECT a.id, b.id, d.id FROM emp a LEFT JOIN (emp b JOIN dept d ON b.dept = d.id) ON a.id = b.id + 1
 SELECT count(*) FROM emp, dept
 SELECT dept FROM emp UNION SELECT id FROM dept

@@ -1,15 +1,15 @@
 package io.civilizer.adapters.duckdb;
 
-import io.civilizer.core.engine.FragmentScan;
-import io.civilizer.core.name.Identifiers;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import com.sun.management.OperatingSystemMXBean;
 import io.civilizer.core.engine.Engine;
+import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
@@ -34,13 +34,13 @@ import org.duckdb.DuckDBDriver;
 final class DuckDbEngine implements Engine {
   private final DuckDBConnection database;
   private final FragmentFunction fragments = new FragmentFunction();
-    private final Semaphore turns;
+  private final Semaphore turns;
   private final Settings settings;
   private final Path spill =
       Path.of(System.getProperty("java.io.tmpdir"), "civilizer-spill-" + UUID.randomUUID());
 
   DuckDbEngine(List<Path> readableFolders, Settings settings) {
-        this.settings = settings;
+    this.settings = settings;
     turns = new Semaphore(settings.count(Setting.CONCURRENT_QUERIES), true);
     Properties properties = new Properties();
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
@@ -104,7 +104,7 @@ final class DuckDbEngine implements Engine {
     }
   }
 
-    /** A second engine writes the file, so that this one's queries gain no access to its folder. */
+  /** A second engine writes the file, so that this one's queries gain no access to its folder. */
   @Override
   public long writeParquet(FragmentScan rows, Path file, Cancellation cancellation) {
     try (DuckDbEngine writer =

@@ -1,9 +1,9 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.type.Values;
 import com.google.common.base.CharMatcher;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record ColumnReader(ColumnType type, UnaryOperator<String> respell, boolean isVerbatim) {
   static final ColumnReader TEXT = new ColumnReader(ColumnType.TEXT, cell -> cell, true);
 
-    /** The value of a stripped cell of a delimited file; null if it spells none. */
+  /** The value of a stripped cell of a delimited file; null if it spells none. */
   @Nullable Object value(String cell) {
     return Values.parse(respell.apply(cell), type);
   }

@@ -1,22 +1,23 @@
 package io.civilizer.adapters.files;
 
 import com.google.common.base.CharMatcher;
-import java.util.function.Function;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.LinkedHashMultiset;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import java.util.Locale;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Spells a value as a delimited file's column spells its own, which it learns from examples. */
 final class ColumnWriter {
   /** Examples are kept by length, so that the few large or negative numbers are among them. */

@@ -1,11 +1,12 @@
 package io.civilizer.adapters.files;
 
-import java.nio.charset.Charset;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.file.Path;
 import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+
 /** Tells where cells lie among a delimited file's characters, which the CSV library does not. */
 final class CsvFields implements Closeable {
   /**

@@ -1,25 +1,27 @@
 package io.civilizer.adapters.files;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import io.civilizer.core.source.Cancellation;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import io.civilizer.core.error.CivilizerException;
-import java.util.Comparator;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.DelimitedFile;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.RowLines;
+import io.civilizer.core.type.Values;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.civilizer.core.type.RowLines;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.type.Values;
-import static java.util.Objects.requireNonNull;
+
 /** Copies a delimited file with some cells changed. The table is this one part. */
 record CsvFile(TextTable table, CsvPart part) implements DelimitedFile {
   /** A cell to change: the line that its record starts on, and its place in that record. */

@@ -1,26 +1,28 @@
 package io.civilizer.adapters.files;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.CharMatcher;
-import java.time.temporal.ChronoField;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.util.LinkedHashMap;
-import java.util.List;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import io.civilizer.core.type.Values;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.TextStyle;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import com.google.common.base.Strings;
-import java.time.format.TextStyle;
-import io.civilizer.core.type.Values;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
+
 /** How a column writes dates: one of its cells is the model, and gets the new date's parts. */
 final class DateStyle {
   /** Enough to meet each spelling that a column mixes, and a month whose name is cut short. */
@@ -52,7 +54,8 @@ final class DateStyle {
       Example example = examples.get(index);
       WrittenDate written = WrittenDate.of(example.text());
       for (WrittenDate.Order order : WrittenDate.Order.values()) {
-        for (List<Boolean> pads : Lists.cartesianProduct(List.of(true, false), List.of(true, false))) {
+        for (List<Boolean> pads :
+            Lists.cartesianProduct(List.of(true, false), List.of(true, false))) {
           Model model =
               new Model(
                   example,
@@ -139,8 +142,7 @@ final class DateStyle {
 
     private String number(char part, String token, LocalDateTime moment) {
       return switch (part) {
-        case 'Y' ->
-            token.length() > 2 ? pad(moment.getYear(), 4) : pad(moment.getYear() % 100, 2);
+        case 'Y' -> token.length() > 2 ? pad(moment.getYear(), 4) : pad(moment.getYear() % 100, 2);
         case 'M' -> pad(moment.getMonthValue(), padsDay ? 2 : 1);
         case 'D' -> pad(moment.getDayOfMonth(), padsDay ? 2 : 1);
         case 'h' ->

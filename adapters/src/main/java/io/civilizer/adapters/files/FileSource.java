@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.source.DelimitedFile;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -8,6 +7,7 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.DelimitedFile;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
@@ -109,7 +109,7 @@ final class FileSource implements Source {
         .toList();
   }
 
-    @Override
+  @Override
   public Optional<DelimitedFile> delimitedFile(TableName table, Cancellation cancellation) {
     return Optional.ofNullable(opened.get(table))
         .flatMap(known -> known.delimitedFile(cancellation));

@@ -1,21 +1,22 @@
 package io.civilizer.adapters.files;
 
-import com.google.common.base.Strings;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import io.civilizer.core.type.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import com.google.common.base.Splitter;
-import io.civilizer.core.type.Values;
+
 /** How a column writes numbers: decimal mark, decimals, groups, currency and sign. */
 final class NumberStyle {
   private static final Pattern NUMBER =
       Pattern.compile("(?<before>[^\\d.,]*)(?<digits>[.,]?\\d(?:[^eE]*\\d)?)(?<after>\\D*)");
-    private static final Pattern SCIENTIFIC =
+  private static final Pattern SCIENTIFIC =
       Pattern.compile("-?\\d[.,]?(?<decimals>\\d*)(?<letter>[eE])(?<sign>[-+]?)(?<power>\\d+)");
   private static final CharMatcher SIGN = CharMatcher.anyOf("-−()");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
@@ -33,7 +34,7 @@ final class NumberStyle {
   private final Affixes negative;
   private final String separator;
   private final boolean indian;
-    private final int leastDecimals;
+  private final int leastDecimals;
 
   /** The examples with an exponent, if most have one. */
   private final List<Matcher> scientific;
@@ -70,7 +71,7 @@ final class NumberStyle {
                     .filter(whole -> whole.length() > 3)
                     .map(whole -> DIGIT.removeFrom(whole.substring(whole.length() - 4))))
             .orElse("");
-        List<Matcher> powers =
+    List<Matcher> powers =
         examples.stream().map(SCIENTIFIC::matcher).filter(Matcher::matches).toList();
     scientific = 2 * powers.size() > examples.size() ? powers : List.of();
     indian = wholes.stream().anyMatch(whole -> whole.matches(".*,\\d\\d,.*"));
@@ -88,7 +89,7 @@ final class NumberStyle {
   /** Falls back on bare digits where the column's way would not be read as this number. */
   String spell(Object value) {
     String plain = Values.text(value);
-        if (!scientific.isEmpty() && Double.isFinite(((Number) value).doubleValue())) {
+    if (!scientific.isEmpty() && Double.isFinite(((Number) value).doubleValue())) {
       return withExponent(new BigDecimal(plain).stripTrailingZeros());
     } else if (plain.matches("-?[\\d.]+")) {
       BigDecimal number = new BigDecimal(plain).stripTrailingZeros();
@@ -110,7 +111,7 @@ final class NumberStyle {
     return plain.replace('.', mark);
   }
 
-    private String withExponent(BigDecimal number) {
+  private String withExponent(BigDecimal number) {
     // The first is the shortest, and so has only the digits that the column always writes.
     Matcher model = scientific.get(0);
     int power = number.precision() - number.scale() - 1;

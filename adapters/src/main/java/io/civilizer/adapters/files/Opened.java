@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.source.DelimitedFile;
 import static io.civilizer.core.type.ColumnType.TEXT;
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +7,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.DelimitedFile;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.TableSchema;
 import java.nio.file.Path;
@@ -110,7 +110,7 @@ final class Opened {
         });
   }
 
-    Optional<DelimitedFile> delimitedFile(Cancellation cancellation) {
+  Optional<DelimitedFile> delimitedFile(Cancellation cancellation) {
     return place.kind() != Place.Kind.UNION
             && place.files().size() == 1
             && exclusively(cancellation, () -> table(cancellation)) instanceof TextTable text

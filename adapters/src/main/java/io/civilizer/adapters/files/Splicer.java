@@ -1,15 +1,16 @@
 package io.civilizer.adapters.files;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import java.io.Closeable;
 import java.nio.charset.CoderResult;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
+
 /**
  * Copies a text file's bytes, and replaces runs of its characters. The rest is never encoded anew,
  * since some encodings have two spellings of one character.
@@ -23,9 +24,10 @@ final class Splicer implements Closeable {
   private final CharsetDecoder decoder;
   private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER).limit(0);
   private final CharBuffer chars = CharBuffer.allocate(BUFFER);
-  
+
   /** With a fixed byte order, so that a byte order mark counts as a character. */
   final Charset encoding;
+
   private long offset;
 
   Splicer(Path file, Charset encoding, OutputStream out) throws IOException {

@@ -48,7 +48,7 @@ record WrittenDate(
   /** As in POSIX, a year of two digits from here on is of the 1900s. */
   static final int CENTURY_PIVOT = 69;
 
-    /** The languages whose names of months are read. */
+  /** The languages whose names of months are read. */
   static final List<Locale> LANGUAGES =
       Stream.of("en", "de", "fr", "es", "it", "nl", "pt").map(Locale::forLanguageTag).toList();
 
@@ -183,8 +183,7 @@ record WrittenDate(
       for (Month month : Month.values()) {
         for (TextStyle style : NAME_STYLES) {
           months.putIfAbsent(
-              Text.normalize(month.getDisplayName(style, language))
-                  .replace(".", ""),
+              Text.normalize(month.getDisplayName(style, language)).replace(".", ""),
               month.getValue());
         }
       }

@@ -1,38 +1,44 @@
 package io.civilizer.cleaning.clean;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.civilizer.cleaning.lineage.Impacts;
+import io.civilizer.cleaning.repair.Suggestions;
 import io.civilizer.core.name.Identifiers;
-import java.util.ArrayList;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.type.CalciteTypes;
-import java.util.Collection;
+import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Parameter;
+import io.civilizer.planner.extension.TableFunction;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.civilizer.cleaning.lineage.Impacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
 import java.util.Set;
-import io.civilizer.cleaning.repair.Suggestions;
-import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.name.TableName;
-import static java.util.stream.Collectors.toSet;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.planner.extension.Parameter;
-import io.civilizer.planner.extension.Arguments;
-import io.civilizer.planner.extension.TableFunction;
-import io.civilizer.core.type.Column;
-/** {@code clean(relation, budget, min_confidence)}: the rows as they would be with the suggestions applied. */
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+
+/**
+ * {@code clean(relation, budget, min_confidence)}: the rows as they would be with the suggestions
+ * applied.
+ */
 public final class CleanFunction implements TableFunction {
   private static final Parameter RELATION = Parameter.relation("relation");
   private static final Parameter BUDGET = Parameter.optional("budget", ColumnType.BIGINT);
-  private static final Parameter MIN_CONFIDENCE = Parameter.optional("min_confidence", ColumnType.DOUBLE);
+  private static final Parameter MIN_CONFIDENCE =
+      Parameter.optional("min_confidence", ColumnType.DOUBLE);
 
   /** Below this, a suggestion is more likely wrong than right. */
   private static final double DEFAULT_MIN_CONFIDENCE = 0.5;
@@ -67,27 +73,51 @@ public final class CleanFunction implements TableFunction {
     double minConfidence = arguments.share(MIN_CONFIDENCE, DEFAULT_MIN_CONFIDENCE);
     RelNode query = context.expand(arguments.relation(RELATION).plan().get());
     Map<TableName, List<Suspect>> open = new HashMap<>();
-    Function<TableName, List<Suspect>> suspects = table -> open.computeIfAbsent(table, context.cleanliness()::openSuspects);
+    Function<TableName, List<Suspect>> suspects =
+        table -> open.computeIfAbsent(table, context.cleanliness()::openSuspects);
     Predicate<Suspect> confident =
-        suspect -> suspect.suggestion() != null && suspect.suggestion().confidence() >= minConfidence;
+        suspect ->
+            suspect.suggestion() != null && suspect.suggestion().confidence() >= minConfidence;
     Predicate<Suspect> chosen =
         budget.isPresent()
-            ? best(Impacts.of(query, context, suspects), open.values(), confident, budget.get(), context)::contains
+            ? best(
+                    Impacts.of(query, context, suspects),
+                    open.values(),
+                    confident,
+                    budget.get(),
+                    context)
+                ::contains
             : confident;
-    RelNode cleaned = Suggestions.applyTo(query, context, table -> suspects.apply(table).stream().filter(chosen).toList());
+    RelNode cleaned =
+        Suggestions.applyTo(
+            query, context, table -> suspects.apply(table).stream().filter(chosen).toList());
     return withColumns(cleaned, columns(arguments, context), context.builder());
   }
 
   /** Cells that seem not to affect the result come last, so that an ample budget is as none. */
   private static Set<Suspect> best(
-      Impacts impacts, Collection<List<Suspect>> suspects, Predicate<Suspect> confident, long budget, Context context) {
+      Impacts impacts,
+      Collection<List<Suspect>> suspects,
+      Predicate<Suspect> confident,
+      long budget,
+      Context context) {
     Set<Suspect> affecting = new HashSet<>(impacts.cells());
     return suspects.stream()
         .flatMap(List::stream)
         .filter(confident)
-        .filter(suspect -> Suggestions.patch(suspect, context.catalog().describe(suspect.cell().column().table())).isPresent())
-        .map(suspect -> new Candidate(suspect, affecting.contains(suspect) ? impacts.impact(suspect.cell()) : -1, suspect.cell().id()))
-        .sorted(Comparator.comparingDouble(Candidate::impact).reversed().thenComparing(Candidate::id))
+        .filter(
+            suspect ->
+                Suggestions.patch(
+                        suspect, context.catalog().describe(suspect.cell().column().table()))
+                    .isPresent())
+        .map(
+            suspect ->
+                new Candidate(
+                    suspect,
+                    affecting.contains(suspect) ? impacts.impact(suspect.cell()) : -1,
+                    suspect.cell().id()))
+        .sorted(
+            Comparator.comparingDouble(Candidate::impact).reversed().thenComparing(Candidate::id))
         .limit(budget)
         .map(Candidate::suspect)
         .collect(toSet());
@@ -99,7 +129,10 @@ public final class CleanFunction implements TableFunction {
     List<RexNode> typed = new ArrayList<>();
     for (RexNode field : builder.fields()) {
       RelDataType type = CalciteTypes.toCalcite(columns.get(typed.size()).type());
-      typed.add(field.getType().equals(type) ? field : builder.getRexBuilder().makeAbstractCast(type, field, false));
+      typed.add(
+          field.getType().equals(type)
+              ? field
+              : builder.getRexBuilder().makeAbstractCast(type, field, false));
     }
     return builder.project(typed, Column.names(columns), true).build();
   }

@@ -1,47 +1,27 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.Collection;
+import io.civilizer.core.quality.Doubt;
 import java.util.List;
-import java.util.function.Consumer;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.tools.RelBuilder;
+import java.util.Optional;
+import java.util.function.Function;
 
-/** Finds one kind of error. It learns what is usual by queries, and then sees every row once. */
-interface Detector {
+/**
+ * Finds one sort of error. It learns what is usual from the table, and then sees every row once.
+ *
+ * <p>Detectors are found by {@link java.util.ServiceLoader}, so a jar on the class path can add its
+ * own. One instance serves several tables at once; a check serves one table, on one thread.
+ */
+public interface Detector {
   /** What to look for in this table; nothing if it has no columns of interest. */
   List<Check> checks(Subject table);
 
-  /** The most values that a condition lists. */
-  int LISTED_VALUES = 500;
-
-  /** Lets through at least the rows with one of the values. */
-  static RexNode among(RelBuilder rows, int column, Collection<?> values) {
-    return values.size() > LISTED_VALUES
-            || !values.stream().allMatch(value -> value instanceof String || value instanceof Long)
-        ? rows.literal(true)
-        : rows.or(
-            values.stream()
-                .map(
-                    value ->
-                        rows.equals(
-                            rows.field(column),
-                            value instanceof String text
-                                ? rows.getRexBuilder()
-                                    .makeLiteral(text, rows.field(column).getType())
-                                : rows.literal(value)))
-                .toList());
+  /** Looks at one row, and calls {@link Row#doubt} for each cell that it has evidence about. */
+  interface Check {
+    void inspect(Row row);
   }
 
-  /** Looks at a table's rows as they stream past. */
-  interface Check {
-    void inspect(Row row, Consumer<Finding> findings);
-
-    /** Which rows it needs to see, given the table's columns; the engine keeps the others. */
-    default RexNode concerns(RelBuilder rows) {
-      return rows.literal(true);
-    }
-
-    /** Reports what could be told only after the last row. */
-    default void finish(Consumer<Finding> findings) {}
+  /** A check that judges each value of a column on its own. Blank cells are passed over. */
+  static Check ofValues(int column, Function<String, Optional<Doubt>> judge) {
+    return new ValueCheck(column, List.of(judge));
   }
 }

@@ -1,33 +1,76 @@
 package io.civilizer.cleaning.detect;
 
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Doubt;
+import io.civilizer.core.quality.Finding;
 import io.civilizer.core.quality.RowKey;
-import java.util.Arrays;
+import io.civilizer.core.type.Values;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A row as queries see it, followed by its key as the source has it, and by its number in a file.
- */
-final class Row {
+/** A row as its source has it, with the doubts about its cells. */
+public final class Row {
+  private final SourceRows table;
   private final Object[] cells;
-  private final int width;
-  private final List<String> key;
+  private final @Nullable String[] texts;
+  private final Map<Integer, List<Doubt>> doubts = new TreeMap<>();
 
-  Row(Object[] cells, int width, List<String> key) {
+  Row(SourceRows table, Object[] cells) {
+    this.table = table;
     this.cells = cells;
-    this.width = width;
-    this.key = key;
+    texts = new String[table.columns.size()];
+    for (int column = 0; column < texts.length; column++) {
+      texts[column] = Values.textOrNull(cells[column]);
+    }
   }
 
-  @Nullable Object get(int column) {
-    return cells[column];
+  /** The cell as text, whatever the column's type. */
+  public @Nullable String text(int column) {
+    return texts[column];
   }
 
-  RowKey key() {
-    return RowKey.of(key, Arrays.asList(cells).subList(width, width + key.size()));
+  /** As {@link #text}, and null for a cell of nothing but spaces. */
+  public @Nullable String filled(int column) {
+    String text = texts[column];
+    return text == null || text.isBlank() ? null : text;
   }
 
-  @Nullable Long fileRow() {
-    return cells.length > width + key.size() ? (Long) cells[cells.length - 1] : null;
+  public RowKey key() {
+    return table.key(cells);
+  }
+
+  public void doubt(int column, Doubt doubt) {
+    doubts.computeIfAbsent(column, unused -> new ArrayList<>()).add(doubt);
+  }
+
+  /** Puts the cell among the {@link #findings}, with or without a doubt. */
+  public void mention(int column) {
+    doubts.putIfAbsent(column, new ArrayList<>());
+  }
+
+  /** The cells that have been doubted. */
+  public List<Finding> findings() {
+    if (doubts.isEmpty()) {
+      return List.of();
+    }
+    RowKey key = key();
+    Long fileRow = cells.length > texts.length ? (Long) cells[texts.length] : null;
+    return doubts.entrySet().stream()
+        .map(
+            cell ->
+                new Finding(
+                    new Cell(table.name.column(table.columns.get(cell.getKey())), key),
+                    fileRow,
+                    texts[cell.getKey()],
+                    1,
+                    cell.getValue()))
+        .toList();
+  }
+
+  Map<Integer, List<Doubt>> doubts() {
+    return doubts;
   }
 }

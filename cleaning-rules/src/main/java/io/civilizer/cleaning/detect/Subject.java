@@ -1,45 +1,203 @@
 package io.civilizer.cleaning.detect;
 
-import io.civilizer.core.engine.Queries;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.civilizer.core.linkage.Edge;
-import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.SampleColumn;
 import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
-/** The table that is being examined, and what the index knows around it. */
-record Subject(TableProfile profile, List<Edge> edges, IndexStore index, Queries queries) {
-  /** A builder that holds the table's rows. */
-  RelBuilder rows() {
-    return queries.from(profile.name());
+/** The table that is being examined: its profile, a sample, and a way to ask about all its rows. */
+public final class Subject {
+  /** Enough to tell what is usual, and about 100 MB of heap. */
+  private static final int SAMPLE_CELLS = 2_000_000;
+
+  /** The most repeated values of a column that are counted in all rows. */
+  private static final int COUNTED_VALUES = 100_000;
+
+  /** A column whose sample repeats fewer of its values is not counted in all rows. */
+  private static final double REPEATING = 0.9;
+
+  /** The columns among which an explanation is sought. */
+  private static final int EXPLAINING_COLUMNS = 40;
+
+  /** A link of less weight may be an accident. */
+  public static final double SURE_LINK = 0.85;
+
+  private final TableProfile profile;
+  private final Context context;
+  private final SourceRows source;
+  private final List<Edge> foreignKeys;
+  private final List<SampleColumn> sample;
+  private final @Nullable List<Object[]> whole;
+  private final Map<Integer, Map<String, Long>> counts = new HashMap<>();
+
+  Subject(TableProfile profile, List<Edge> foreignKeys, Context context) {
+    this.profile = profile;
+    this.context = context;
+    this.foreignKeys = foreignKeys;
+    source = new SourceRows(profile, context);
+    int limit =
+        Math.min(
+            context.configuration().settings().count(Setting.SAMPLE_ROWS),
+            SAMPLE_CELLS / Math.max(1, profile.columns().size()));
+    boolean fits = profile.rowCount() <= limit;
+    SourceScan scan =
+        fits
+            ? source.scan()
+            : context.scan(profile.name()).sampled((double) limit / profile.rowCount());
+    List<SampleColumn.Builder> columns =
+        scan.schema().columns().stream().map(SampleColumn.Builder::new).toList();
+    List<Object[]> rows = new ArrayList<>();
+    try (RowCursor cursor = context.run(scan)) {
+      // The table may have grown since it was indexed.
+      for (Object[] row = cursor.next(); row != null && rows.size() <= limit; row = cursor.next()) {
+        rows.add(row);
+        for (int position = 0; position < columns.size(); position++) {
+          columns.get(position).add(row[position]);
+        }
+      }
+    }
+    sample = columns.stream().map(SampleColumn.Builder::build).toList();
+    whole = fits && rows.size() <= limit ? rows : null;
   }
 
-  List<Object[]> run(RelBuilder plan) {
-    return queries.run(plan.build()).toList();
+  public TableProfile profile() {
+    return profile;
   }
 
-  int position(String column) {
-    return profile.columns().indexOf(profile.column(column));
+  /** Runs plans, and holds the index, the settings and what people decided. */
+  public Context context() {
+    return context;
   }
 
-  List<Edge> foreignKeys() {
-    return edges.stream()
-        .filter(
-            edge ->
-                edge.relation() == Edge.Relation.FOREIGN_KEY
-                    && edge.from().table().equals(profile.name()))
-        .toList();
+  public SourceRows source() {
+    return source;
   }
 
-  /** Whether the column names this row, and so says nothing about it. */
-  boolean isPrimaryKey(ColumnProfile column) {
-    return profile.primaryKey().filter(key -> key.columns().contains(column.name())).isPresent();
+  /** All rows of {@link SourceRows#scan}, if the table is no larger than its sample. */
+  public Optional<List<Object[]>> wholeRows() {
+    return Optional.ofNullable(whole);
+  }
+
+  /** The positions of the columns that hold single values. */
+  public IntStream columns() {
+    return IntStream.range(0, sample.size()).filter(column -> sample.get(column).isScalar());
+  }
+
+  public SampleColumn sample(int column) {
+    return sample.get(column);
+  }
+
+  public String name(int column) {
+    return sample.get(column).name();
+  }
+
+  public int position(String column) {
+    return source.columns.indexOf(column);
+  }
+
+  /** The links from this table's columns. */
+  public List<Edge> foreignKeys() {
+    return foreignKeys;
   }
 
   /** Whether the column names this row or another, so that its values are labels, not amounts. */
-  boolean isIdentifier(ColumnProfile column) {
+  public boolean isIdentifier(int column) {
     return isPrimaryKey(column)
-        || foreignKeys().stream().anyMatch(edge -> edge.from().columns().contains(column.name()));
+        || foreignKeys.stream()
+            .anyMatch(
+                edge -> edge.weight() >= SURE_LINK && edge.from().columns().contains(name(column)));
+  }
+
+  public boolean isPrimaryKey(int column) {
+    return profile.primaryKey().filter(key -> key.columns().contains(name(column))).isPresent();
+  }
+
+  /** The rows of each value. Of a large table, values that are in one row may be left out. */
+  public Map<String, Long> counts(int column) {
+    return counts.computeIfAbsent(column, this::count);
+  }
+
+  /**
+   * How far another column tells which rows of the sample are marked, from 0 to 1. Errors fall
+   * where they may; postal codes that differ by country are no errors.
+   */
+  public double explained(int column, IntPredicate marked) {
+    int[] rows = IntStream.range(0, sample(column).codes.length).filter(marked).toArray();
+    double chance = (double) rows.length / Math.max(1, sample(column).codes.length);
+    double best = 0;
+    for (int other : columns().filter(each -> each != column).limit(EXPLAINING_COLUMNS).toArray()) {
+      SampleColumn by = sample(other);
+      Multiset<Integer> groups = HashMultiset.create();
+      Arrays.stream(rows).forEach(row -> groups.add(by.codes[row]));
+      double together = 0;
+      for (Multiset.Entry<Integer> group : groups.entrySet()) {
+        int code = requireNonNull(group.getElement());
+        int size = code == SampleColumn.NULL ? by.codes.length - by.present : by.counts[code];
+        together += group.getCount() * (group.getCount() - 1.0) / Math.max(1, size - 1);
+      }
+      best =
+          Math.max(
+              best,
+              (together / Math.max(1, rows.length) - chance)
+                  / Math.max(1 - chance, Double.MIN_VALUE));
+    }
+    return Math.min(1, best);
+  }
+
+  /** About how many of the table's rows so many of the sample stand for. */
+  public long scaled(long sampleRows) {
+    return whole != null
+        ? sampleRows
+        : sampleRows * profile.rowCount() / Math.max(1, sample.get(0).codes.length);
+  }
+
+  void forEachRow(Consumer<Row> action) {
+    if (whole == null) {
+      source.forEach(action);
+    } else {
+      for (Object[] cells : whole) {
+        context.cancellation().check();
+        action.accept(new Row(source, cells));
+      }
+    }
+  }
+
+  private Map<String, Long> count(int position) {
+    SampleColumn column = sample(position);
+    Map<String, Long> rows = new LinkedHashMap<>();
+    if (whole != null || column.values.size() > REPEATING * column.present) {
+      for (int code = 0; code < column.counts.length; code++) {
+        rows.put(column.text(code), (long) column.counts[code]);
+      }
+      return rows;
+    }
+    RelBuilder plan = context.builder().push(context.scan(profile.name()));
+    plan.filter(plan.isNotNull(plan.field(position)))
+        .aggregate(plan.groupKey(position), plan.count());
+    context
+        .run(plan.sortLimit(0, COUNTED_VALUES, plan.desc(plan.field(1)), plan.field(0)).build())
+        .forEach(row -> rows.put(Values.text(row[0]), (Long) row[1]));
+    rows.keySet().removeIf(String::isBlank);
+    return rows;
   }
 }

@@ -1,4 +1,4 @@
-/** Finds suspect cells: outliers, duplicates and integrity violations. Uses repair. */
+/** The interface of detectors, and the pass that shows them every row. Uses {@code repair}. */
 @NullMarked
 package io.civilizer.cleaning.detect;
 

@@ -1,30 +1,32 @@
 package io.civilizer.cleaning.lineage;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Columns;
+import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import io.civilizer.planner.extension.Columns;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.stream.IntStream;
 import java.util.Iterator;
-import com.google.common.collect.Iterators;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rex.RexNode;
-import io.civilizer.core.source.RowCursor;
-import io.civilizer.core.quality.RowKey;
 import java.util.Set;
-import io.civilizer.core.source.TableSchema;
-import static java.util.Objects.requireNonNull;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.type.Values;
-import io.civilizer.core.quality.Cell;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Lists the source cells of each result cell. The witnesses are read at once and spooled: the engine
- * reads the list on a thread of its own, during its turn, where no second query may start.
+ * Lists the source cells of each result cell. The witnesses are read at once and spooled: the
+ * engine reads the list on a thread of its own, during its turn, where no second query may start.
  */
 final class CellLineage {
   /** An origin, the columns that are read of it, and where its marker is in a witness. */
@@ -35,7 +37,8 @@ final class CellLineage {
   }
 
   /** A source cell, its row's marker and its value as a witness has them. */
-  private record Source(Cell cell, String id, long marker, @Nullable String value, double cleanliness) {}
+  private record Source(
+      Cell cell, String id, long marker, @Nullable String value, double cleanliness) {}
 
   private final List<String> names;
   private final List<Reads> lineage;
@@ -51,23 +54,32 @@ final class CellLineage {
     List<RexNode> columns = new ArrayList<>(List.of(trace.rowNumber()));
     for (Origin origin : trace.origins()) {
       List<Integer> used =
-          IntStream.range(0, origin.table().columns().size()).filter(column -> read.get(origin.valueOf(column))).boxed().toList();
+          IntStream.range(0, origin.table().columns().size())
+              .filter(column -> read.get(origin.valueOf(column)))
+              .boxed()
+              .toList();
       if (!used.isEmpty()) {
         parts.add(new Part(origin, used, columns.size()));
         columns.addAll(trace.hidden(origin.markerAndKey()));
         columns.addAll(trace.hidden(used.stream().map(origin::valueOf).toList()));
       }
     }
-    witnesses = new Spool(context.run(trace.builder().project(columns).sort(0).build()), columns.size() + parts.size(), this::texts);
+    witnesses =
+        new Spool(
+            context.run(trace.builder().project(columns).sort(0).build()),
+            columns.size() + parts.size(),
+            this::texts);
   }
 
   double estimatedRows() {
-    return (double) witnesses.count() * lineage.stream().mapToInt(reads -> reads.all().cardinality()).sum();
+    return (double) witnesses.count()
+        * lineage.stream().mapToInt(reads -> reads.all().cardinality()).sum();
   }
 
   /** The function's columns, and then the position of the result column. */
   RowCursor open() {
-    Iterator<Object[]> rows = Iterators.concat(witnesses.rows().map(witness -> cells(witness).iterator()).iterator());
+    Iterator<Object[]> rows =
+        Iterators.concat(witnesses.rows().map(witness -> cells(witness).iterator()).iterator());
     return new RowCursor() {
       @Override
       public Object @Nullable [] next() {
@@ -96,7 +108,11 @@ final class CellLineage {
   private List<Object[]> cells(List<@Nullable String> witness) {
     Map<Integer, Source> sources = new HashMap<>();
     for (int index = 0; index < parts.size(); index++) {
-      addSources(parts.get(index), witness, new RowKey(requireNonNull(witness.get(witness.size() - parts.size() + index))), sources);
+      addSources(
+          parts.get(index),
+          witness,
+          new RowKey(requireNonNull(witness.get(witness.size() - parts.size() + index))),
+          sources);
     }
     long row = Long.parseLong(requireNonNull(witness.get(0)));
     List<Object[]> rows = new ArrayList<>();
@@ -107,13 +123,17 @@ final class CellLineage {
     return rows;
   }
 
-  private void addSources(Part part, List<@Nullable String> witness, RowKey key, Map<Integer, Source> sources) {
+  private void addSources(
+      Part part, List<@Nullable String> witness, RowKey key, Map<Integer, Source> sources) {
     String marker = witness.get(part.marker());
     if (marker == null) {
       return;
     }
     TableSchema table = part.origin().table();
-    List<SuspectIndex.Entry> doubted = suspects.of(part.origin()).getOrDefault(witness.subList(part.marker() + 1, part.values()), List.of());
+    List<SuspectIndex.Entry> doubted =
+        suspects
+            .of(part.origin())
+            .getOrDefault(witness.subList(part.marker() + 1, part.values()), List.of());
     int position = part.values();
     for (int column : part.columns()) {
       Cell cell = new Cell(table.name().column(table.columns().get(column).name()), key);
@@ -123,11 +143,20 @@ final class CellLineage {
               .mapToDouble(entry -> suspects.all().get(entry.number()).cleanliness())
               .findFirst()
               .orElse(1);
-      sources.put(part.origin().valueOf(column), new Source(cell, cell.id(), Long.parseLong(marker), witness.get(position++), cleanliness));
+      sources.put(
+          part.origin().valueOf(column),
+          new Source(
+              cell, cell.id(), Long.parseLong(marker), witness.get(position++), cleanliness));
     }
   }
 
-  private void addRows(long row, int column, String role, ImmutableBitSet reads, Map<Integer, Source> sources, List<Object[]> rows) {
+  private void addRows(
+      long row,
+      int column,
+      String role,
+      ImmutableBitSet reads,
+      Map<Integer, Source> sources,
+      List<Object[]> rows) {
     Set<Source> listed = new HashSet<>();
     for (int hidden : reads) {
       Source source = sources.get(hidden);

@@ -1,25 +1,31 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Columns;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.RelNode;
-import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Parameter;
-import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.TableFunction;
-/** {@code cleanliness(query)}: the mean cleanliness of each result column, and of the whole result. */
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code cleanliness(query)}: the mean cleanliness of each result column, and of the whole result.
+ */
 public final class CleanlinessFunction {
   static final Parameter QUERY = Parameter.required("query", ColumnType.TEXT);
 
   public static final TableFunction INSTANCE =
       new RowFunction(
-          "cleanliness", List.of(QUERY), Columns.of("result_column, row_count BIGINT, cleanliness DOUBLE"), CleanlinessFunction::rows);
+          "cleanliness",
+          List.of(QUERY),
+          Columns.of("result_column, row_count BIGINT, cleanliness DOUBLE"),
+          CleanlinessFunction::rows);
 
   private CleanlinessFunction() {}
 

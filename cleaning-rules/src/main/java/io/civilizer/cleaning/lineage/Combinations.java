@@ -1,22 +1,26 @@
 package io.civilizer.cleaning.lineage;
 
+import static io.civilizer.cleaning.lineage.Trace.concat;
+
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalUnion;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
-import com.google.common.collect.Streams;
-import org.apache.calcite.rel.core.Join;
-import static io.civilizer.cleaning.lineage.Trace.concat;
-/** Traces the operators with two inputs. The hidden columns of the right follow those of the left. */
+import org.apache.calcite.tools.RelBuilder;
+
+/**
+ * Traces the operators with two inputs. The hidden columns of the right follow those of the left.
+ */
 final class Combinations {
   private Combinations() {}
 
@@ -26,27 +30,46 @@ final class Combinations {
     int offset = left.hiddenCount();
     RelNode joined =
         LogicalJoin.create(
-            left.plan(), right.plan(), List.of(), RexUtil.shift(join.getCondition(), left.width(), offset), Set.of(), join.getJoinType());
+            left.plan(),
+            right.plan(),
+            List.of(),
+            RexUtil.shift(join.getCondition(), left.width(), offset),
+            Set.of(),
+            join.getJoinType());
     RelBuilder builder = left.builder().push(joined);
     List<RexNode> columns = new ArrayList<>(builder.fields());
-    Collections.rotate(columns.subList(left.width(), left.width() + offset + right.width()), right.width());
+    Collections.rotate(
+        columns.subList(left.width(), left.width() + offset + right.width()), right.width());
     return combined(
             builder.project(columns).build(),
-            concat(left.columns(), right.columns().stream().map(reads -> reads.shifted(offset)).toList()),
+            concat(
+                left.columns(),
+                right.columns().stream().map(reads -> reads.shifted(offset)).toList()),
             left,
             right)
         .decidedBy(RelOptUtil.InputFinder.bits(join.getCondition()));
   }
 
-  /** Each side is NULL in the other's hidden columns. NULLs sort last, so the left's rows come first. */
+  /**
+   * Each side is NULL in the other's hidden columns. NULLs sort last, so the left's rows come
+   * first.
+   */
   static Trace union(Trace leftInput, Trace rightInput) {
     Trace left = beside(leftInput, rightInput);
     Trace right = beside(rightInput, leftInput);
     RelNode first = left.plus(nulls(right)).plan();
-    RelNode second = right.builder().project(concat(right.fields(), concat(nulls(left), right.hidden()))).build();
+    RelNode second =
+        right
+            .builder()
+            .project(concat(right.fields(), concat(nulls(left), right.hidden())))
+            .build();
     return combined(
         LogicalUnion.create(List.of(first, second), true),
-        Streams.zip(left.columns().stream(), right.columns().stream(), (a, b) -> a.and(b.shifted(left.hiddenCount()))).toList(),
+        Streams.zip(
+                left.columns().stream(),
+                right.columns().stream(),
+                (a, b) -> a.and(b.shifted(left.hiddenCount())))
+            .toList(),
         left,
         right);
   }
@@ -66,7 +89,9 @@ final class Combinations {
         plan,
         columns,
         left.conditions().and(right.conditions().shifted(offset)),
-        concat(left.origins(), right.origins().stream().map(origin -> origin.shifted(offset)).toList()),
+        concat(
+            left.origins(),
+            right.origins().stream().map(origin -> origin.shifted(offset)).toList()),
         left.grain().and(right.grain(), offset),
         List.of());
   }

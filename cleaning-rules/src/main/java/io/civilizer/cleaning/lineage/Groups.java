@@ -1,25 +1,29 @@
 package io.civilizer.cleaning.lineage;
 
-import org.apache.calcite.rel.core.AggregateCall;
-import java.util.ArrayList;
+import static io.civilizer.cleaning.lineage.Trace.concat;
+
 import io.civilizer.core.type.ColumnType;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
 import io.civilizer.core.type.Literals;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.tools.RelBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Aggregate;
-import static io.civilizer.cleaning.lineage.Trace.concat;
-/** Traces aggregates: each group is joined back to its input rows, which have equal shares in it. */
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Traces aggregates: each group is joined back to its input rows, which have equal shares in it.
+ */
 final class Groups {
   private Groups() {}
 
@@ -38,32 +42,61 @@ final class Groups {
         }
       }
     }
-    return group(input, rows.project(columns).build(), aggregate.getGroupSet(), aggregate.getAggCallList());
+    return group(
+        input, rows.project(columns).build(), aggregate.getGroupSet(), aggregate.getAggCallList());
   }
 
-  /** Each of the input's rows once. They come from its witnesses, so that a limit picks the same. */
+  /**
+   * Each of the input's rows once. They come from its witnesses, so that a limit picks the same.
+   */
   private static RelBuilder rows(Trace input) {
     RelBuilder builder = input.builder();
     if (!input.isGrouped()) {
       return builder;
     }
-    RelNode named = builder.project(concat(input.fields(), input.hidden(input.grain().identity()))).build();
+    RelNode named =
+        builder.project(concat(input.fields(), input.hidden(input.grain().identity()))).build();
     return builder.push(
-        LogicalAggregate.create(named, List.of(), ImmutableBitSet.range(named.getRowType().getFieldCount()), null, List.of()));
+        LogicalAggregate.create(
+            named,
+            List.of(),
+            ImmutableBitSet.range(named.getRowType().getFieldCount()),
+            null,
+            List.of()));
   }
 
-  private static Trace group(Trace input, RelNode rows, ImmutableBitSet keys, List<AggregateCall> calls) {
+  private static Trace group(
+      Trace input, RelNode rows, ImmutableBitSet keys, List<AggregateCall> calls) {
     AggregateCall count =
         AggregateCall.create(
-            SqlStdOperatorTable.COUNT, false, false, false, List.of(), List.of(), -1, null, RelCollations.EMPTY, keys.isEmpty(), rows, null, null);
+            SqlStdOperatorTable.COUNT,
+            false,
+            false,
+            false,
+            List.of(),
+            List.of(),
+            -1,
+            null,
+            RelCollations.EMPTY,
+            keys.isEmpty(),
+            rows,
+            null,
+            null);
     int width = keys.cardinality() + calls.size();
     RelBuilder builder = input.builder();
-    builder.push(LogicalAggregate.create(rows, List.of(), keys, null, concat(calls, List.of(count)))).push(input.plan());
+    builder
+        .push(LogicalAggregate.create(rows, List.of(), keys, null, concat(calls, List.of(count))))
+        .push(input.plan());
     // Without keys there is a group even of no rows, whose one witness has no cells.
     builder.join(
         keys.isEmpty() ? JoinRelType.LEFT : JoinRelType.INNER,
         IntStream.range(0, keys.cardinality())
-            .mapToObj(index -> builder.call(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, builder.field(2, 0, index), builder.field(2, 1, keys.nth(index))))
+            .mapToObj(
+                index ->
+                    builder.call(
+                        SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
+                        builder.field(2, 0, index),
+                        builder.field(2, 1, keys.nth(index))))
             .toList());
     List<RexNode> fields = builder.fields();
     List<RexNode> columns = new ArrayList<>(fields.subList(0, width));
@@ -81,7 +114,9 @@ final class Groups {
         input.conditions(),
         input.origins(),
         new Trace.Grain(
-            IntStream.range(share + 1, columns.size() - width).boxed().toList(), false, concat(input.grain().weights(), List.of(share))),
+            IntStream.range(share + 1, columns.size() - width).boxed().toList(),
+            false,
+            concat(input.grain().weights(), List.of(share))),
         List.of());
   }
 

@@ -1,21 +1,22 @@
 package io.civilizer.cleaning.lineage;
 
 import com.google.common.collect.ArrayListMultimap;
-import java.math.BigDecimal;
-import java.util.BitSet;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.function.IntPredicate;
 import com.google.common.collect.Iterables;
-import java.util.List;
 import com.google.common.collect.ListMultimap;
-import java.util.Map;
-import java.math.MathContext;
-import org.apache.calcite.rel.RelNode;
-import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.name.TableName;
-import io.civilizer.planner.extension.Context;
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.planner.extension.Context;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.apache.calcite.rel.RelNode;
+
 /** What each suspect cell costs a query's result, and how that changes as cells are checked. */
 public final class Impacts {
   /** The engine's order of rows moves the last digits of a sum, which must not break a tie. */
@@ -23,7 +24,8 @@ public final class Impacts {
 
   private final List<Suspect> suspects;
   private final Map<Cell, Integer> numbers = new HashMap<>();
-  private final ListMultimap<Integer, Map.Entry<Terms.Term, Double>> termsBySuspect = ArrayListMultimap.create(16, 1);
+  private final ListMultimap<Integer, Map.Entry<Terms.Term, Double>> termsBySuspect =
+      ArrayListMultimap.create(16, 1);
   private final BitSet marked = new BitSet();
   private final double size;
   private double loss;
@@ -46,32 +48,37 @@ public final class Impacts {
    * Runs the query's lineage as it is and, if a suggestion could let a row in, with the suggestions
    * applied. The query's {@code compose} must be expanded.
    */
-  public static Impacts of(RelNode query, Context context, Function<TableName, List<Suspect>> suspects) {
+  public static Impacts of(
+      RelNode query, Context context, Function<TableName, List<Suspect>> suspects) {
     Trace trace = new Tracer(context).trace(query);
     SuspectIndex index = new SuspectIndex(trace, context, suspects);
     return new Impacts(index.all(), new Terms(query, trace, index, context));
   }
 
   /**
-   * The mean over the result's cells, or 1 if it has none. The cells of a row that a suggestion would
-   * let in count as 0, weighted by the suggestion's confidence.
+   * The mean over the result's cells, or 1 if it has none. The cells of a row that a suggestion
+   * would let in count as 0, weighted by the suggestion's confidence.
    */
   public double cleanliness() {
     return unmarked == 0 || size == 0 ? 1 : Math.max(0, Math.min(1, 1 - loss / size));
   }
 
-  /** The suspects that can affect the result, marked or not, in the order in which they were given. */
+  /**
+   * The suspects that can affect the result, marked or not, in the order in which they were given.
+   */
   public List<Suspect> cells() {
     return numbers.values().stream().sorted().map(suspects::get).toList();
   }
 
   /**
-   * The cleanliness that the result would gain were the cell clean, given those marked so far. It may
-   * rise as others are marked.
+   * The cleanliness that the result would gain were the cell clean, given those marked so far. It
+   * may rise as others are marked.
    */
   public double impact(Cell cell) {
     Integer number = numbers.get(cell);
-    return number == null || size == 0 ? 0 : BigDecimal.valueOf(gain(number) / size).round(STABLE_DIGITS).doubleValue();
+    return number == null || size == 0
+        ? 0
+        : BigDecimal.valueOf(gain(number) / size).round(STABLE_DIGITS).doubleValue();
   }
 
   /** Counts the cell as clean from now on. */
@@ -87,7 +94,10 @@ public final class Impacts {
   private double gain(int number) {
     double gain = 0;
     for (Map.Entry<Terms.Term, Double> entry : termsBySuspect.get(number)) {
-      gain += entry.getValue() * (cleanlinessOf(entry.getKey(), other -> other == number || marked.get(other)) - cleanlinessOf(entry.getKey()));
+      gain +=
+          entry.getValue()
+              * (cleanlinessOf(entry.getKey(), other -> other == number || marked.get(other))
+                  - cleanlinessOf(entry.getKey()));
     }
     return gain;
   }
@@ -96,10 +106,15 @@ public final class Impacts {
     return cleanlinessOf(term, marked::get);
   }
 
-  /** A missing row arrives by equal parts, so that each of the cells that keep it out has an impact. */
+  /**
+   * A missing row arrives by equal parts, so that each of the cells that keep it out has an impact.
+   */
   private double cleanlinessOf(Terms.Term term, IntPredicate isClean) {
     double product =
-        term.awaited().isEmpty() ? 1 : (double) term.awaited().stream().filter(isClean::test).count() / term.awaited().size();
+        term.awaited().isEmpty()
+            ? 1
+            : (double) term.awaited().stream().filter(isClean::test).count()
+                / term.awaited().size();
     for (int number : term.factors()) {
       product *= isClean.test(number) ? 1 : suspects.get(number).cleanliness();
     }

@@ -1,12 +1,13 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import io.civilizer.core.source.TableSchema;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * One use of a table in a query. In a {@link Trace} it has hidden columns from {@code start} on: a
- * marker, the source's key, and the values of the table's columns. The marker is the row's number in
- * its file, or 0 in another store, or NULL where no row of the table took part.
+ * marker, the source's key, and the values of the table's columns. The marker is the row's number
+ * in its file, or 0 in another store, or NULL where no row of the table took part.
  */
 record Origin(TableSchema table, List<String> key, int start) {
   Origin shifted(int offset) {

@@ -1,6 +1,7 @@
 package io.civilizer.cleaning.lineage;
 
 import org.apache.calcite.util.ImmutableBitSet;
+
 /**
  * The source columns behind one column of a plan, each as the hidden column that holds its value.
  *

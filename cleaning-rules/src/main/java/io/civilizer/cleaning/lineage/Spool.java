@@ -1,24 +1,26 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.source.RowCursor;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.nio.ByteBuffer;
-import io.civilizer.core.error.CivilizerException;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.nio.channels.FileChannel;
-import java.util.function.Function;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.civilizer.core.source.RowCursor;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.Files;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Rows of text in a temporary file, which any thread may read, any number of times. The file has no
  * name, or loses it when its channel is collected or the process ends.
@@ -41,7 +43,9 @@ final class Spool {
               StandardOpenOption.READ,
               StandardOpenOption.WRITE,
               StandardOpenOption.DELETE_ON_CLOSE);
-      DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+      DataOutputStream out =
+          new DataOutputStream(
+              new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
       for (Object[] row = rows.next(); row != null; row = rows.next()) {
         for (String text : texts.apply(row).subList(0, width)) {
           byte[] bytes = text == null ? new byte[0] : text.getBytes(UTF_8);

@@ -1,18 +1,19 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import io.civilizer.core.type.Column;
-import java.util.function.Function;
-import java.util.HashMap;
 import com.google.common.collect.Iterables;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Context;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.name.TableName;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.type.Values;
+
 /** The suspects of a query's tables, numbered from 0 and found by their rows' keys. */
 final class SuspectIndex {
   /** A suspect's number, and the position of its column in its table. */
@@ -23,7 +24,8 @@ final class SuspectIndex {
 
   SuspectIndex(Trace trace, Context context, Function<TableName, List<Suspect>> source) {
     for (Origin origin : trace.origins()) {
-      tables.computeIfAbsent(origin.table().name(), table -> byRow(origin, source.apply(table), context));
+      tables.computeIfAbsent(
+          origin.table().name(), table -> byRow(origin, source.apply(table), context));
     }
   }
 
@@ -40,12 +42,15 @@ final class SuspectIndex {
   static List<@Nullable String> texts(List<@Nullable Object> key) {
     List<@Nullable String> texts = new ArrayList<>(key.size());
     for (Object value : key) {
-      texts.add(Values.textOrNull(value instanceof BigDecimal number ? number.stripTrailingZeros() : value));
+      texts.add(
+          Values.textOrNull(
+              value instanceof BigDecimal number ? number.stripTrailingZeros() : value));
     }
     return texts;
   }
 
-  private Map<List<@Nullable String>, List<Entry>> byRow(Origin origin, List<Suspect> found, Context context) {
+  private Map<List<@Nullable String>, List<Entry>> byRow(
+      Origin origin, List<Suspect> found, Context context) {
     Map<List<@Nullable String>, List<Entry>> rows = new HashMap<>();
     List<String> names = Column.names(origin.table().columns());
     for (Suspect suspect : found) {
@@ -53,9 +58,13 @@ final class SuspectIndex {
       int column = names.indexOf(suspect.cell().column().column());
       if (!Iterables.elementsEqual(key.keySet(), origin.key())) {
         context.warn(
-            "The key of " + origin.table().name() + " has changed, so its suspect cells are not counted. Run `civilizer index` to catch up.");
+            "The key of "
+                + origin.table().name()
+                + " has changed, so its suspect cells are not counted. Run `civilizer index` to"
+                + " catch up.");
       } else if (column >= 0) {
-        rows.computeIfAbsent(new ArrayList<>(key.values()), row -> new ArrayList<>(1)).add(new Entry(suspects.size(), column));
+        rows.computeIfAbsent(new ArrayList<>(key.values()), row -> new ArrayList<>(1))
+            .add(new Entry(suspects.size(), column));
         suspects.add(suspect);
       }
     }

@@ -1,20 +1,22 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.BitSet;
-import java.util.stream.Collectors;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultiset;
-import org.apache.calcite.util.ImmutableBitSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import io.civilizer.cleaning.repair.Suggestions;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.planner.extension.Context;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Multiset;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
-import io.civilizer.cleaning.repair.Suggestions;
-import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.name.TableName;
-import static java.util.Objects.requireNonNull;
-import io.civilizer.planner.extension.Context;
+import org.apache.calcite.util.ImmutableBitSet;
+
 /**
  * A result's cells, counted by the suspects that they depend on. Cells that depend on the same ones
  * share a term, and those that depend on none need no memory.
@@ -52,8 +54,15 @@ final class Terms {
     Multiset<List<Integer>> present = addPresent(trace);
     if (!gates.isEmpty()) {
       Map<TableName, List<Suspect>> suggested =
-          gates.stream().mapToObj(index.all()::get).collect(Collectors.groupingBy(suspect -> suspect.cell().column().table()));
-      addMissing(new Tracer(context).trace(Suggestions.applyTo(query, context, table -> suggested.getOrDefault(table, List.of()))), present);
+          gates.stream()
+              .mapToObj(index.all()::get)
+              .collect(Collectors.groupingBy(suspect -> suspect.cell().column().table()));
+      addMissing(
+          new Tracer(context)
+              .trace(
+                  Suggestions.applyTo(
+                      query, context, table -> suggested.getOrDefault(table, List.of()))),
+          present);
     }
   }
 
@@ -116,7 +125,8 @@ final class Terms {
         });
     applied.forEach(
         (term, weight) -> {
-          double missing = weight * (1 - (double) present.count(term.awaited()) / passing.count(term.awaited()));
+          double missing =
+              weight * (1 - (double) present.count(term.awaited()) / passing.count(term.awaited()));
           for (int number : term.awaited()) {
             missing *= requireNonNull(index.all().get(number).suggestion()).confidence();
           }

@@ -1,18 +1,19 @@
 package io.civilizer.cleaning.lineage;
 
+import com.google.common.collect.Streams;
 import io.civilizer.core.type.ColumnType;
-import java.util.List;
 import io.civilizer.core.type.Literals;
-import org.apache.calcite.tools.RelBuilder;
+import io.civilizer.planner.extension.RuleConfig;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
-import io.civilizer.planner.extension.RuleConfig;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
+import org.apache.calcite.tools.RelBuilder;
+
 /**
  * A plan rewritten to give witnesses. A witness is one combination of source rows behind a result
  * row. It has that row's columns and then hidden ones, which are counted from 0.
@@ -22,7 +23,12 @@ import com.google.common.collect.Streams;
  * @param order the query's order, in hidden columns
  */
 record Trace(
-    RelNode plan, List<Reads> columns, Reads conditions, List<Origin> origins, Grain grain, List<RelFieldCollation> order) {
+    RelNode plan,
+    List<Reads> columns,
+    Reads conditions,
+    List<Origin> origins,
+    Grain grain,
+    List<RelFieldCollation> order) {
 
   /**
    * How witnesses make up result rows.
@@ -87,7 +93,8 @@ record Trace(
   }
 
   Trace decidedBy(Iterable<Integer> fields) {
-    return new Trace(plan, columns, conditions.and(readBy(fields).asPredicate()), origins, grain, order);
+    return new Trace(
+        plan, columns, conditions.and(readBy(fields).asPredicate()), origins, grain, order);
   }
 
   /** Adds hidden columns at the end. */
@@ -117,7 +124,8 @@ record Trace(
   RexNode rowNumber() {
     RelBuilder builder = builder();
     return builder
-        .aggregateCall(isGrouped() ? SqlStdOperatorTable.DENSE_RANK : SqlStdOperatorTable.ROW_NUMBER)
+        .aggregateCall(
+            isGrouped() ? SqlStdOperatorTable.DENSE_RANK : SqlStdOperatorTable.ROW_NUMBER)
         .over()
         .orderBy(builder.fields(totalOrder()))
         .toRex();

@@ -1,44 +1,46 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.ArrayList;
-import io.civilizer.core.error.CivilizerException;
-import java.util.Collections;
-import io.civilizer.core.type.ColumnType;
-import org.apache.calcite.rel.core.Correlate;
+import static io.civilizer.cleaning.lineage.Trace.concat;
+
+import io.civilizer.cleaning.repair.TableRows;
 import io.civilizer.core.engine.FragmentScan;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Literals;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalSort;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.tools.RelBuilder;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.sql.SqlKind;
-import io.civilizer.core.error.SqlState;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import io.civilizer.cleaning.repair.TableRows;
-import io.civilizer.core.source.TableSchema;
-import org.apache.calcite.rel.core.Uncollect;
-import io.civilizer.planner.extension.Context;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Union;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Values;
-import static io.civilizer.cleaning.lineage.Trace.concat;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+
 /** Rewrites a logical plan, operator by operator, into its {@link Trace}. */
 final class Tracer {
   private final Context context;
@@ -61,11 +63,13 @@ final class Tracer {
       requirePlain(join.getCondition());
       return Combinations.join(join, trace(join.getLeft()), trace(join.getRight()));
     } else if (node instanceof Union union) {
-      Trace all = union.getInputs().stream().map(this::trace).reduce(Combinations::union).orElseThrow();
+      Trace all =
+          union.getInputs().stream().map(this::trace).reduce(Combinations::union).orElseThrow();
       return union.all ? all : Groups.distinct(all);
     } else if (node instanceof Aggregate aggregate) {
       if (!Aggregate.isSimple(aggregate)) {
-        throw uncovered("ROLLUP, CUBE or GROUPING SETS", "Write a UNION ALL of plain GROUP BY queries");
+        throw uncovered(
+            "ROLLUP, CUBE or GROUPING SETS", "Write a UNION ALL of plain GROUP BY queries");
       }
       return Groups.aggregate(aggregate, trace(aggregate.getInput()));
     } else if (node instanceof Sort sort) {
@@ -89,15 +93,24 @@ final class Tracer {
     Origin origin = new Origin(table, key, 0);
     int count = table.columns().size();
     RelBuilder builder = context.builder();
-    List<RexNode> fields = builder.push(rows.keyed(key, table.isFile(), context.builder())).fields();
+    List<RexNode> fields =
+        builder.push(rows.keyed(key, table.isFile(), context.builder())).fields();
     List<RexNode> columns = new ArrayList<>(fields.subList(0, width));
-    columns.add(table.isFile() ? fields.get(fields.size() - 1) : Literals.of(builder.getRexBuilder(), 0L, ColumnType.BIGINT));
+    columns.add(
+        table.isFile()
+            ? fields.get(fields.size() - 1)
+            : Literals.of(builder.getRexBuilder(), 0L, ColumnType.BIGINT));
     columns.addAll(fields.subList(count, count + key.size()));
     columns.addAll(fields.subList(0, count));
     return new Trace(
         builder.project(columns).build(),
         IntStream.range(0, width)
-            .mapToObj(column -> column < count ? new Reads(ImmutableBitSet.of(origin.valueOf(column)), ImmutableBitSet.of()) : Reads.NONE)
+            .mapToObj(
+                column ->
+                    column < count
+                        ? new Reads(
+                            ImmutableBitSet.of(origin.valueOf(column)), ImmutableBitSet.of())
+                        : Reads.NONE)
             .toList(),
         Reads.NONE,
         List.of(origin),
@@ -123,8 +136,13 @@ final class Tracer {
     project.getProjects().forEach(Tracer::requirePlain);
     Trace input = trace(project.getInput());
     return new Trace(
-        input.builder().project(concat(project.getProjects(), input.hidden()), List.of(), true).build(),
-        project.getProjects().stream().map(column -> input.readBy(RelOptUtil.InputFinder.bits(column))).toList(),
+        input
+            .builder()
+            .project(concat(project.getProjects(), input.hidden()), List.of(), true)
+            .build(),
+        project.getProjects().stream()
+            .map(column -> input.readBy(RelOptUtil.InputFinder.bits(column)))
+            .toList(),
         input.conditions(),
         input.origins(),
         input.grain(),
@@ -134,8 +152,14 @@ final class Tracer {
   private Trace filter(Filter filter) {
     List<RexNode> conditions = RelOptUtil.conjunctions(filter.getCondition());
     for (RexNode condition : conditions) {
-      if (condition instanceof RexSubQuery in && in.isA(SqlKind.IN) && filter.getVariablesSet().isEmpty()) {
-        return trace(asJoin(filter.getInput(), in, conditions.stream().filter(other -> !other.equals(in)).toList()));
+      if (condition instanceof RexSubQuery in
+          && in.isA(SqlKind.IN)
+          && filter.getVariablesSet().isEmpty()) {
+        return trace(
+            asJoin(
+                filter.getInput(),
+                in,
+                conditions.stream().filter(other -> !other.equals(in)).toList()));
       }
     }
     requirePlain(filter.getCondition());
@@ -149,12 +173,16 @@ final class Tracer {
   private RelNode asJoin(RelNode input, RexSubQuery in, List<RexNode> otherConditions) {
     RelBuilder builder = context.builder().push(input).filter(otherConditions);
     List<RexNode> fields = builder.fields();
-    builder.push(LogicalAggregate.create(in.rel, List.of(), ImmutableBitSet.range(in.getOperands().size()), null, List.of()));
+    builder.push(
+        LogicalAggregate.create(
+            in.rel, List.of(), ImmutableBitSet.range(in.getOperands().size()), null, List.of()));
     return builder
         .join(
             JoinRelType.INNER,
             IntStream.range(0, in.getOperands().size())
-                .mapToObj(index -> builder.equals(in.getOperands().get(index), builder.field(2, 1, index)))
+                .mapToObj(
+                    index ->
+                        builder.equals(in.getOperands().get(index), builder.field(2, 1, index)))
                 .toList())
         .project(fields)
         .build();
@@ -180,7 +208,8 @@ final class Tracer {
 
   private static Trace limit(Sort sort, Trace sorted) {
     if (!sorted.isGrouped()) {
-      return sorted.with(LogicalSort.create(sorted.plan(), sorted.totalOrder(), sort.offset, sort.fetch));
+      return sorted.with(
+          LogicalSort.create(sorted.plan(), sorted.totalOrder(), sort.offset, sort.fetch));
     }
     RelBuilder builder = sorted.plus(List.of(sorted.rowNumber())).builder();
     RexNode position = builder.field(sorted.width() + sorted.hiddenCount());
@@ -196,7 +225,9 @@ final class Tracer {
 
   private static void requirePlain(RexNode expression) {
     if (RexOver.containsOver(expression)) {
-      throw uncovered("a window function", "Ask about the query without it, or write it as a join with a GROUP BY");
+      throw uncovered(
+          "a window function",
+          "Ask about the query without it, or write it as a join with a GROUP BY");
     }
     RexSubQuery query = RexUtil.SubQueryFinder.find(expression);
     if (query != null) {
@@ -211,6 +242,7 @@ final class Tracer {
   }
 
   private static CivilizerException uncovered(String shape, String remedy) {
-    return new CivilizerException(SqlState.UNSUPPORTED, "Cannot trace lineage through " + shape + ". " + remedy + ".");
+    return new CivilizerException(
+        SqlState.UNSUPPORTED, "Cannot trace lineage through " + shape + ". " + remedy + ".");
   }
 }

@@ -1,12 +1,13 @@
 package io.civilizer.cleaning.lineage;
 
+import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
-import org.apache.calcite.util.ImmutableBitSet;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
-import io.civilizer.planner.extension.Context;
+import org.apache.calcite.util.ImmutableBitSet;
+
 /** Streams the witnesses of a trace, each with the suspects among the cells that it reads. */
 final class Witnesses {
   /** Takes one witness's share of its result row, and its suspects, of which it has some. */
@@ -39,7 +40,8 @@ final class Witnesses {
   /** Visits the witnesses that have suspects, and returns the number of the result's rows. */
   static long visit(Trace trace, SuspectIndex suspects, Context context, Visitor visitor) {
     ImmutableBitSet read = trace.lineage().stream().reduce(Reads.NONE, Reads::and).all();
-    List<Origin> origins = trace.origins().stream().filter(origin -> !suspects.of(origin).isEmpty()).toList();
+    List<Origin> origins =
+        trace.origins().stream().filter(origin -> !suspects.of(origin).isEmpty()).toList();
     List<RexNode> columns = new ArrayList<>(List.of(trace.weight()));
     origins.forEach(origin -> columns.addAll(trace.hidden(origin.markerAndKey())));
     DoubleSummaryStatistics weights = new DoubleSummaryStatistics();
@@ -54,7 +56,11 @@ final class Witnesses {
                 int end = marker + 1 + origin.key().size();
                 if (row[marker] != null) {
                   for (SuspectIndex.Entry entry :
-                      suspects.of(origin).getOrDefault(SuspectIndex.texts(Arrays.asList(row).subList(marker + 1, end)), List.of())) {
+                      suspects
+                          .of(origin)
+                          .getOrDefault(
+                              SuspectIndex.texts(Arrays.asList(row).subList(marker + 1, end)),
+                              List.of())) {
                     if (read.get(origin.valueOf(entry.column()))) {
                       found.hits.add(new Hit(entry.number(), origin.valueOf(entry.column())));
                     }

@@ -6,14 +6,13 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.Key;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Finding;
 import io.civilizer.core.quality.RowKey;
-import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.store.SuspectFiles;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.Literals;
 import io.civilizer.core.type.Values;
 import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cell that an id names, and reads it from its source. */
@@ -64,7 +62,7 @@ final class CellFinder {
   private Found requireAsListed(Found found, String id) {
     TableName table = found.table().name();
     String value = Values.textOrNull(found.value());
-    Optional<Suspect> listed = context.index().suspect(table, id);
+    Optional<Finding> listed = listed(table, id);
     if (listed.isPresent()
         && !isSame(listed.get().value(), found)
         && context.decisions().repairs(table).stream()
@@ -95,11 +93,16 @@ final class CellFinder {
     return tables.stream().filter(table -> id.startsWith(Cell.idPrefix(table))).toList();
   }
 
-  private Optional<Cell> remembered(TableName table, String id) {
+  private Optional<Finding> listed(TableName table, String id) {
     return context
         .index()
-        .suspect(table, id)
-        .map(Suspect::cell)
+        .find(table)
+        .flatMap(profile -> new SuspectFiles(context.workspace()).finding(profile, id));
+  }
+
+  private Optional<Cell> remembered(TableName table, String id) {
+    return listed(table, id)
+        .map(Finding::cell)
         .or(
             () ->
                 context.decisions().verdicts(table).stream()
@@ -174,29 +177,17 @@ final class CellFinder {
         rows.get(0)[column]);
   }
 
-  /**
-   * The source's rows with that key. The filter only narrows the search; the key's text decides.
-   */
+  /** The source's rows with that key. */
   private List<Object[]> rows(TableSchema table, RowKey key) {
     Optional<List<@Nullable Object>> values = key.values(table);
     if (values.isEmpty()) {
       return List.of();
     }
     List<String> columns = key.columns();
-    RelBuilder plan = context.builder().push(context.scan(table.name()));
-    for (int index = 0; index < columns.size(); index++) {
-      ColumnType type = table.typeOf(columns.get(index));
-      Object value = values.get().get(index);
-      if (value != null && (type.isText() || type.isWholeNumber())) {
-        plan.filter(
-            plan.equals(
-                plan.field(columns.get(index)), Literals.of(plan.getRexBuilder(), value, type)));
-      }
-    }
     RowKey wanted = RowKey.of(columns, values.get());
     List<Object[]> rows = new ArrayList<>();
     context
-        .run(plan.build())
+        .run(RowKeys.narrowed(context, table, List.of(wanted)))
         .forEach(
             row -> {
               if (RowKeys.in(row, table, columns).equals(wanted)) {

@@ -1,20 +1,19 @@
 package io.civilizer.cleaning.repair;
 
 import io.civilizer.core.index.Examiner;
-import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.store.DecisionStore;
-import io.civilizer.core.store.IndexWriter;
 import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** Marks the repairs whose cell has changed in the source, or whose row has gone. */
@@ -26,11 +25,15 @@ public final class RepairAudit implements Examiner {
   }
 
   @Override
-  public void examine(TableProfile profile, List<Edge> edges, IndexWriter writer) {
+  public OptionalLong examine(TableProfile profile) {
     List<Verdict> repairs = context.decisions().repairs(profile.name());
-    if (repairs.isEmpty()) {
-      return;
+    if (!repairs.isEmpty()) {
+      audit(profile, repairs);
     }
+    return OptionalLong.empty();
+  }
+
+  private void audit(TableProfile profile, List<Verdict> repairs) {
     TableSchema table = context.catalog().describe(profile.name());
     List<String> key = RowKeys.of(table, Optional.of(profile), context.decisions());
     Map<Verdict, Verdict.Status> statuses = new HashMap<>();
@@ -47,7 +50,7 @@ public final class RepairAudit implements Examiner {
                       .add(repair));
     }
     context
-        .run(context.scan(table.name()))
+        .run(RowKeys.narrowed(context, table, byRow.keySet()))
         .forEach(
             row -> {
               for (Verdict repair : byRow.getOrDefault(RowKeys.in(row, table, key), List.of())) {

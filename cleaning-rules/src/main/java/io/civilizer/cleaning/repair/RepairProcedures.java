@@ -5,6 +5,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
@@ -32,9 +33,20 @@ public final class RepairProcedures {
 
   private static long repair(Arguments arguments, Context context) {
     CellFinder.Found found = new CellFinder(context).find(arguments.text(CELL_ID));
-    ColumnName column = found.cell().column();
-    ColumnType type = found.table().typeOf(column.column());
-    String text = arguments.optionalText(NEW_VALUE).orElse(null);
+    Object value =
+        fitting(
+            arguments.optionalText(NEW_VALUE).orElse(null), found.table(), found.cell().column());
+    return record(
+        context,
+        found,
+        true,
+        value,
+        Values.display(found.value()) + " becomes " + Values.display(value));
+  }
+
+  /** The text as a value of the column's type. */
+  static @Nullable Object fitting(@Nullable String text, TableSchema table, ColumnName column) {
+    ColumnType type = table.typeOf(column.column());
     Object value = text == null ? null : Values.parse(text, type);
     if (text != null && value == null) {
       throw new CivilizerException(
@@ -47,12 +59,7 @@ public final class RepairProcedures {
               + type
               + ". Give a value of that type, or NULL.");
     }
-    return record(
-        context,
-        found,
-        true,
-        value,
-        Values.display(found.value()) + " becomes " + Values.display(value));
+    return value;
   }
 
   /** Approves the value that queries see, which may be a repair's. */
@@ -77,11 +84,13 @@ public final class RepairProcedures {
     Cell cell = found.cell();
     try (DecisionStore store = DecisionStore.open(context.workspace())) {
       store.record(
+          isRepair ? "repair" : "approve",
           cell.column() + " of row " + cell.row().json() + ": " + what,
           context.user(),
           found.table(),
-          new DecisionStore.Ruling(
-              cell, isRepair, Values.textOrNull(found.value()), Values.textOrNull(value)));
+          List.of(
+              new DecisionStore.Ruling(
+                  cell, isRepair, Values.textOrNull(found.value()), Values.textOrNull(value))));
     }
     return 1;
   }

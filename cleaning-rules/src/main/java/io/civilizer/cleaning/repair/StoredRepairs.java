@@ -1,8 +1,8 @@
 package io.civilizer.cleaning.repair;
 
-import io.civilizer.core.quality.Cell;
 import io.civilizer.cleaning.operator.Clean;
 import io.civilizer.cleaning.operator.Patch;
+import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.ColumnType;
@@ -44,7 +44,8 @@ public final class StoredRepairs {
     return patch(repair.cell(), repair.oldValue(), repair.newValue(), table);
   }
 
-  static Optional<Patch> patch(Cell cell, @Nullable String oldText, @Nullable String newText, TableSchema table) {
+  static Optional<Patch> patch(
+      Cell cell, @Nullable String oldText, @Nullable String newText, TableSchema table) {
     int column = table.indexOf(cell.column().column());
     if (column < 0) {
       return Optional.empty();
@@ -52,8 +53,7 @@ public final class StoredRepairs {
     ColumnType type = table.columns().get(column).type();
     Object oldValue = parse(oldText, type);
     Object newValue = parse(newText, type);
-    if ((oldValue == null) != (oldText == null)
-        || (newValue == null) != (newText == null)) {
+    if ((oldValue == null) != (oldText == null) || (newValue == null) != (newText == null)) {
       return Optional.empty();
     }
     return cell.row().values(table).map(key -> new Patch(key, column, oldValue, newValue));

@@ -1,28 +1,33 @@
 package io.civilizer.cleaning.repair;
 
 import io.civilizer.cleaning.operator.Clean;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
 import io.civilizer.cleaning.operator.Patch;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.RelNode;
-import io.civilizer.planner.split.SubQueries;
-import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.split.SubQueries;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.tools.RelBuilder;
+
 /** Applies the suggestions for suspect cells at the scans of a plan, without storing them. */
 public final class Suggestions {
   private Suggestions() {}
 
-  /** The plan, whose {@code compose} must be expanded, as it would be with the suggestions applied. */
-  public static RelNode applyTo(RelNode plan, Context context, Function<TableName, List<Suspect>> suspects) {
+  /**
+   * The plan, whose {@code compose} must be expanded, as it would be with the suggestions applied.
+   */
+  public static RelNode applyTo(
+      RelNode plan, Context context, Function<TableName, List<Suspect>> suspects) {
     Optional<TableRows> table = TableRows.at(plan);
     if (table.isPresent()) {
       return applyTo(table.get(), context, suspects)
-          .map(rows -> {
+          .map(
+              rows -> {
                 RelBuilder builder = context.builder().push(rows);
                 List<String> names = plan.getRowType().getFieldNames();
                 // Patches on patches are as wide as their input, and must stay next to it.
@@ -32,10 +37,13 @@ public final class Suggestions {
               })
           .orElse(plan);
     }
-    return plan.getInputs().isEmpty() ? plan : SubQueries.mapParts(plan, part -> applyTo(part, context, suspects));
+    return plan.getInputs().isEmpty()
+        ? plan
+        : SubQueries.mapParts(plan, part -> applyTo(part, context, suspects));
   }
 
-  private static Optional<RelNode> applyTo(TableRows rows, Context context, Function<TableName, List<Suspect>> suspects) {
+  private static Optional<RelNode> applyTo(
+      TableRows rows, Context context, Function<TableName, List<Suspect>> suspects) {
     TableSchema table = rows.scan().schema();
     List<String> key = rows.key(context, "apply suggestions");
     List<Patch> patches =
@@ -57,6 +65,8 @@ public final class Suggestions {
   /** Empty if the cell has no suggestion, or one that does not fit its column's type. */
   public static Optional<Patch> patch(Suspect suspect, TableSchema table) {
     return Optional.ofNullable(suspect.suggestion())
-        .flatMap(suggestion -> StoredRepairs.patch(suspect.cell(), suspect.value(), suggestion.value(), table));
+        .flatMap(
+            suggestion ->
+                StoredRepairs.patch(suspect.cell(), suspect.value(), suggestion.value(), table));
   }
 }

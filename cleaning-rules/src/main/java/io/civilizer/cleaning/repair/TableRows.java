@@ -1,16 +1,17 @@
 package io.civilizer.cleaning.repair;
 
-import java.util.ArrayList;
 import io.civilizer.cleaning.operator.Clean;
-import io.civilizer.planner.extension.Context;
-import java.util.List;
-import java.util.Optional;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+
 /**
  * The part of a plan that reads one table: its scan, and the patches on it.
  *
@@ -28,13 +29,16 @@ public record TableRows(SourceScan scan, List<Clean> cleans) {
     if (!cleans.isEmpty() && below instanceof Project keyed) {
       below = keyed.getInput();
     }
-    return below instanceof SourceScan scan ? Optional.of(new TableRows(scan, cleans)) : Optional.empty();
+    return below instanceof SourceScan scan
+        ? Optional.of(new TableRows(scan, cleans))
+        : Optional.empty();
   }
 
   /** The columns that name a row of the table, which must be indexed to {@code purpose}. */
   public List<String> key(Context context, String purpose) {
     TableSchema table = scan.schema();
-    return RowKeys.of(table, Optional.of(context.index().profile(table.name(), purpose)), context.decisions());
+    return RowKeys.of(
+        table, Optional.of(context.index().profile(table.name(), purpose)), context.decisions());
   }
 
   /**
@@ -44,7 +48,9 @@ public record TableRows(SourceScan scan, List<Clean> cleans) {
   public RelNode keyed(List<String> key, boolean numbered, RelBuilder builder) {
     builder.push(numbered ? scan.numbered() : scan);
     List<RexNode> columns = new ArrayList<>(builder.fields());
-    columns.addAll(scan.schema().columns().size(), builder.fields(key.stream().map(scan.schema()::require).toList()));
+    columns.addAll(
+        scan.schema().columns().size(),
+        builder.fields(key.stream().map(scan.schema()::require).toList()));
     RelNode rows = builder.project(columns).build();
     for (Clean clean : cleans) {
       rows = clean.copy(clean.getTraitSet(), List.of(rows));

@@ -1,8 +1,8 @@
 package io.civilizer.cli.console;
 
-import io.civilizer.core.type.RowLines;
 import static java.util.stream.Collectors.joining;
 
+import io.civilizer.core.type.RowLines;
 import io.civilizer.core.type.Values;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -42,8 +42,6 @@ public enum Format {
       batch.forEach(row -> out.print(line.apply(row)));
     }
   }
-
-  
 
   private static List<Integer> widths(List<String> labels, List<List<@Nullable Object>> rows) {
     return IntStream.range(0, labels.size())

@@ -1,12 +1,14 @@
 package io.civilizer.cli.review;
 
-import io.civilizer.core.name.ColumnName;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import io.civilizer.core.quality.RowKey;
-import java.sql.SQLException;
-import io.civilizer.core.name.TableName;
 import static java.util.Objects.requireNonNullElse;
+
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.RowKey;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One step of a cleaning plan.
  *

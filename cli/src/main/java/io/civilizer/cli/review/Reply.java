@@ -2,6 +2,7 @@ package io.civilizer.cli.review;
 
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /** What a person may type: the letter or the word. */
 enum Reply {
   ACCEPT("a", "accept", "takes the suggestion"),

@@ -1,18 +1,19 @@
 package io.civilizer.cli.review;
 
-import java.util.ArrayDeque;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import io.civilizer.core.text.Text;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import java.util.Set;
-import com.google.common.base.Splitter;
-import io.civilizer.core.text.Text;
+import org.jspecify.annotations.Nullable;
+
 /** One run of the loop. Answers are stored at once, so the next run's plan goes on from them. */
 public final class Review {
   /** Each answer teaches the planner, but planning a large table takes seconds. */

@@ -1,22 +1,23 @@
 package io.civilizer.cli.review;
 
-import java.util.ArrayList;
 import io.civilizer.core.name.Identifiers;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.planner.session.Session;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
-import io.civilizer.core.quality.RowKey;
 import java.sql.SQLException;
-import io.civilizer.planner.session.Session;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.source.TableSchema;
-import java.sql.Connection;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads the row of a cell. A key holds the source's values, which a repair may have changed, so the
  * row is looked for without repairs, and then gets its own.
@@ -38,8 +39,8 @@ public final class RowFinder {
     Map<String, @Nullable String> row = fromSource(name, question.row());
     try (PreparedStatement statement =
         repaired.prepareStatement(
-            "SELECT column_name, new_value FROM linkage.repairs WHERE schema_name = ?"
-                + " AND table_name = ? AND row_key = ? AND status = 'applied' ORDER BY action_id")) {
+            "SELECT column_name, new_value FROM linkage.repairs WHERE schema_name = ? AND"
+                + " table_name = ? AND row_key = ? AND status = 'applied' ORDER BY action_id")) {
       statement.setString(1, name.schema());
       statement.setString(2, name.table());
       statement.setString(3, question.row().json());

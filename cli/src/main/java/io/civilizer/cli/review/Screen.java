@@ -1,26 +1,28 @@
 package io.civilizer.cli.review;
 
-import java.io.BufferedReader;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
 import io.civilizer.core.error.CivilizerException;
-import java.util.Comparator;
-import java.util.HashSet;
+import io.civilizer.core.text.Text;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.util.stream.IntStream;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
 import java.util.Set;
-import com.google.common.base.Strings;
-import io.civilizer.core.text.Text;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jline.utils.WCWidth;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /** What the person sees and types. No text that passes here can send the terminal a command. */
 public final class Screen {
   /** With the lines around it, a question then fits 24 lines of 80 characters. */
@@ -147,7 +149,6 @@ public final class Screen {
   private static String printable(String text) {
     return UNPRINTABLE
         .matcher(text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t"))
-        .replaceAll(
-            match -> String.format(Locale.ROOT, "<U+%04X>", match.group().codePointAt(0)));
+        .replaceAll(match -> String.format(Locale.ROOT, "<U+%04X>", match.group().codePointAt(0)));
   }
 }

@@ -1,4 +1,6 @@
-/** The terminal loop in which a person answers for suspect cells. It works through the JDBC driver. */
+/**
+ * The terminal loop in which a person answers for suspect cells. It works through the JDBC driver.
+ */
 @NullMarked
 package io.civilizer.cli.review;
 

@@ -1,8 +1,8 @@
 package io.civilizer.core.engine;
 
-import java.nio.file.Path;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
+import java.nio.file.Path;
 import org.apache.calcite.rel.RelNode;
 
 /** Runs the part of a query that no single store can. Thread-safe. */
@@ -10,7 +10,7 @@ public interface Engine extends AutoCloseable {
   /** Runs a plan whose leaves are {@link FragmentScan}s or literal rows. */
   RowCursor run(RelNode plan, Cancellation cancellation);
 
-    /** Writes the rows, in their order, as a Parquet file, and returns their number. */
+  /** Writes the rows, in their order, as a Parquet file, and returns their number. */
   long writeParquet(FragmentScan rows, Path file, Cancellation cancellation);
 
   /** Sets the memory that all queries share, such as {@code 2GB}. */

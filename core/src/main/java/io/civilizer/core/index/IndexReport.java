@@ -17,6 +17,7 @@ public record IndexReport(
     List<TableName> added,
     List<TableName> dropped,
     int foreignKeys,
-    int suspects,
+    long suspects,
+    int unexamined,
     List<String> failures,
     List<String> warnings) {}

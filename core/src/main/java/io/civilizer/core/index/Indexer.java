@@ -14,11 +14,11 @@ import io.civilizer.core.profile.Profiler;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
-import io.civilizer.core.store.Cleanliness;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.IndexWriter;
 import io.civilizer.core.store.Links;
+import io.civilizer.core.store.SuspectFiles;
 import io.civilizer.core.store.TableEntry;
 import io.civilizer.core.text.Text;
 import java.time.Instant;
@@ -30,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -75,7 +76,7 @@ public final class Indexer {
     this.cancellation = cancellation;
   }
 
-  public IndexReport run(List<String> sources, DecisionStore decisions) {
+  public IndexReport run(List<String> sources, DecisionStore decisions, SuspectFiles suspectFiles) {
     IndexStore index = writer.index();
     Set<TableName> before = index.profiles().keySet();
     List<String> reached = sources.stream().filter(this::list).toList();
@@ -120,29 +121,28 @@ public final class Indexer {
           dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
           return dropped;
         });
+    List<OptionalLong> suspects = new ArrayList<>();
     inParallel(
         "Examining",
-        profiled.stream().filter(table -> index.profile(table, "examine").scanned()).toList(),
-        (table, own, examiners) -> {
-          examiners.forEach(
-              examiner ->
-                  examiner.examine(
-                      index.profile(table, "examine"), at.getOrDefault(table, List.of()), writer));
-          return table;
-        },
-        table -> {});
-    Cleanliness cleanliness = new Cleanliness(index, decisions);
-    int suspects =
-        profiled.stream().mapToInt(table -> cleanliness.openSuspects(table).size()).sum();
+        profiled,
+        (table, own, examiners) ->
+            examiners.stream()
+                .flatMapToLong(
+                    examiner -> examiner.examine(index.profile(table, "examine")).stream())
+                .reduce(Long::sum),
+        suspects::add);
     progress.accept("Saving");
+    Instant committed = Instant.now();
     writer.commit();
+    suspectFiles.sweep(profiles.values(), committed);
     return new IndexReport(
         profiled.size(),
         profiled.stream().mapToInt(table -> index.profile(table, "count").columns().size()).sum(),
         profiled.stream().filter(table -> !before.contains(table)).toList(),
         dropped,
         foreignKeys.size(),
-        suspects,
+        suspects.stream().flatMapToLong(OptionalLong::stream).sum(),
+        (int) suspects.stream().filter(OptionalLong::isEmpty).count(),
         List.copyOf(failures),
         profiled.stream()
             .flatMap(table -> queries.catalog().describe(table).reading().stream())

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * Finds the functional dependencies on one column or two that hold in a sample, give or take
  * errors.
  */
-final class DependencyFinder {
+public final class DependencyFinder {
   /** With fewer repeated rows, agreement is as likely chance as a rule. */
   private static final int LEAST_REPEATS = 20;
 
@@ -71,7 +71,7 @@ final class DependencyFinder {
     List<Dependency> found = new ArrayList<>();
     for (SampleColumn dependent : columns) {
       if (!determinants.contains(dependent.name())) {
-        double confidence = confidence(groups, dependent, threshold);
+        double confidence = agreement(groups, dependent, threshold, LEAST_REPEATS);
         if (confidence >= threshold
             && 1 - confidence
                 <= (1 - LEAST_GAIN)
@@ -86,7 +86,7 @@ final class DependencyFinder {
   }
 
   /** The rows of each value that is repeated. */
-  private static int[][] groups(SampleColumn column) {
+  public static int[][] groups(SampleColumn column) {
     return groups(column, column);
   }
 
@@ -112,8 +112,12 @@ final class DependencyFinder {
     return groups.toArray(int[][]::new);
   }
 
-  /** A group's first row agrees with itself, so only the others count as evidence. */
-  private static double confidence(int[][] groups, SampleColumn dependent, double threshold) {
+  /**
+   * The share of the rows that agree with their group; 0 if it is surely under the threshold. A
+   * group's first row agrees with itself, so only the others count as evidence.
+   */
+  public static double agreement(
+      int[][] groups, SampleColumn dependent, double threshold, int leastRepeats) {
     int[] tally = new int[dependent.values.size()];
     long repeats = 0;
     long agreeing = 0;
@@ -137,6 +141,6 @@ final class DependencyFinder {
         return 0;
       }
     }
-    return repeats < LEAST_REPEATS ? 0 : (double) agreeing / repeats;
+    return repeats < leastRepeats ? 0 : (double) agreeing / repeats;
   }
 }

@@ -1,10 +1,10 @@
 package io.civilizer.core.profile;
 
 /** The format of a text: {@code 9} for each digit, {@code A} or {@code a} for a run of letters. */
-final class Formats {
+public final class Formats {
   private Formats() {}
 
-  static String of(String text) {
+  public static String of(String text) {
     StringBuilder format = new StringBuilder();
     text.codePoints()
         .forEach(

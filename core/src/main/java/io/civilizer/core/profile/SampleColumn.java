@@ -14,28 +14,28 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One column of a sample, with each distinct value held once and rows as codes. */
-final class SampleColumn {
-  static final int NULL = -1;
+public final class SampleColumn {
+  public static final int NULL = -1;
 
-  final Column column;
-  final List<Object> values;
-  final int[] codes;
-  final int[] counts;
-  final int present;
-  final double meanLength;
+  public final Column column;
+  public final List<Object> values;
+  public final int[] codes;
+  public final int[] counts;
+  public final int present;
+  public final double meanLength;
 
   /** Collects a column's cells. Blank text counts as NULL. */
-  static final class Builder {
+  public static final class Builder {
     private final Column column;
     private final Map<Object, Integer> known = new HashMap<>();
     private final List<Object> values = new ArrayList<>();
     private final IntStream.Builder codes = IntStream.builder();
 
-    Builder(Column column) {
+    public Builder(Column column) {
       this.column = column;
     }
 
-    void add(@Nullable Object value) {
+    public void add(@Nullable Object value) {
       if (value == null || (value instanceof String text && text.isBlank())) {
         codes.add(NULL);
         return;
@@ -48,7 +48,7 @@ final class SampleColumn {
       }
     }
 
-    SampleColumn build() {
+    public SampleColumn build() {
       return new SampleColumn(column, values, codes.build().toArray());
     }
   }
@@ -69,7 +69,7 @@ final class SampleColumn {
             .orElse(0);
   }
 
-  String name() {
+  public String name() {
     return column.name();
   }
 
@@ -81,11 +81,11 @@ final class SampleColumn {
   }
 
   /** A date names a day, and is often a part of a key. */
-  boolean canLink() {
+  public boolean canLink() {
     return canIdentify() || (present > 0 && column.type().isDateOrTimestamp());
   }
 
-  boolean isScalar() {
+  public boolean isScalar() {
     return isScalar(column);
   }
 
@@ -94,7 +94,7 @@ final class SampleColumn {
         && column.type().kind() != ColumnType.Kind.VARBINARY;
   }
 
-  String text(int code) {
+  public String text(int code) {
     return Values.text(values.get(code));
   }
 

@@ -15,4 +15,15 @@ public record Suspect(
     double cleanliness,
     String kinds,
     @Nullable Suggestion suggestion,
-    String reason) {}
+    String reason,
+    Topic topic) {
+  /**
+   * What a question about the cell would teach.
+   *
+   * @param name the column and the sort of evidence
+   * @param lesson shared by the cells for which one answer would do
+   * @param cells how many cells this one stands for, where only examples are kept
+   * @param answers how many cells of the topic people have answered
+   */
+  public record Topic(String name, String lesson, long cells, int answers) {}
+}

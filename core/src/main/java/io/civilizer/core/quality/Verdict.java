@@ -32,6 +32,11 @@ public record Verdict(
     }
   }
 
+  /** Whether the person changed the value. */
+  public boolean isCorrection() {
+    return isRepair && !Objects.equals(oldValue, newValue);
+  }
+
   /** Whether this answers a doubt about the cell when it held that value. */
   public boolean settles(@Nullable String value) {
     return Objects.equals(value, newValue) || (isRepair && Objects.equals(value, oldValue));

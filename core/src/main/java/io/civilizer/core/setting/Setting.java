@@ -18,6 +18,10 @@ public enum Setting {
   SAMPLE_ROWS("100000", Form.COUNT),
   /** Without them, keys in a large database table are not proven, nor its errors found. */
   FULL_SCANS("on", Form.SWITCH),
+  /**
+   * A larger table would hold up the index, and is examined when its errors are first asked for.
+   */
+  EXAMINE_ROWS("250000", Form.COUNT),
   /** Seconds for each step of one table: long enough to read a billion rows. */
   INDEX_TIMEOUT("1800", Form.COUNT),
   /** The Jaccard similarity from which two columns, or two schemas, get an edge. */
@@ -26,7 +30,7 @@ public enum Setting {
   INCLUSION_THRESHOLD("0.8", Form.SHARE),
   /** The weight from which an inclusion is more likely a reference than an accident. */
   FOREIGN_KEY_THRESHOLD("0.6", Form.SHARE),
-  /** The share of rows that must obey a dependency for the rest to count as errors. */
+  /** The share of rows that must obey a dependency for it to count in full. */
   DEPENDENCY_THRESHOLD("0.95", Form.SHARE),
   /** Paths multiply with each join, and longer ones rarely mean anything. */
   MAX_JOINS("6", Form.COUNT),

@@ -1,10 +1,11 @@
 package io.civilizer.core.source;
 
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The one delimited text file that holds a table, which can be copied with some cells changed. */
 public interface DelimitedFile {
   /**

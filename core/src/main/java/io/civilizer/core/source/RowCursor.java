@@ -34,7 +34,10 @@ public interface RowCursor extends AutoCloseable {
   }
 
   static RowCursor of(List<Object[]> rows) {
-    Iterator<Object[]> iterator = rows.iterator();
+    return of(rows.iterator());
+  }
+
+  static RowCursor of(Iterator<Object[]> iterator) {
     return new RowCursor() {
       @Override
       public Object @Nullable [] next() {

@@ -26,7 +26,7 @@ public interface Source extends AutoCloseable {
     return List.of();
   }
 
-    /** Present if one of {@link #tables} is exactly one delimited text file. */
+  /** Present if one of {@link #tables} is exactly one delimited text file. */
   default Optional<DelimitedFile> delimitedFile(TableName table, Cancellation cancellation) {
     return Optional.empty();
   }

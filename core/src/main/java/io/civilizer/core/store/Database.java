@@ -1,5 +1,6 @@
 package io.civilizer.core.store;
 
+import com.google.common.collect.AbstractIterator;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
@@ -12,13 +13,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
-/** One connection to a SQLite file in WAL mode, with its failures put into words. */
+/** One connection to a SQLite file, with its failures put into words. */
 final class Database implements AutoCloseable {
   private static final int BUSY_MILLIS = 30_000;
 
@@ -34,9 +36,12 @@ final class Database implements AutoCloseable {
 
   /** Opens or creates the file; {@code remedy} is what to do if it is damaged. */
   Database(Path file, String remedy) {
+    this(file, remedy, new SQLiteConfig());
+  }
+
+  Database(Path file, String remedy, SQLiteConfig config) {
     this.file = file;
     this.remedy = remedy;
-    SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_MILLIS);
     config.setGetGeneratedKeys(false);
     try {
@@ -101,6 +106,25 @@ final class Database implements AutoCloseable {
         result.add(reader.read(rows));
       }
       return result;
+    } catch (SQLException failure) {
+      throw explain(failure);
+    }
+  }
+
+  /** The rows one at a time, each read when it is asked for. */
+  <T> Iterator<T> stream(String sql, RowReader<T> reader) {
+    try {
+      ResultSet rows = connection.createStatement().executeQuery(sql);
+      return new AbstractIterator<T>() {
+        @Override
+        protected @Nullable T computeNext() {
+          try {
+            return rows.next() ? reader.read(rows) : endOfData();
+          } catch (SQLException failure) {
+            throw explain(failure);
+          }
+        }
+      };
     } catch (SQLException failure) {
       throw explain(failure);
     }

@@ -3,9 +3,11 @@ package io.civilizer.core.store;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.LinkVerdict;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Action;
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.DependencyVerdict;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.TableSchema;
@@ -15,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +43,8 @@ public final class DecisionStore implements AutoCloseable {
         schema_name TEXT NOT NULL, table_name TEXT NOT NULL, key_columns TEXT NOT NULL,
         PRIMARY KEY (schema_name, table_name));
       CREATE TABLE links (action_id INTEGER PRIMARY KEY REFERENCES actions, link TEXT NOT NULL);
+      CREATE TABLE dependencies (
+        action_id INTEGER PRIMARY KEY REFERENCES actions, dependency TEXT NOT NULL);
       """;
   private static final String VERDICTS = "SELECT * FROM verdicts JOIN actions USING (action_id)";
 
@@ -107,10 +112,10 @@ public final class DecisionStore implements AutoCloseable {
 
   /** The latest repair of each of the table's cells. */
   public List<Verdict> repairs(TableName table) {
-    Map<String, Verdict> latest = new LinkedHashMap<>();
+    Map<Cell, Verdict> latest = new LinkedHashMap<>();
     verdicts(table).stream()
         .filter(Verdict::isRepair)
-        .forEach(repair -> latest.put(repair.cell().id(), repair));
+        .forEach(repair -> latest.put(repair.cell(), repair));
     return List.copyOf(latest.values());
   }
 
@@ -127,11 +132,12 @@ public final class DecisionStore implements AutoCloseable {
   }
 
   /**
-   * Stores a ruling as one action, and pins the key that names its row. A pin holds while its
-   * columns exist.
+   * Stores rulings on one table as one action, and pins the key that names their rows. A pin holds
+   * while its columns exist.
    */
-  public void record(String detail, String user, TableSchema schema, Ruling ruling) {
-    Cell cell = ruling.cell();
+  public void record(
+      String kind, String detail, String user, TableSchema schema, List<Ruling> rulings) {
+    Cell cell = rulings.get(0).cell();
     TableName table = schema.name();
     List<String> key = cell.row().columns();
     database.transaction(
@@ -152,18 +158,20 @@ public final class DecisionStore implements AutoCloseable {
               table.schema(),
               table.table(),
               Json.write(key));
-          long action = addAction(ruling.isRepair() ? "repair" : "approve", detail, user);
-          database.update(
-              "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'applied')",
-              action,
-              cell.id(),
-              table.schema(),
-              table.table(),
-              cell.column().column(),
-              cell.row().json(),
-              ruling.isRepair(),
-              ruling.oldValue(),
-              ruling.newValue());
+          long action = addAction(kind, detail, user);
+          for (Ruling ruling : rulings) {
+            database.update(
+                "INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'applied')",
+                action,
+                ruling.cell().id(),
+                table.schema(),
+                table.table(),
+                ruling.cell().column().column(),
+                ruling.cell().row().json(),
+                ruling.isRepair(),
+                ruling.oldValue(),
+                ruling.newValue());
+          }
         });
   }
 
@@ -177,6 +185,48 @@ public final class DecisionStore implements AutoCloseable {
                     link.from() + " to " + link.to(),
                     link.madeBy()),
                 Json.write(link)));
+  }
+
+  public void record(DependencyVerdict rule, String user) {
+    database.transaction(
+        () ->
+            database.update(
+                "INSERT INTO dependencies VALUES (?, ?)",
+                addAction(
+                    rule.isConfirmed() ? "add_dependency" : "reject_dependency",
+                    rule.table()
+                        + ": "
+                        + Identifiers.list(rule.determinants())
+                        + " determines "
+                        + rule.dependent(),
+                    user),
+                Json.write(rule)));
+  }
+
+  /** The latest verdict, of those not undone, on each of the table's dependencies. */
+  public List<DependencyVerdict> dependencies(TableName table) {
+    List<DependencyVerdict> latest = new ArrayList<>();
+    for (DependencyVerdict verdict :
+        database.query(
+            "SELECT dependency FROM dependencies JOIN actions USING (action_id) WHERE NOT"
+                + " is_undone ORDER BY action_id",
+            row -> Json.read(row.getString(1), DependencyVerdict.class))) {
+      if (verdict.table().equals(table)) {
+        latest.removeIf(earlier -> earlier.isAbout(verdict.determinants(), verdict.dependent()));
+        latest.add(verdict);
+      }
+    }
+    return latest;
+  }
+
+  /** The actions that stand on the table's cells. They are the same while its verdicts are. */
+  public List<Long> actionsOn(TableName table) {
+    return database.query(
+        "SELECT DISTINCT action_id FROM verdicts JOIN actions USING (action_id) WHERE schema_name"
+            + " = ? AND table_name = ? AND NOT is_undone ORDER BY 1",
+        row -> row.getLong(1),
+        table.schema(),
+        table.table());
   }
 
   /** The verdicts on links that are not undone, oldest first. */

@@ -10,17 +10,11 @@ import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.profile.ValueSketch;
-import io.civilizer.core.quality.Cell;
-import io.civilizer.core.quality.RowKey;
-import io.civilizer.core.quality.Suggestion;
-import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.union.TableWords;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.core.workspace.Workspace;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * is left out, though its rows stay until the next {@code index}.
  */
 public final class IndexStore implements AutoCloseable {
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   static final String COLUMN_ID =
       "SELECT column_id FROM columns JOIN tables USING (table_id) WHERE schema_name = ? AND"
@@ -65,11 +59,6 @@ public final class IndexStore implements AutoCloseable {
       CREATE TABLE edges (relation TEXT, from_id INTEGER, to_id INTEGER, edge TEXT NOT NULL);
       CREATE INDEX edges_from ON edges (from_id);
       CREATE INDEX edges_to ON edges (to_id);
-      CREATE TABLE suspects (
-        schema_name TEXT, table_name TEXT, cell_id TEXT, column_name TEXT NOT NULL,
-        row_key TEXT NOT NULL, file_row INTEGER, current_value TEXT, cleanliness REAL NOT NULL,
-        error_kinds TEXT NOT NULL, suggestion TEXT, confidence REAL, reason TEXT NOT NULL,
-        PRIMARY KEY (schema_name, table_name, cell_id));
       """;
 
   final Database database;
@@ -237,28 +226,6 @@ public final class IndexStore implements AutoCloseable {
         .map(ValueSketch::fromBytes);
   }
 
-  /** The table's suspect cells as the last {@code index} found them, worst first. */
-  public List<Suspect> suspects(TableName table) {
-    return database.query(
-        "SELECT * FROM suspects WHERE schema_name = ? AND table_name = ? ORDER BY cleanliness,"
-            + " column_name, file_row, row_key",
-        IndexStore::suspect,
-        table.schema(),
-        table.table());
-  }
-
-  public Optional<Suspect> suspect(TableName table, String cellId) {
-    return database
-        .query(
-            "SELECT * FROM suspects WHERE schema_name = ? AND table_name = ? AND cell_id = ?",
-            IndexStore::suspect,
-            table.schema(),
-            table.table(),
-            cellId)
-        .stream()
-        .findFirst();
-  }
-
   @Override
   public void close() {
     database.close();
@@ -303,18 +270,5 @@ public final class IndexStore implements AutoCloseable {
         .stream()
         .flatMap(Optional::stream)
         .toList();
-  }
-
-  private static Suspect suspect(ResultSet row) throws SQLException {
-    return new Suspect(
-        new Cell(Database.column(row), new RowKey(row.getString("row_key"))),
-        row.getObject("file_row") == null ? null : row.getLong("file_row"),
-        row.getString("current_value"),
-        row.getDouble("cleanliness"),
-        row.getString("error_kinds"),
-        row.getObject("confidence") == null
-            ? null
-            : new Suggestion(row.getString("suggestion"), row.getDouble("confidence")),
-        row.getString("reason"));
   }
 }

@@ -7,8 +7,6 @@ import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.quality.Suggestion;
-import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
 import java.io.IOException;
@@ -109,7 +107,7 @@ public final class IndexWriter implements AutoCloseable {
         status.failure());
   }
 
-  /** Replaces what is known of the table's values. Its suspect cells stay. */
+  /** Replaces what is known of the table's values. */
   public void putTable(TableEntry entry) {
     TableName table = entry.name();
     deleteColumns(table);
@@ -180,7 +178,7 @@ public final class IndexWriter implements AutoCloseable {
     deleteColumns(table);
     database.update(
         "DELETE FROM profiles WHERE table_id = " + TABLE_ID, table.schema(), table.table());
-    delete(table, "tables", "suspects");
+    database.update("DELETE FROM tables" + OF_TABLE, table.schema(), table.table());
     store.loaded.remove(table);
   }
 
@@ -197,28 +195,6 @@ public final class IndexWriter implements AutoCloseable {
           to.schema(),
           to.table(),
           Json.write(edge));
-    }
-  }
-
-  /** Replaces the table's suspect cells; of two for one cell, the first counts. */
-  public void putSuspects(TableName table, List<Suspect> suspects) {
-    delete(table, "suspects");
-    for (Suspect suspect : suspects) {
-      Suggestion suggestion = suspect.suggestion();
-      database.update(
-          "INSERT OR IGNORE INTO suspects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          table.schema(),
-          table.table(),
-          suspect.cell().id(),
-          suspect.cell().column().column(),
-          suspect.cell().row().json(),
-          suspect.fileRow(),
-          suspect.value(),
-          suspect.cleanliness(),
-          suspect.kinds(),
-          suggestion == null ? null : suggestion.value(),
-          suggestion == null ? null : suggestion.confidence(),
-          suspect.reason());
     }
   }
 
@@ -270,11 +246,5 @@ public final class IndexWriter implements AutoCloseable {
 
   private static @Nullable Double number(ColumnProfile column, @Nullable String text) {
     return column.type().isNumber() && text != null ? Double.valueOf(text) : null;
-  }
-
-  private void delete(TableName table, String... from) {
-    for (String stored : from) {
-      database.update("DELETE FROM " + stored + OF_TABLE, table.schema(), table.table());
-    }
   }
 }

@@ -26,6 +26,11 @@ public final class Similarity {
     return length == 0 ? 1 : 1 - (double) edits(new DamerauLevenshteinDistance(), a, b) / length;
   }
 
+  /** The edits between the two, or -1 if there are more than {@code limit}. */
+  public static int edits(String a, String b, int limit) {
+    return edits(new DamerauLevenshteinDistance(limit), a, b);
+  }
+
   public static <T> double jaccard(Set<T> a, Set<T> b) {
     long common = a.stream().filter(b::contains).count();
     return common == 0 ? 0 : (double) common / (a.size() + b.size() - common);

@@ -1,14 +1,16 @@
 package io.civilizer.core.type;
 
-import java.util.function.Function;
-import java.util.HashSet;
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.name.Identifiers;
-import java.util.stream.IntStream;
+import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A row as one line of CSV or JSON, without its line end. */
 public final class RowLines {
   private RowLines() {}

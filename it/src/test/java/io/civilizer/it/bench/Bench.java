@@ -23,12 +23,16 @@ public final class Bench {
                   Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of))
               .run(report);
       case "files" -> new FilesBench(folder, scale, runs).run(report, data);
-      case "accuracy" ->
-          new AccuracyBench(folder, scale)
-              .run(
-                  report,
-                  data.orElseThrow(
-                      () -> new IllegalArgumentException("Give the folder of the data.")));
+      case "accuracy" -> {
+        new AccuracyBench(folder, scale)
+            .run(
+                report,
+                data.orElseThrow(
+                    () -> new IllegalArgumentException("Give the folder of the data.")));
+        CleaningBench.run(report, folder, scale, data);
+      }
+      case "cleaning" -> CleaningBench.run(report, folder, scale, data);
+      case "errors" -> ErrorsBench.run(report, folder, scale);
       case "index" -> new IndexBench(folder, scale).run(report);
       default -> throw new IllegalArgumentException("There is no benchmark " + arguments[0] + ".");
     }

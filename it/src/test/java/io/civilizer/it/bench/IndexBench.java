@@ -38,8 +38,8 @@ final class IndexBench {
               ours,
               peer,
               ours / peer),
-          "at most 3, in a 1 GB heap",
-          ours <= 3 * peer);
+          "at most 5 with detection, in a 1 GB heap",
+          ours <= 5 * peer);
       compareLakes(report, scratch.path());
     }
   }

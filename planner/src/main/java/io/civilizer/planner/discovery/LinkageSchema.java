@@ -9,8 +9,10 @@ import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Dependency;
 import io.civilizer.core.profile.Origin;
 import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.DependencyVerdict;
 import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.store.IndexStore;
@@ -133,19 +135,7 @@ public final class LinkageSchema {
           table(
               "dependencies",
               TABLE + "determinant_columns, dependent_column, confidence DOUBLE, origin",
-              context ->
-                  profiles(context)
-                      .flatMap(
-                          table ->
-                              table.regularities().dependencies().stream()
-                                  .map(
-                                      rule ->
-                                          row(
-                                              table.name(),
-                                              Identifiers.list(rule.determinants()),
-                                              rule.dependent(),
-                                              Columns.rounded(rule.confidence()),
-                                              Origin.DISCOVERED)))),
+              context -> profiles(context).flatMap(table -> dependencies(table, context))),
           table(
               "correlations",
               TABLE + "column_a, column_b, coefficient DOUBLE, strength DOUBLE",
@@ -274,6 +264,37 @@ public final class LinkageSchema {
       }
       return row(table, "unreadable", null, failure.getMessage());
     }
+  }
+
+  /** Those that were discovered and that nobody has ruled on, then those that people added. */
+  private static Stream<Object[]> dependencies(TableProfile table, Context context) {
+    List<DependencyVerdict> verdicts = context.decisions().dependencies(table.name());
+    List<Dependency> discovered = table.regularities().dependencies();
+    return Stream.concat(
+        discovered.stream()
+            .filter(
+                rule ->
+                    verdicts.stream()
+                        .noneMatch(
+                            verdict -> verdict.isAbout(rule.determinants(), rule.dependent())))
+            .map(
+                rule ->
+                    row(
+                        table.name(),
+                        Identifiers.list(rule.determinants()),
+                        rule.dependent(),
+                        Columns.rounded(rule.confidence()),
+                        Origin.DISCOVERED)),
+        verdicts.stream()
+            .filter(DependencyVerdict::isConfirmed)
+            .map(
+                rule ->
+                    row(
+                        table.name(),
+                        Identifiers.list(rule.determinants()),
+                        rule.dependent(),
+                        1.0,
+                        Origin.CONFIRMED)));
   }
 
   private static Stream<TableProfile> profiles(Context context) {

@@ -1,17 +1,19 @@
 package io.civilizer.planner.export;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.source.DelimitedFile;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.source.DelimitedFile;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 import io.civilizer.core.type.Values;
-import io.civilizer.core.quality.Verdict;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A cell that a repair changes. Rows that are alike in their key have a change each.
  *

@@ -1,32 +1,34 @@
 package io.civilizer.planner.export;
 
-import java.util.ArrayList;
-import io.civilizer.core.quality.Cell;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.civilizer.planner.extension.Extension;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.RelNode;
-import io.civilizer.core.quality.RowKey;
-import java.util.Set;
-import io.civilizer.core.source.SourceScan;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.text.Text;
-import java.util.TreeSet;
 import io.civilizer.core.type.Values;
-import io.civilizer.core.quality.Verdict;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
 import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Extension;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the cells that queries see otherwise than the source has them. The status of a stored
  * repair does not tell, since it is only as new as the index.

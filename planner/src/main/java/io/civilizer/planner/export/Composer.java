@@ -1,24 +1,25 @@
 package io.civilizer.planner.export;
 
-import java.util.Arrays;
+import io.civilizer.core.engine.Engine;
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.engine.Engine;
-import java.nio.file.Files;
-import io.civilizer.core.source.Fragment;
-import io.civilizer.core.engine.FragmentScan;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.io.IOException;
-import io.civilizer.core.name.Identifiers;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.RowLines;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.io.Writer;
 import io.civilizer.planner.extension.Context;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Writes rows as a new file: UTF-8 text in our own spelling, or Parquet. */
 final class Composer {
   private final Context context;

@@ -1,13 +1,15 @@
 package io.civilizer.planner.export;
 
-import io.civilizer.core.error.CivilizerException;
-import java.util.UUID;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.civilizer.core.error.SqlState;
-import java.nio.file.StandardCopyOption;
 import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
+
 /** A file that is written under a hidden name, and gets its own only once it is whole. */
 final class Draft implements AutoCloseable {
   final FileFormat format;

@@ -1,39 +1,40 @@
 package io.civilizer.planner.export;
 
+import com.google.common.collect.Lists;
+import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.catalog.Sources;
+import io.civilizer.core.engine.Engine;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.DelimitedFile;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.source.Source;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Extension;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.BufferedOutputStream;
-import io.civilizer.core.type.CalciteTypes;
-import io.civilizer.core.catalog.Catalog;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.type.Column;
-import io.civilizer.core.source.DelimitedFile;
-import io.civilizer.core.engine.Engine;
-import io.civilizer.planner.extension.Extension;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.io.OutputStream;
-import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
-import io.civilizer.core.source.RowCursor;
-import java.util.Set;
-import io.civilizer.core.source.Source;
-import io.civilizer.core.source.SourceScan;
-import io.civilizer.core.catalog.Sources;
-import java.util.function.Supplier;
-import io.civilizer.core.name.TableName;
-import java.util.TreeSet;
-import io.civilizer.planner.extension.Context;
+import org.jspecify.annotations.Nullable;
+
 /** Writes a table or a query's result, and the list of changes. A failure writes neither. */
 public final class Export {
   /** A query's plan, and the names that its result has. */

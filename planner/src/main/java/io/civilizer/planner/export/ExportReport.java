@@ -2,6 +2,7 @@ package io.civilizer.planner.export;
 
 import java.util.List;
 import java.util.OptionalLong;
+
 /**
  * What an export wrote.
  *

@@ -1,11 +1,12 @@
 package io.civilizer.planner.export;
 
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.DelimitedFile;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.civilizer.core.error.SqlState;
 import java.util.stream.Stream;
+
 /** The formats that are written, by a file's extension. */
 enum FileFormat {
   CSV("csv"),
@@ -35,7 +36,7 @@ enum FileFormat {
 
   /** Whether a copy of the file is of this format. A file named .csv may have any delimiter. */
   boolean suits(DelimitedFile file) {
-        return names(file.path().toString().replaceFirst("(?i)\\.gz$", ""))
+    return names(file.path().toString().replaceFirst("(?i)\\.gz$", ""))
         || file.isTabSeparated() == (this == TSV);
   }
 

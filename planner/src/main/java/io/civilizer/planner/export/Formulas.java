@@ -1,7 +1,8 @@
 package io.civilizer.planner.export;
 
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a spreadsheet from running a cell's text. */
 final class Formulas {
   private static final String STARTS = "=+-@\t\r";

@@ -1,20 +1,22 @@
 package io.civilizer.planner.export;
 
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.name.TableName;
-import static java.util.stream.Collectors.joining;
+
 /** What a command works on, as a person typed it: a query, or the name of a table or a view. */
 public record Rowset(String text) {
   private static final Pattern QUERY =
       Pattern.compile("(?is)\\s*(\\(|--|/\\*|(select|with|values|table)[\\s(*\"']).*");
 
-    public Rowset {
+  public Rowset {
     if (text.isBlank()) {
       throw new CivilizerException(
           SqlState.INVALID_ARGUMENT, "The query is empty. Give a SELECT, or the name of a table.");

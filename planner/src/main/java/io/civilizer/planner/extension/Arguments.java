@@ -1,16 +1,16 @@
 package io.civilizer.planner.extension;
 
-import io.civilizer.core.type.Column;
-import java.util.List;
-import org.apache.calcite.rel.RelNode;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,7 +97,8 @@ public final class Arguments {
             Optional.ofNullable(given.getOrDefault(key, () -> null).get())
                 .map(
                     value -> {
-                      Object typed = key.isRelation() ? value : Values.parse(Values.text(value), key.type());
+                      Object typed =
+                          key.isRelation() ? value : Values.parse(Values.text(value), key.type());
                       if (typed == null) {
                         throw invalid(
                             key,

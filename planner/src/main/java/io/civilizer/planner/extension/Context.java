@@ -1,10 +1,9 @@
 package io.civilizer.planner.extension;
 
-import org.apache.calcite.rel.RelNode;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.index.IndexReport;
+import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.source.Cancellation;
-import io.civilizer.core.store.Cleanliness;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.Links;
@@ -13,6 +12,7 @@ import io.civilizer.core.workspace.Workspace;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
 
 /** What one statement works with. The index and the decisions are each read as of one moment. */
 public interface Context extends Queries {
@@ -39,6 +39,9 @@ public interface Context extends Queries {
 
   /** The plan with each {@code compose} replaced by its joins. */
   RelNode expand(RelNode plan);
+
+  /** Runs the action once the statement is over, and the last of its rows has been read. */
+  void closeWithResult(Runnable close);
 
   /** Who runs the statement. */
   String user();

@@ -1,8 +1,10 @@
 package io.civilizer.planner.extension;
 
 import io.civilizer.core.index.Examiner;
+import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.source.TableSchema;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 
@@ -19,4 +21,7 @@ public interface Extension {
   List<RelOptRule> rules();
 
   List<Examiner> examiners(Context context);
+
+  /** What it knows of errors. One extension of a session must know. */
+  Optional<Cleanliness> cleanliness(Context context);
 }

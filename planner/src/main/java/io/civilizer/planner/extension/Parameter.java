@@ -11,6 +11,7 @@ public record Parameter(String name, ColumnType type, boolean isRequired, boolea
   public static Parameter relation(String name) {
     return new Parameter(name, ColumnType.TEXT, true, true);
   }
+
   public static Parameter required(String name, ColumnType type) {
     return new Parameter(name, type, true, false);
   }

@@ -7,7 +7,7 @@ import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.store.Cleanliness;
+import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -84,7 +84,11 @@ final class Binder extends SqlShuttle {
   private final CommonTables commonTables = new CommonTables();
   private int calls;
 
-  Binder(Context context, Vocabulary vocabulary, Function<SqlNode, @Nullable Object> evaluate, Function<SqlNode, Arguments.Relation> compile) {
+  Binder(
+      Context context,
+      Vocabulary vocabulary,
+      Function<SqlNode, @Nullable Object> evaluate,
+      Function<SqlNode, Arguments.Relation> compile) {
     this.compile = compile;
     this.context = context;
     this.vocabulary = vocabulary;
@@ -221,7 +225,9 @@ final class Binder extends SqlShuttle {
 
   private SqlNode bindFunction(SqlCall call, boolean hasAlias) {
     TableFunction function = Calls.routine(call, vocabulary.functions(), "table function");
-    Arguments arguments = Calls.arguments(call, function, evaluate, query -> compile.apply(commonTables.around(query)));
+    Arguments arguments =
+        Calls.arguments(
+            call, function, evaluate, query -> compile.apply(commonTables.around(query)));
     SqlParserPos position = call.getParserPosition();
     SqlNode table =
         register(

@@ -40,7 +40,10 @@ final class Calls {
   }
 
   static Arguments arguments(
-      SqlCall call, Routine routine, Function<SqlNode, @Nullable Object> evaluate, Function<SqlNode, Arguments.Relation> compile) {
+      SqlCall call,
+      Routine routine,
+      Function<SqlNode, @Nullable Object> evaluate,
+      Function<SqlNode, Arguments.Relation> compile) {
     List<Parameter> parameters = routine.parameters();
     Map<Parameter, Supplier<@Nullable Object>> given = new HashMap<>();
     boolean named = false;
@@ -67,7 +70,8 @@ final class Calls {
         value = operand;
       }
       if (parameter.isRelation() && !value.isA(SqlKind.QUERY)) {
-        throw invalid(routine, parameter.name() + " must be TABLE and a name, or a query in parentheses");
+        throw invalid(
+            routine, parameter.name() + " must be TABLE and a name, or a query in parentheses");
       }
       if (!parameter.isRelation() && value.getKind() == SqlKind.EXPLICIT_TABLE) {
         throw invalid(routine, parameter.name() + " must be a value, and is a table");

@@ -1,21 +1,23 @@
 package io.civilizer.planner.language;
 
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.name.NameLookup;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import io.civilizer.core.name.NameLookup;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import static java.util.Objects.requireNonNull;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
+
 /** The tables of the WITH clauses that are visible at one place in a statement, innermost first. */
 final class CommonTables {
   private final Deque<SqlWithItem> items = new ArrayDeque<>();

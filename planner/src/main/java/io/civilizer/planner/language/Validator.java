@@ -16,6 +16,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
@@ -24,6 +25,7 @@ import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.type.SqlTypeCoercionRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
@@ -43,6 +45,16 @@ final class Validator extends SqlValidatorImpl {
 
   Validator(SqlOperatorTable operators, SqlValidatorCatalogReader catalog) {
     super(operators, catalog, CalciteTypes.FACTORY, CONFIG);
+  }
+
+  /** Calcite knows the merged column of a USING only in the select list. */
+  @Override
+  public SqlNode expand(SqlNode expression, SqlValidatorScope scope) {
+    return scope instanceof SelectScope select
+            && select.getNode().getFrom() instanceof SqlJoin join
+            && usingNames(join) != null
+        ? expandSelectExpr(expression, select, select.getNode(), new HashMap<>())
+        : super.expand(expression, scope);
   }
 
   /** The standard's casts, and those between BOOLEAN and INTEGER. */

@@ -1,40 +1,39 @@
 package io.civilizer.planner.session;
 
-import io.civilizer.core.type.Column;
-import io.civilizer.planner.parse.Parser;
-import io.civilizer.planner.language.Placeholders;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.type.Values;
-import io.civilizer.planner.language.Vocabulary;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.index.Indexer;
 import io.civilizer.core.index.Workers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.store.Cleanliness;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.IndexWriter;
+import io.civilizer.core.store.SuspectFiles;
 import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.Values;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
 import io.civilizer.planner.extension.RuleConfig;
 import io.civilizer.planner.joinpath.ExpandCompose;
+import io.civilizer.planner.language.Placeholders;
 import io.civilizer.planner.language.QueryCompiler;
+import io.civilizer.planner.language.Vocabulary;
+import io.civilizer.planner.parse.Parser;
 import io.civilizer.planner.split.PlanSplitter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,13 +41,17 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +66,11 @@ final class Execution implements Context, AutoCloseable {
   private final RelOptCluster cluster;
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+
+  /** The statement itself, and each of its open cursors. */
+  private final AtomicInteger holds = new AtomicInteger(1);
+
   private @Nullable IndexStore index;
   private @Nullable DecisionStore decisions;
   private @Nullable Cleanliness cleanliness;
@@ -71,7 +79,9 @@ final class Execution implements Context, AutoCloseable {
   Execution(
       Federation federation,
       SessionOptions options,
-      List<Extension> extensions, Vocabulary vocabulary, Cancellation cancellation) {
+      List<Extension> extensions,
+      Vocabulary vocabulary,
+      Cancellation cancellation) {
     this.vocabulary = vocabulary;
     this.federation = federation;
     this.options = options;
@@ -183,9 +193,18 @@ final class Execution implements Context, AutoCloseable {
   @Override
   public Cleanliness cleanliness() {
     if (cleanliness == null) {
-      cleanliness = new Cleanliness(index(), decisions());
+      cleanliness =
+          extensions.stream()
+              .flatMap(extension -> extension.cleanliness(this).stream())
+              .findFirst()
+              .orElseThrow();
     }
     return cleanliness;
+  }
+
+  @Override
+  public void closeWithResult(Runnable close) {
+    closers.add(close);
   }
 
   @Override
@@ -220,7 +239,7 @@ final class Execution implements Context, AutoCloseable {
           new TimedWorkers(
               cancellation, settings, own -> new Execution(this, writer.index(), own), extensions);
       return new Indexer(this, workers, settings, writer, progress, cancellation)
-          .run(names, decided);
+          .run(names, decided, new SuspectFiles(workspace()));
     }
   }
 
@@ -242,6 +261,7 @@ final class Execution implements Context, AutoCloseable {
       throw failure;
     }
     federation.retain();
+    holds.incrementAndGet();
     return new RowCursor() {
       private final AtomicBoolean open = new AtomicBoolean(true);
       private boolean started;
@@ -260,7 +280,7 @@ final class Execution implements Context, AutoCloseable {
           try {
             rows.close();
           } finally {
-            federation.release();
+            release();
           }
         }
       }
@@ -329,7 +349,14 @@ final class Execution implements Context, AutoCloseable {
         decisions.close();
       }
     } finally {
-      federation.release();
+      release();
+    }
+  }
+
+  private void release() {
+    federation.release();
+    if (holds.decrementAndGet() == 0) {
+      closers.forEach(Runnable::run);
     }
   }
 

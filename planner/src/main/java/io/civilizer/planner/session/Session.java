@@ -1,9 +1,5 @@
 package io.civilizer.planner.session;
 
-import io.civilizer.planner.export.Export;
-import io.civilizer.planner.export.ExportReport;
-import java.nio.file.Path;
-import io.civilizer.planner.export.Rowset;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -18,6 +14,9 @@ import io.civilizer.planner.discovery.ColumnFunctions;
 import io.civilizer.planner.discovery.LinkProcedures;
 import io.civilizer.planner.discovery.LinkageSchema;
 import io.civilizer.planner.discovery.TableFunctions;
+import io.civilizer.planner.export.Export;
+import io.civilizer.planner.export.ExportReport;
+import io.civilizer.planner.export.Rowset;
 import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
@@ -29,6 +28,7 @@ import io.civilizer.planner.language.QueryCompiler;
 import io.civilizer.planner.language.Vocabulary;
 import io.civilizer.planner.parse.Parser;
 import io.civilizer.planner.parse.Statements;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -152,7 +152,7 @@ public final class Session implements AutoCloseable {
     return with(new Cancellation(), execution -> execution.refreshIndex(sources, progress));
   }
 
-    /** Writes a table or a query's result to a file, and the repairs in it to another. */
+  /** Writes a table or a query's result to a file, and the repairs in it to another. */
   public ExportReport export(Rowset rows, Path file, Optional<Path> changes) {
     return with(
         new Cancellation(),
@@ -244,7 +244,8 @@ public final class Session implements AutoCloseable {
   }
 
   private <T> T with(Cancellation cancellation, Function<Execution, T> work) {
-    try (Execution execution = new Execution(current(), options, extensions, vocabulary, cancellation)) {
+    try (Execution execution =
+        new Execution(current(), options, extensions, vocabulary, cancellation)) {
       return work.apply(execution);
     } catch (RuntimeException | AssertionError failure) {
       throw CivilizerException.of(failure);

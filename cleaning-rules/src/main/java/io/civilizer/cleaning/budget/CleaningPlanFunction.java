@@ -1,0 +1,123 @@
+package io.civilizer.cleaning.budget;
+
+import io.civilizer.cleaning.lineage.Impacts;
+import io.civilizer.cleaning.quality.TableQuality;
+import io.civilizer.core.quality.Suggestion;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Columns;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.Parameter;
+import io.civilizer.planner.extension.RowFunction;
+import io.civilizer.planner.extension.TableFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * {@code cleaning_plan(query, budget, target)}: the cells to check, for a budget or up to a target.
+ */
+public final class CleaningPlanFunction {
+  private static final Parameter QUERY = Parameter.required("query", ColumnType.TEXT);
+  private static final Parameter BUDGET = Parameter.optional("budget", ColumnType.BIGINT);
+  private static final Parameter TARGET = Parameter.optional("target", ColumnType.DOUBLE);
+  private static final long DEFAULT_BUDGET = 20;
+
+  /** Lets lineage tell how much of the result an unflagged cell reaches, and moves no figure. */
+  private static final double TRACE = 1e-7;
+
+  public static final TableFunction INSTANCE =
+      new RowFunction(
+          "cleaning_plan",
+          List.of(QUERY, BUDGET, TARGET),
+          Columns.of(
+              "step BIGINT, cell_id, schema_name, table_name, column_name, row_key, file_row"
+                  + " BIGINT, current_value, suggestion, impact DOUBLE, cleanliness_after DOUBLE,"
+                  + " cleanliness DOUBLE, confidence DOUBLE, reason"),
+          CleaningPlanFunction::plan);
+
+  private CleaningPlanFunction() {}
+
+  private static List<Object[]> plan(Arguments arguments, Context context) {
+    boolean hasTarget = arguments.number(TARGET).isPresent();
+    double target = arguments.share(TARGET, 1);
+    long budget = arguments.whole(BUDGET).orElse(hasTarget ? Long.MAX_VALUE : DEFAULT_BUDGET);
+    if (budget < 0) {
+      throw arguments.invalid(BUDGET, "must not be negative, and is " + budget);
+    }
+    TableQuality quality = new TableQuality(context);
+    Impacts impacts =
+        Impacts.of(
+            context.plan(arguments.text(QUERY)),
+            context,
+            table ->
+                Stream.concat(
+                        quality.openSuspects(table).stream(),
+                        hasTarget
+                            ? Stream.empty()
+                            : quality.examples(table).stream().map(CleaningPlanFunction::traced))
+                    .toList());
+    List<Questions.Candidate> candidates =
+        impacts.cells().stream()
+            .map(
+                suspect ->
+                    new Questions.Candidate(
+                        suspect,
+                        impacts.impact(suspect.cell()),
+                        suspect.cell().id(),
+                        suspect.kinds().isEmpty()))
+            .toList();
+    // The fewest checks reach a target by impact alone.
+    List<Questions.Candidate> chosen = new ArrayList<>(hasTarget ? candidates : List.of());
+    if (!hasTarget) {
+      Questions questions = new Questions(candidates);
+      Stream.generate(questions::next)
+          .limit(budget)
+          .takeWhile(Optional::isPresent)
+          .forEachOrdered(next -> chosen.add(next.orElseThrow()));
+    }
+    chosen.sort(Questions.BEST_FIRST);
+    List<Object[]> steps = new ArrayList<>();
+    for (Questions.Candidate candidate : chosen) {
+      if (steps.size() >= budget || (hasTarget && impacts.cleanliness() >= target)) {
+        break;
+      }
+      impacts.markClean(candidate.suspect().cell());
+      steps.add(step(steps.size() + 1L, candidate, impacts.cleanliness()));
+    }
+    return steps;
+  }
+
+  private static Object[] step(long number, Questions.Candidate candidate, double after) {
+    Suspect suspect = candidate.suspect();
+    Suggestion suggestion = suspect.suggestion();
+    return Columns.row(
+        number,
+        candidate.id(),
+        suspect.cell().column(),
+        suspect.cell().row().json(),
+        suspect.fileRow(),
+        suspect.value(),
+        suggestion == null ? null : suggestion.value(),
+        candidate.isExample() ? 0.0 : candidate.impact(),
+        Math.round(after * 1e6) / 1e6,
+        candidate.isExample() ? 1.0 : Columns.rounded(suspect.cleanliness()),
+        suggestion == null ? null : Columns.rounded(suggestion.confidence()),
+        suspect.reason()
+            + (candidate.isExample() ? " The answer tells about all cells like it." : ""));
+  }
+
+  private static Suspect traced(Suspect example) {
+    return new Suspect(
+        example.cell(),
+        example.fileRow(),
+        example.value(),
+        1 - TRACE,
+        example.kinds(),
+        null,
+        example.reason(),
+        example.topic());
+  }
+}

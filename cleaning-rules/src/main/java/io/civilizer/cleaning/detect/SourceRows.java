@@ -1,0 +1,67 @@
+package io.civilizer.cleaning.detect;
+
+import io.civilizer.cleaning.repair.RowKeys;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
+import io.civilizer.planner.extension.Context;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * An indexed table's rows without the repairs. Detectors see these, so what they find stays true
+ * whatever people answer or undo, and each answer can be set beside the evidence that it tests.
+ */
+public final class SourceRows {
+  final TableName name;
+  final List<String> columns;
+
+  private final Context context;
+  private final TableSchema schema;
+  private final List<String> key;
+  private final int[] keyPositions;
+
+  public SourceRows(TableProfile profile, Context context) {
+    this.context = context;
+    name = profile.name();
+    schema = context.catalog().describe(name);
+    columns = Column.names(schema.columns());
+    if (!schema
+        .columns()
+        .equals(
+            profile.columns().stream()
+                .map(column -> new Column(column.name(), column.type()))
+                .toList())) {
+      throw new CivilizerException(
+          SqlState.NOT_READY,
+          "Cannot look for errors in "
+              + name
+              + ": its columns have changed since it was indexed. Run `civilizer index`.");
+    }
+    key = RowKeys.of(schema, Optional.of(profile), context.decisions());
+    keyPositions = key.stream().mapToInt(schema::require).toArray();
+  }
+
+  /** The table's columns and, for a file, the row's number. */
+  public SourceScan scan() {
+    SourceScan scan = context.scan(name);
+    return schema.isFile() ? scan.numbered() : scan;
+  }
+
+  public void forEach(Consumer<Row> action) {
+    context.run(scan()).forEach(cells -> action.accept(new Row(this, cells)));
+  }
+
+  /** The key of a row of {@link #scan}. */
+  public RowKey key(Object[] cells) {
+    return RowKey.of(
+        key, Arrays.stream(keyPositions).mapToObj(position -> cells[position]).toList());
+  }
+}

@@ -1,0 +1,52 @@
+package io.civilizer.cleaning.duplicate;
+
+import io.civilizer.core.type.ColumnType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Chooses combinations of columns in which two rows of a large table seldom agree by chance. */
+final class BlockingKeys {
+  /** So many rows are kept besides those whose keys repeat, to tell which values are common. */
+  static final int BACKGROUND = 10_000;
+
+  /** A row is found as long as one of so many keys is free of errors. */
+  private static final int MOST_KEYS = 6;
+
+  /** A key has so many times more values than the table has rows, so that few repeat by chance. */
+  private static final double SPARSENESS = 200;
+
+  /** A column with this share of distinct values is a key by itself. */
+  private static final double NEARLY_UNIQUE = 0.9;
+
+  private BlockingKeys() {}
+
+  /**
+   * Each starts with another of the most varied fields. A row without that cell has no such key.
+   */
+  static List<List<Field>> of(List<Field> all, long rows) {
+    List<Field> fields =
+        all.stream()
+            .filter(field -> field.column().type().kind() != ColumnType.Kind.ARRAY)
+            .sorted(Comparator.comparingLong(field -> -field.column().distinctCount()))
+            .toList();
+    return IntStream.range(0, Math.min(fields.size(), MOST_KEYS))
+        .mapToObj(first -> startingAt(first, fields, rows))
+        .toList();
+  }
+
+  private static List<Field> startingAt(int first, List<Field> fields, long rows) {
+    if (fields.get(first).column().uniqueness() >= NEARLY_UNIQUE) {
+      return List.of(fields.get(first));
+    }
+    List<Field> key = new ArrayList<>();
+    double values = 1;
+    while (key.size() < fields.size() && values < SPARSENESS * (double) rows) {
+      Field next = fields.get((first + key.size()) % fields.size());
+      key.add(next);
+      values *= (double) next.column().distinctCount();
+    }
+    return key;
+  }
+}

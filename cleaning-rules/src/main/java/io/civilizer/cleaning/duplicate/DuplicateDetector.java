@@ -1,0 +1,167 @@
+package io.civilizer.cleaning.duplicate;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import io.civilizer.cleaning.detect.Detector;
+import io.civilizer.cleaning.detect.Row;
+import io.civilizer.cleaning.detect.Subject;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.quality.Doubt;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Context;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** The cells in which the records of one thing disagree. The minority takes the blame. */
+public final class DuplicateDetector implements Detector {
+  /** Of two values that differ, both may be right: the thing changed, or has two names. */
+  private static final double DISAGREEMENT = 0.7;
+
+  private static final double GAP = 0.7;
+
+  /** Records that are less alike than this may be two things. */
+  private static final double SURELY_ONE = 0.7;
+
+  /** A record, with the others of its cluster. */
+  private record Member(String cluster, List<Object[]> records, double belief) {}
+
+  @Override
+  public List<Check> checks(Subject table) {
+    Map<RowKey, Member> members = new HashMap<>();
+    // Making a row's key is slow, and most rows differ from every member in their first cell.
+    Set<Optional<String>> firstCells = new HashSet<>();
+    for (Duplicates.Cluster cluster : clusters(table)) {
+      String name = table.source().key(cluster.rows().get(0)).json();
+      for (int index = 0; index < cluster.rows().size(); index++) {
+        Object[] row = cluster.rows().get(index);
+        firstCells.add(Optional.ofNullable(Values.textOrNull(row[0])));
+        members.put(
+            table.source().key(row),
+            new Member(
+                name, cluster.rows(), Math.min(1, cluster.similarities().get(index) / SURELY_ONE)));
+      }
+    }
+    int[] compared =
+        table
+            .columns()
+            .filter(column -> differsOnlyByMistake(table, column, members.values()))
+            .toArray();
+    return members.isEmpty()
+        ? List.of()
+        : List.of(
+            row -> {
+              Member member =
+                  firstCells.contains(Optional.ofNullable(row.text(0)))
+                      ? members.get(row.key())
+                      : null;
+              if (member != null) {
+                Arrays.stream(compared).forEach(column -> inspect(row, column, member));
+              }
+            });
+  }
+
+  private static List<Duplicates.Cluster> clusters(Subject table) {
+    Context context = table.context();
+    Set<String> references =
+        table.foreignKeys().stream()
+            .flatMap(link -> link.from().columns().stream())
+            .collect(toSet());
+    try {
+      return table
+          .wholeRows()
+          .map(rows -> Duplicates.among(rows, table.profile(), references, context.cancellation()))
+          .orElseGet(
+              () ->
+                  Duplicates.in(
+                      table.source().scan(),
+                      table.profile(),
+                      references,
+                      context,
+                      context.cancellation()));
+    } catch (CivilizerException failure) {
+      if (failure.state() != SqlState.OUT_OF_MEMORY) {
+        throw failure;
+      }
+      context.warn(
+          "The errors of "
+              + table.profile().name()
+              + " leave out its duplicates. "
+              + failure.getMessage());
+      return List.of();
+    }
+  }
+
+  /** Two entries of one thing differ in every serial number, and in when they were made. */
+  private static boolean differsOnlyByMistake(
+      Subject table, int column, Collection<Member> members) {
+    ColumnProfile profile = table.profile().columns().get(column);
+    boolean neverAgrees =
+        members.stream()
+            .noneMatch(
+                member ->
+                    Objects.equals(
+                        member.records().get(0)[column], member.records().get(1)[column]));
+    return !table.isPrimaryKey(column)
+        && !(neverAgrees
+            && (members.size() > 6
+                || (profile.uniqueness() >= 1
+                    && (profile.wholeNumbers() != null || !profile.type().isText()))));
+  }
+
+  private static void inspect(Row row, int column, Member member) {
+    Multiset<String> values = LinkedHashMultiset.create();
+    member.records().stream()
+        .map(record -> Values.textOrNull(record[column]))
+        .filter(text -> text != null && !text.isBlank())
+        .forEach(values::add);
+    String own = row.filled(column);
+    String rival =
+        values.elementSet().stream()
+            .filter(value -> !value.equals(own))
+            .max(Comparator.comparingInt(values::count))
+            .orElse(null);
+    if (rival == null) {
+      if (own != null && values.size() < member.records().size()) {
+        row.doubt(
+            column,
+            Doubt.of(
+                    Doubt.Kind.DUPLICATE,
+                    "duplicate",
+                    0,
+                    "Another record of the same thing lacks it.")
+                .inConflict(member.cluster() + column));
+      }
+      return;
+    }
+    int theirs = values.count(rival);
+    double outvoted = 1 / (1 + Math.pow((double) values.count(own) / theirs, 3));
+    String reason =
+        (theirs == 1
+                ? "Another row looks like the same record, and has "
+                : theirs + " other rows look like the same record, and have ")
+            + Values.display(rival)
+            + ".";
+    row.doubt(
+        column,
+        Doubt.of(
+                Doubt.Kind.DUPLICATE,
+                "duplicate",
+                member.belief() * (own == null ? GAP : DISAGREEMENT * outvoted),
+                reason)
+            .suggesting(rival, 0.9 * theirs / (values.size() - values.count(own)))
+            .inConflict(member.cluster() + column));
+  }
+}

@@ -1,0 +1,164 @@
+package io.civilizer.cleaning.integrity;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import io.civilizer.cleaning.detect.Detector;
+import io.civilizer.cleaning.detect.Lexicon;
+import io.civilizer.cleaning.detect.Subject;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.linkage.Joins;
+import io.civilizer.core.profile.Origin;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.quality.Doubt;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.tools.RelBuilder;
+
+/** Values of a foreign key that its target lacks. */
+public final class DanglingReferenceDetector implements Detector {
+  /**
+   * The precision when nearly every other value is there; with many missing, the target is at
+   * fault.
+   */
+  private static final double PRECISION = 0.95;
+
+  /** The most missing values that are held, and the most keys among which a near one is sought. */
+  private static final int MOST_VALUES = 200_000;
+
+  /** Suggestions compare each missing value with each key, up to this many pairs. */
+  private static final long MOST_PAIRS = 2_000_000_000;
+
+  @Override
+  public List<Check> checks(Subject table) {
+    return table.foreignKeys().stream()
+        // Any column of numbers lies within its own table's counter, but for a few.
+        .filter(
+            link ->
+                link.weight() >= Subject.SURE_LINK
+                    || !link.to().table().equals(link.from().table()))
+        .filter(
+            link ->
+                link.origin() != Origin.DECLARED
+                    && target(table, link).scanned()
+                    && mayDangle(table, link))
+        .flatMap(link -> check(table, link).stream())
+        .toList();
+  }
+
+  /** A small column's sketch holds all of its values, and tells without a query. */
+  private static boolean mayDangle(Subject table, Edge link) {
+    return link.exactCoverage() < 1
+        || table.profile().column(link.from().columns().get(0)).distinctCount()
+            > ValueSketch.EXACT_VALUES
+        || target(table, link).column(link.to().columns().get(0)).distinctCount()
+            > ValueSketch.EXACT_VALUES;
+  }
+
+  private static Optional<Check> check(Subject table, Edge link) {
+    List<String> columns = link.from().columns();
+    RelBuilder plan = table.context().builder().push(table.context().scan(table.profile().name()));
+    plan.project(plan.fields(columns));
+    plan.filter(Lists.transform(plan.fields(), plan::isNotNull)).distinct().push(keys(table, link));
+    plan.antiJoin(
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                index ->
+                    Joins.equal(
+                        plan.getRexBuilder(), plan.field(2, 0, index), plan.field(2, 1, index)))
+            .toList());
+    List<List<String>> missing =
+        table.context().run(plan.sortLimit(0, MOST_VALUES, plan.fields()).build()).toList().stream()
+            .map(row -> Stream.of(row).map(Values::text).toList())
+            .toList();
+    if (missing.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Integer> positions = columns.stream().map(table::position).toList();
+    long dangling =
+        columns.size() > 1
+            ? missing.size()
+            : missing.stream()
+                .mapToLong(values -> table.counts(positions.get(0)).getOrDefault(values.get(0), 1L))
+                .sum();
+    // A column that is spelled otherwise throughout is in order in itself.
+    double precision =
+        PRECISION
+            * Math.min(1, link.weight() / Subject.SURE_LINK)
+            * Math.max(0.15, 1 - (double) dangling / table.profile().rowCount());
+    Doubt plain =
+        Doubt.of(
+            Doubt.Kind.INTEGRITY,
+            link.from() + " -> " + link.to(),
+            precision * Math.pow(link.coverage(), 2) / columns.size(),
+            "It refers to " + link.to() + ", which has no such value.");
+    List<String> keys = suggestible(table, link, missing.size());
+    Lexicon lexicon = new Lexicon(Lists.transform(keys, Text::canonical));
+    Map<List<String>, Doubt> doubts = new HashMap<>();
+    for (List<String> values : missing) {
+      String normal = Text.canonical(values.get(0));
+      List<Lexicon.Match> near =
+          lexicon.nearest(normal, keys.size()).stream()
+              .filter(
+                  match ->
+                      match.edits() == 0
+                          || isMistyped(normal, Text.canonical(keys.get(match.index()))))
+              .toList();
+      doubts.put(
+          values,
+          near.size() == 1
+              ? plain.withPrecision(precision).suggesting(keys.get(near.get(0).index()), 0.95)
+              : plain);
+    }
+    return Optional.of(
+        row -> {
+          Doubt doubt =
+              doubts.get(
+                  positions.stream().map(column -> Strings.nullToEmpty(row.text(column))).toList());
+          if (doubt != null) {
+            positions.forEach(column -> row.doubt(column, doubt));
+          }
+        });
+  }
+
+  /** A key that differs in its number alone is another key. */
+  private static boolean isMistyped(String value, String key) {
+    CharMatcher digits = CharMatcher.inRange('0', '9');
+    return !digits.removeFrom(value).equals(digits.removeFrom(key));
+  }
+
+  /** The keys from which a suggestion may be taken. */
+  private static List<String> suggestible(Subject table, Edge link, int missing) {
+    long keys = target(table, link).column(link.to().columns().get(0)).distinctCount();
+    return link.from().columns().size() == 1
+            && table.profile().column(link.from().columns().get(0)).type().isText()
+            && keys <= MOST_VALUES
+            && keys * missing <= MOST_PAIRS
+        ? table.context().run(keys(table, link)).toList().stream()
+            .map(row -> Values.text(row[0]))
+            .distinct()
+            .sorted()
+            .toList()
+        : List.of();
+  }
+
+  private static RelNode keys(Subject table, Edge link) {
+    TableSchema schema = table.context().catalog().describe(link.to().table());
+    RelBuilder plan = table.context().from(schema.name());
+    plan.project(plan.fields(link.to().columns().stream().map(schema::require).toList()));
+    return plan.filter(plan.isNotNull(plan.field(0))).build();
+  }
+
+  private static TableProfile target(Subject table, Edge link) {
+    return table.context().index().profile(link.to().table(), "check references");
+  }
+}

@@ -1,0 +1,79 @@
+package io.civilizer.cleaning.learn;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import com.google.common.collect.Iterables;
+import io.civilizer.cleaning.repair.BulkRepairs;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Doubt;
+import io.civilizer.core.quality.Finding;
+import io.civilizer.core.quality.Verdict;
+import io.civilizer.core.store.SuspectFile;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What people have said of a table's cells, each beside the evidence that it tested. */
+public final class Answers {
+  public static final Answers NONE = new Answers(Map.of(), List.of());
+
+  private final Map<Cell, List<Verdict>> verdicts;
+
+  /** The last word on each cell that a person looked at, oldest first. */
+  final List<Answer> examples;
+
+  /** A cell as the source has it, and what it should hold. */
+  record Answer(String column, @Nullable String value, @Nullable String truth, List<Doubt> doubts) {
+    boolean wasWrong() {
+      return !Objects.equals(value, truth);
+    }
+  }
+
+  private Answers(Map<Cell, List<Verdict>> verdicts, List<Answer> examples) {
+    this.verdicts = verdicts;
+    this.examples = examples;
+  }
+
+  /** An action on many cells is one judgement, and accepting suggestions unseen is none. */
+  public static Answers of(List<Verdict> verdicts, SuspectFile evidence) {
+    Map<Cell, Answer> examples = new LinkedHashMap<>();
+    Set<Long> actions = new HashSet<>();
+    for (Verdict verdict : verdicts) {
+      examples.remove(verdict.cell());
+      if (actions.add(verdict.action().id())
+          && !verdict.action().kind().equals(BulkRepairs.ACCEPT_SUGGESTIONS)) {
+        examples.put(
+            verdict.cell(),
+            new Answer(
+                verdict.cell().column().column(),
+                verdict.oldValue(),
+                verdict.newValue(),
+                evidence
+                    .finding(verdict.cell().id())
+                    .filter(finding -> verdict.settles(finding.value()))
+                    .map(Finding::doubts)
+                    .orElse(List.of())));
+      }
+    }
+    return new Answers(
+        verdicts.stream().collect(groupingBy(Verdict::cell)), List.copyOf(examples.values()));
+  }
+
+  /** Whether a person has dealt with the cell as it now is. */
+  boolean settle(Finding finding) {
+    return verdicts.getOrDefault(finding.cell(), List.of()).stream()
+        .anyMatch(verdict -> verdict.settles(finding.value()));
+  }
+
+  /** The last verdict on another cell of the same row. */
+  Optional<Verdict> beside(Cell cell, String column) {
+    return Optional.ofNullable(
+            verdicts.get(new Cell(cell.column().table().column(column), cell.row())))
+        .map(Iterables::getLast);
+  }
+}

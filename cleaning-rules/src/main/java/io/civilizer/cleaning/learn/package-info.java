@@ -1,0 +1,5 @@
+/** Weighs the evidence about cells, and learns from repairs and approvals. Uses {@code detect}. */
+@NullMarked
+package io.civilizer.cleaning.learn;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,129 @@
+package io.civilizer.cleaning.outlier;
+
+import io.civilizer.cleaning.detect.Detector;
+import io.civilizer.cleaning.detect.Quantity;
+import io.civilizer.cleaning.detect.Subject;
+import io.civilizer.core.profile.SampleColumn;
+import io.civilizer.core.quality.Doubt;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Amounts and dates that a gap cuts off from the rest, in typed columns and in text. */
+public final class ExtremeValueDetector implements Detector {
+  /** With fewer rows there is no usual range. */
+  static final int LEAST_ROWS = 20;
+
+  /** The share of a text column that must be numbers, or dates, for it to have a range. */
+  private static final double MOSTLY = 0.5;
+
+  private static final int ISO_DATE = 10;
+  private static final Doubt NOT_FINITE =
+      Doubt.outlier("not finite", 0.8, "It is no finite number, unlike most of its column.")
+          .suggesting(null, 0.8);
+
+  @Override
+  public List<Check> checks(Subject table) {
+    List<Check> checks = new ArrayList<>();
+    for (int column : table.columns().filter(each -> !table.isIdentifier(each)).toArray()) {
+      SampleColumn sample = table.sample(column);
+      ColumnType type = sample.column.type();
+      if (type.isText() || type.isNumber() || type.isDateOrTimestamp()) {
+        RealValues real = new RealValues(sample);
+        if (real.share(value -> !Double.isNaN(day(value))) >= MOSTLY) {
+          check(table, column, ExtremeValueDetector::day, true).ifPresent(checks::add);
+        } else {
+          real.shares(value -> Quantity.in(value).map(Quantity::unit)).entrySet().stream()
+              .filter(unit -> unit.getValue() >= MOSTLY)
+              .flatMap(unit -> unit.getKey().stream())
+              // A letter before a number, or a zero, makes a code of it.
+              .filter(
+                  unit ->
+                      !Character.isLetter(unit.charAt(0))
+                          && real.share(value -> value.matches("0\\d+")) < 0.02)
+              .findFirst()
+              .flatMap(unit -> check(table, column, value -> amount(value, unit), false))
+              .ifPresent(checks::add);
+        }
+      }
+    }
+    return checks;
+  }
+
+  private static Optional<Check> check(
+      Subject table, int column, ToDoubleFunction<String> read, boolean isDays) {
+    SampleColumn sample = table.sample(column);
+    double[] byCode =
+        IntStream.range(0, sample.counts.length)
+            .mapToDouble(code -> read.applyAsDouble(sample.text(code)))
+            .toArray();
+    double[] byRow =
+        Arrays.stream(sample.codes)
+            .mapToDouble(code -> code == SampleColumn.NULL ? Double.NaN : byCode[code])
+            .toArray();
+    double[] numbers = Arrays.stream(byRow).filter(Double::isFinite).toArray();
+    if (numbers.length < LEAST_ROWS) {
+      return Optional.empty();
+    }
+    Distribution usual =
+        new Distribution(
+            numbers,
+            isDays,
+            test ->
+                table.explained(
+                    column, row -> Double.isFinite(byRow[row]) && test.test(byRow[row])));
+    return Optional.of(
+        Detector.ofValues(
+            column,
+            value -> {
+              double number = read.applyAsDouble(value);
+              return Double.isFinite(number)
+                  ? usual
+                      .judge(number, other -> spell(other, value, sample))
+                      .filter(
+                          doubt ->
+                              doubt.precision() >= Doubt.LEAST_PRECISION
+                                  || (doubt.pattern() != null && doubt.precision() > 0))
+                  : Optional.of(NOT_FINITE).filter(doubt -> sample.column.type().isApproximate());
+            }));
+  }
+
+  /** With the cell's unit, and at least as many decimals as any value of the column. */
+  private static String spell(BigDecimal number, String cell, SampleColumn column) {
+    int decimals =
+        IntStream.range(0, Math.min(20, column.counts.length))
+            .mapToObj(code -> Quantity.in(column.text(code)))
+            .flatMap(Optional::stream)
+            .mapToInt(quantity -> Math.max(0, quantity.number().scale()))
+            .min()
+            .orElse(0);
+    BigDecimal shortest = new BigDecimal(Quantity.plain(number));
+    Quantity like = Quantity.in(cell).orElseThrow();
+    return like.before()
+        + shortest.setScale(Math.max(decimals, shortest.scale())).toPlainString()
+        + like.after();
+  }
+
+  private static double amount(String value, String unit) {
+    return Quantity.in(value)
+        .filter(quantity -> quantity.unit().equals(unit))
+        .map(quantity -> quantity.number().doubleValue())
+        .orElse(Double.NaN);
+  }
+
+  private static double day(String value) {
+    return value.length() >= ISO_DATE
+            && value.charAt(4) == '-'
+            && value.charAt(7) == '-'
+            && Values.parse(value.substring(0, ISO_DATE), ColumnType.DATE) instanceof LocalDate date
+        ? (double) date.toEpochDay()
+        : Double.NaN;
+  }
+}

@@ -1,0 +1,189 @@
+package io.civilizer.cleaning.quality;
+
+import com.google.common.collect.ImmutableList;
+import io.civilizer.cleaning.detect.Detector;
+import io.civilizer.cleaning.detect.Examination;
+import io.civilizer.cleaning.detect.SourceRows;
+import io.civilizer.cleaning.learn.Answers;
+import io.civilizer.cleaning.learn.Judge;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.index.Examiner;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.Cleanliness;
+import io.civilizer.core.quality.Finding;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.store.SuspectFile;
+import io.civilizer.core.store.SuspectFiles;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Gives a table's suspect cells in two steps, each stored once it is done: the detectors' pass over
+ * the rows, and the weighing of their evidence by what people have answered since.
+ */
+public final class TableQuality implements Cleanliness, Examiner {
+  private final Context context;
+  private final Map<TableName, Map<String, SuspectFile.Total>> totals = new HashMap<>();
+  private final Map<TableName, List<Suspect>> suspects = new HashMap<>();
+
+  public TableQuality(Context context) {
+    this.context = context;
+  }
+
+  @Override
+  public OptionalLong examine(TableProfile table) {
+    if (!table.scanned() || isLarge(table)) {
+      return OptionalLong.empty();
+    }
+    try (SuspectFile file = open(table)) {
+      return OptionalLong.of(
+          file.totals().values().stream().mapToLong(SuspectFile.Total::suspects).sum());
+    }
+  }
+
+  @Override
+  public List<Suspect> openSuspects(TableName table) {
+    return suspects.computeIfAbsent(table, name -> read(name, SuspectFile::suspects));
+  }
+
+  /** Cells that nothing flags, each standing for many that a person might still call wrong. */
+  public List<Suspect> examples(TableName table) {
+    return read(table, SuspectFile::examples);
+  }
+
+  @Override
+  public double of(ColumnName column) {
+    TableProfile table = context.index().find(column.table()).orElse(null);
+    SuspectFile.Total total =
+        table == null
+            ? null
+            : totals.computeIfAbsent(column.table(), unused -> known(table)).get(column.column());
+    return table == null || total == null
+        ? 1
+        : Math.max(0, 1 - total.wrong() / Math.max(1, table.rowCount()));
+  }
+
+  /** Empty, with a warning, if the table may not be read in full. */
+  Optional<SuspectFile> find(TableProfile table) {
+    if (!table.scanned()) {
+      context.warn(
+          "No errors are known in "
+              + table.name()
+              + ": finding them reads every row. Set "
+              + Setting.FULL_SCANS.key()
+              + " to on, and run `civilizer index`.");
+      return Optional.empty();
+    }
+    return Optional.of(open(table));
+  }
+
+  private List<Suspect> read(TableName table, Function<SuspectFile, Iterator<Suspect>> cells) {
+    Optional<SuspectFile> found = find(context.index().profile(table, "tell its errors"));
+    if (found.isEmpty()) {
+      return List.of();
+    }
+    try (SuspectFile file = found.get()) {
+      return ImmutableList.copyOf(cells.apply(file));
+    }
+  }
+
+  private boolean isLarge(TableProfile table) {
+    return table.rowCount() > context.configuration().settings().count(Setting.EXAMINE_ROWS);
+  }
+
+  /** A look at the catalog examines no large table, and works while a source is away. */
+  private Map<String, SuspectFile.Total> known(TableProfile table) {
+    SuspectFiles.State unanswered =
+        new SuspectFiles.State(table, new Examination(table, context).rules(), List.of());
+    Map<String, SuspectFile.Total> found = null;
+    Optional<SuspectFile> examined = new SuspectFiles(context.workspace()).open(unanswered);
+    if (examined.isPresent()) {
+      try (SuspectFile file = examined.get()) {
+        found = file.totals();
+      }
+    }
+    if (found == null
+        ? table.scanned() && !isLarge(table)
+        : !context.decisions().actionsOn(table.name()).isEmpty()) {
+      try (SuspectFile file = open(table)) {
+        return file.totals();
+      } catch (CivilizerException failure) {
+        context.cancellation().check();
+        context.warn(
+            "The cleanliness of " + table.name() + " is out of date. " + failure.getMessage());
+      }
+    }
+    return found == null ? Map.of() : found;
+  }
+
+  private SuspectFile open(TableProfile table) {
+    SuspectFiles files = new SuspectFiles(context.workspace());
+    Examination examination = new Examination(table, context);
+    SuspectFiles.State unanswered = new SuspectFiles.State(table, examination.rules(), List.of());
+    SuspectFiles.State answered =
+        new SuspectFiles.State(
+            table, unanswered.rules(), context.decisions().actionsOn(table.name()));
+    Supplier<SuspectFile> examined =
+        () ->
+            files
+                .open(unanswered)
+                .orElseGet(
+                    () ->
+                        files.create(
+                            unanswered,
+                            writer -> {
+                              Judge judge = new Judge(table, Answers.NONE);
+                              examination.run(row -> judge.weigh(row, writer::add));
+                            }));
+    return answered.equals(unanswered)
+        ? examined.get()
+        : files
+            .open(answered)
+            .orElseGet(
+                () -> {
+                  try (SuspectFile evidence = examined.get()) {
+                    return files.create(answered, writer -> learn(table, evidence, writer));
+                  }
+                });
+  }
+
+  /** Reads the source only if an answer has taught something about cells that nothing doubted. */
+  private void learn(TableProfile table, SuspectFile evidence, SuspectFile.Writer writer) {
+    Judge judge =
+        new Judge(table, Answers.of(context.decisions().verdicts(table.name()), evidence));
+    List<Finding> cells = new ArrayList<>();
+    evidence
+        .findings()
+        .forEachRemaining(
+            finding -> {
+              if (!cells.isEmpty() && !cells.get(0).cell().row().equals(finding.cell().row())) {
+                context.cancellation().check();
+                judge.weigh(cells, writer::add);
+                cells.clear();
+              }
+              cells.add(finding);
+            });
+    judge.weigh(cells, writer::add);
+    writer.settle();
+    List<Detector.Check> checks = judge.checks();
+    if (!checks.isEmpty()) {
+      new SourceRows(table, context)
+          .forEach(
+              row -> {
+                checks.forEach(check -> check.inspect(row));
+                judge.weigh(row.findings(), writer::add);
+              });
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package io.civilizer.cleaning.repair;
+
+import com.google.common.collect.ImmutableList;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.quality.Suggestion;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.text.Text;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Literals;
+import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Columns;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.IndexedNames;
+import io.civilizer.planner.extension.Parameter;
+import io.civilizer.planner.extension.Procedure;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+
+/** {@code repair_all} and {@code accept_suggestions}: many repairs as one action. */
+public final class BulkRepairs {
+  /** The kind of an action in which nobody looked at the cells, so that it teaches nothing. */
+  public static final String ACCEPT_SUGGESTIONS = "accept_suggestions";
+
+  private static final double SURE = 0.9;
+  private static final Parameter COLUMN = Parameter.required("column_name", ColumnType.TEXT);
+  private static final Parameter OLD_VALUE = Parameter.required("old_value", ColumnType.TEXT);
+  private static final Parameter NEW_VALUE = Parameter.required("new_value", ColumnType.TEXT);
+  private static final Parameter NAME = Parameter.required("name", ColumnType.TEXT);
+  private static final Parameter MIN_CONFIDENCE =
+      Parameter.optional("min_confidence", ColumnType.DOUBLE);
+
+  public static final List<Procedure> ALL =
+      List.of(
+          new Procedure(
+              "repair_all", List.of(COLUMN, OLD_VALUE, NEW_VALUE), BulkRepairs::repairAll),
+          new Procedure(ACCEPT_SUGGESTIONS, List.of(NAME, MIN_CONFIDENCE), BulkRepairs::accept));
+
+  private BulkRepairs() {}
+
+  /** Repairs the cells in which queries see the old value, be it an earlier repair's. */
+  private static long repairAll(Arguments arguments, Context context) {
+    ColumnName column = new IndexedNames(context, "repair").column(arguments.text(COLUMN));
+    TableSchema table = context.catalog().describe(column.table());
+    Object old =
+        RepairProcedures.fitting(arguments.optionalText(OLD_VALUE).orElse(null), table, column);
+    Object value =
+        RepairProcedures.fitting(arguments.optionalText(NEW_VALUE).orElse(null), table, column);
+    List<String> key = RowKeys.of(table, context.index().find(table.name()), context.decisions());
+    int width = table.columns().size();
+    RelBuilder plan = context.builder().push(context.scan(table.name()));
+    plan.projectPlus(
+        ImmutableList.<RexNode>builder()
+            .add(plan.field(column.column()))
+            .addAll(plan.fields(key))
+            .build());
+    plan.push(StoredRepairs.applyTo(plan.build(), table, context));
+    RexNode seen = plan.field(table.require(column.column()));
+    plan.filter(
+        old == null
+            ? plan.isNull(seen)
+            : plan.equals(
+                seen, Literals.of(plan.getRexBuilder(), old, table.typeOf(column.column()))));
+    Set<DecisionStore.Ruling> rulings = new LinkedHashSet<>();
+    context
+        .run(plan.project(plan.fields().subList(width, width + 1 + key.size())).build())
+        .forEach(
+            row ->
+                rulings.add(
+                    new DecisionStore.Ruling(
+                        new Cell(column, RowKey.of(key, Arrays.asList(row).subList(1, row.length))),
+                        true,
+                        Values.textOrNull(row[0]),
+                        Values.textOrNull(value))));
+    if (rulings.isEmpty()) {
+      context.warn("No cell of " + column + " holds " + Values.display(old) + ".");
+    }
+    return record(
+        context,
+        "repair_all",
+        column + ": " + Values.display(old) + " becomes " + Values.display(value),
+        table,
+        List.copyOf(rulings));
+  }
+
+  private static long accept(Arguments arguments, Context context) {
+    IndexedNames names = new IndexedNames(context, "accept suggestions");
+    String name = arguments.text(NAME);
+    double least = arguments.share(MIN_CONFIDENCE, SURE);
+    Optional<ColumnName> column =
+        names.isTable(name) || (Identifiers.parts(name).size() == 1 && !names.isColumn(name))
+            ? Optional.empty()
+            : Optional.of(names.column(name));
+    TableSchema table =
+        context
+            .catalog()
+            .describe(column.map(ColumnName::table).orElseGet(() -> names.table(name).name()));
+    List<DecisionStore.Ruling> rulings = new ArrayList<>();
+    for (Suspect suspect : context.cleanliness().openSuspects(table.name())) {
+      Suggestion suggestion = suspect.suggestion();
+      ColumnName own = suspect.cell().column();
+      if (suggestion != null
+          && Columns.rounded(suggestion.confidence()) >= least
+          && column.orElse(own).equals(own)) {
+        rulings.add(
+            new DecisionStore.Ruling(
+                suspect.cell(),
+                true,
+                suspect.value(),
+                Values.textOrNull(RepairProcedures.fitting(suggestion.value(), table, own))));
+      }
+    }
+    return record(
+        context,
+        ACCEPT_SUGGESTIONS,
+        column.map(Object::toString).orElse(table.name().toString())
+            + ": a confidence of at least "
+            + Values.text(least),
+        table,
+        rulings);
+  }
+
+  private static long record(
+      Context context,
+      String kind,
+      String what,
+      TableSchema table,
+      List<DecisionStore.Ruling> rulings) {
+    if (!rulings.isEmpty()) {
+      try (DecisionStore store = DecisionStore.open(context.workspace())) {
+        store.record(
+            kind,
+            what + " (" + Text.count(rulings.size(), "cell") + ")",
+            context.user(),
+            table,
+            rulings);
+      }
+    }
+    return rulings.size();
+  }
+}

@@ -1,0 +1,20 @@
+package io.civilizer.core.quality;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell with the evidence about it, which has not been weighed yet.
+ *
+ * @param copies how many identical rows share the cell's name
+ */
+public record Finding(
+    Cell cell, @Nullable Long fileRow, @Nullable String value, long copies, List<Doubt> doubts) {
+  public String column() {
+    return cell.column().column();
+  }
+
+  public Finding with(List<Doubt> others) {
+    return new Finding(cell, fileRow, value, copies, others);
+  }
+}

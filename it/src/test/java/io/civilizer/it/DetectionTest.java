@@ -1,0 +1,203 @@
+package io.civilizer.it;
+
+import static io.civilizer.it.TestWorkspace.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DetectionTest {
+  private static final List<String> CITIES =
+      List.of("Lisbon", "Helsinki", "Nairobi", "Montreal", "Jakarta");
+  private static final String FLAGGED =
+      "SELECT file_row, column_name, suggestion FROM errors('t') WHERE cleanliness < 0.5";
+
+  private TestWorkspace workspace;
+
+  @BeforeEach
+  void makeAWorkspace(@TempDir Path folder) {
+    workspace = new TestWorkspace(folder);
+  }
+
+  private static String row(int id) {
+    Random random = new Random(id * 7919L);
+    random.nextInt();
+    return String.join(
+        ",",
+        "" + id,
+        CITIES.get(random.nextInt(5)),
+        "555-" + (1000 + random.nextInt(9000)),
+        String.format(Locale.ROOT, "%.1f", 70 + 8 * random.nextGaussian()),
+        LocalDate.of(2020, 1, 1).plusDays(random.nextInt(900)).toString(),
+        List.of("open", "closed", "waiting").get(random.nextInt(3)));
+  }
+
+  private void table(int rows, int wrongRow, UnaryOperator<List<String>> spoil) throws Exception {
+    workspace.generate(
+        "t.csv",
+        "id,city,phone,weight,day,status",
+        rows,
+        id ->
+            id == wrongRow
+                ? String.join(
+                    ",", spoil.apply(new ArrayList<>(Splitter.on(',').splitToList(row(id)))))
+                : row(id));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1|Helsinky|city|Helsinki",
+        "1|NAIROBI|city|Nairobi",
+        "1|N/A|city|null",
+        "1|''|city|null",
+        "2|5551234|phone|null",
+        "2|999-9999|phone|null",
+        "3|71500|weight|71.5",
+        "3|-1|weight|null",
+        "3|0|weight|null",
+        "3|68.2 kg|weight|68.2",
+        "4|2021-02-30|day|null",
+        "4|1921-03-04|day|null",
+        "4|9999-12-31|day|null"
+      })
+  void oneOddValueIsTheOnlyCellFlagged(int column, String value, String name, String suggestion)
+      throws Exception {
+    table(
+        300,
+        42,
+        row -> {
+          row.set(column, value);
+          return row;
+        });
+    workspace.succeed("index");
+    assertThat(workspace.rows(FLAGGED)).containsExactly("42|" + name + "|" + suggestion);
+  }
+
+  @Test
+  void twoCellsThatChangedPlacesAreEachSuggestedTheOther() throws Exception {
+    table(300, 9, row -> List.of(row.get(0), "open", row.get(2), row.get(3), row.get(4), "Lisbon"));
+    workspace.succeed("index");
+    assertThat(workspace.rows(FLAGGED)).containsExactlyInAnyOrder("9|city|Lisbon", "9|status|open");
+  }
+
+  @Test
+  void aTableLargerThanItsSampleIsExaminedInEveryRowOnFirstUse() throws Exception {
+    table(
+        6_000,
+        5_987,
+        row -> List.of(row.get(0), "Jakarda", row.get(2), "7000000", row.get(4), row.get(5)));
+    workspace.settings("sample_rows: 300", "examine_rows: 1000");
+    assertThat(workspace.succeed("index").err())
+        .contains("Not examined for errors yet: 1 large table");
+    assertThat(workspace.value("SELECT cleanliness FROM linkage.tables")).isEqualTo("1");
+    assertThat(workspace.rows(FLAGGED))
+        .containsExactlyInAnyOrder("5987|city|Jakarta", "5987|weight|null");
+    assertThat(workspace.value("SELECT cleanliness < 1 FROM linkage.tables")).isEqualTo("true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {150, 100_000})
+  void theMinorityOfAViolatedDependencyTakesTheBlame(int sampleRows) throws Exception {
+    zips();
+    workspace.settings("sample_rows: " + sampleRows);
+    workspace.succeed("index");
+    assertThat(workspace.rows(FLAGGED))
+        .containsExactlyInAnyOrder("7|city|Nairobi", "8|city|Montreal");
+    assertThat(workspace.value("SELECT reason FROM errors('t') WHERE file_row = 7"))
+        .isEqualTo("19 of the 20 rows with zip '10007' have 'Nairobi'.");
+    assertThat(
+            workspace.value(
+                "SELECT count(*), count(DISTINCT conflict_id), sum(CASE WHEN blame > 0.5 THEN 1"
+                    + " ELSE 0 END) FROM conflicts('t') WHERE kind = 'integrity' AND rule = 'zip ->"
+                    + " city'"))
+        .isEqualTo("8|2|2");
+  }
+
+  @Test
+  void aRepairOfTheDeterminantEndsTheViolation() throws Exception {
+    zips();
+    workspace.succeed("index");
+    workspace.call(
+        "repair((SELECT cell_id FROM cell_lineage('SELECT zip FROM t WHERE id = 7') WHERE"
+            + " column_name = 'zip'), 10005)");
+    assertThat(workspace.rows(FLAGGED)).containsExactly("8|city|Montreal");
+  }
+
+  @Test
+  void peopleAddAndRejectDependencies() throws Exception {
+    zips();
+    workspace.generate(
+        "small.csv", "id,code,name", 5, id -> id + ",A," + (id == 2 ? "Bern" : "Lyon"));
+    workspace.succeed("index");
+    workspace.call("reject_dependency('t', 'zip', 'city')");
+    assertThat(
+            workspace.rows("SELECT file_row FROM errors('t') WHERE error_kinds LIKE '%integrity%'"))
+        .isEmpty();
+    assertThat(workspace.rows("SELECT * FROM errors('small')")).isEmpty();
+    workspace.call("add_dependency('small', 'code', 'name')");
+    assertThat(
+            workspace.rows(
+                "SELECT file_row, suggestion FROM errors('small') WHERE cleanliness < 0.5"))
+        .containsExactly("2|Lyon");
+    assertThat(
+            workspace.rows(
+                "SELECT table_name, determinant_columns, origin FROM linkage.dependencies"))
+        .containsExactly("small|code|confirmed");
+    workspace.call("undo(1)");
+    assertThat(workspace.rows(FLAGGED)).hasSize(2);
+    assertFails(() -> workspace.call("add_dependency('t', 'zap', 'city')"), "42703", "zap", "zip");
+    assertFails(
+        () -> workspace.call("add_dependency('t', 'city', 'city')"), "22023", "must not be one of");
+  }
+
+  @Test
+  void damagedOrMissingFindingsAreMadeAgain() throws Exception {
+    zips();
+    workspace.succeed("index");
+    try (Stream<Path> files = Files.list(workspace.folder.resolve(".civilizer/cache/suspects-1"))) {
+      Files.writeString(files.findFirst().orElseThrow(), "rubbish");
+    }
+    assertThat(workspace.rows(FLAGGED)).hasSize(2);
+    workspace.succeed("index");
+    assertThat(workspace.folder.resolve(".civilizer/cache/suspects-1").toFile().list()).hasSize(1);
+  }
+
+  @Test
+  void aDetectorOnTheClassPathIsUsed() throws Exception {
+    workspace.generate(
+        "t.csv", "id," + OddNumberDetector.COLUMN, 3, id -> id + "," + (id == 2 ? 5 : 10 * id));
+    workspace.succeed("index");
+    assertThat(workspace.rows("SELECT file_row, cleanliness, suggestion, reason FROM errors('t')"))
+        .containsExactly("2|0.25|6|It is odd.");
+  }
+
+  private void zips() throws IOException {
+    workspace.generate(
+        "t.csv",
+        "id,zip,city",
+        400,
+        id ->
+            id
+                + ","
+                + (10_000 + id % 20)
+                + ","
+                + (id == 7 ? "Lisbon" : id == 8 ? "" : CITIES.get(id % 5)));
+  }
+}
