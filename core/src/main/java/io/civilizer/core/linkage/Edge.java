@@ -1,5 +1,8 @@
 package io.civilizer.core.linkage;
 
+import java.util.stream.IntStream;
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
@@ -70,6 +73,17 @@ public record Edge(
   /** An edge without a direction, and without coverage. */
   static Edge similarity(Relation relation, End a, End b, double weight, String evidence) {
     return new Edge(relation, a, b, weight, 0, 0, Origin.DISCOVERED, evidence);
+  }
+
+  /** Whether it leads from the first columns to the second, paired alike but in any order. */
+  public boolean pairs(End a, End b) {
+    return a.table().equals(from.table()) && b.table().equals(to.table()) && columnPairs(a, b).equals(columnPairs(from, to));
+  }
+
+  private static Set<List<String>> columnPairs(End a, End b) {
+    return IntStream.range(0, a.columns().size())
+        .mapToObj(index -> List.of(a.columns().get(index), b.columns().get(index)))
+        .collect(toSet());
   }
 
   /** The end at the given table. */

@@ -1,13 +1,10 @@
 package io.civilizer.core.linkage;
 
-import static java.util.stream.Collectors.toSet;
 
 import io.civilizer.core.profile.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 
 /** A person's word on a link, which outranks what the index finds. */
 public record LinkVerdict(
@@ -18,7 +15,7 @@ public record LinkVerdict(
     for (LinkVerdict verdict : verdicts) {
       Optional<Edge> measured =
           edges.stream()
-              .filter(edge -> isLink(edge) && verdict.joins(edge.from(), edge.to()))
+              .filter(edge -> isLink(edge) && edge.pairs(verdict.from, verdict.to))
               .findFirst();
       result.removeIf(verdict::overrules);
       if (verdict.isConfirmed) {
@@ -38,7 +35,7 @@ public record LinkVerdict(
   }
 
   private boolean overrules(Edge edge) {
-    boolean same = joins(edge.from(), edge.to()) || joins(edge.to(), edge.from());
+    boolean same = edge.pairs(from, to) || edge.pairs(to, from);
     // A column refers to one key, so to confirm one is to reject what was only guessed.
     boolean rival = isConfirmed && edge.from().equals(from) && edge.origin() == Origin.DISCOVERED;
     return isConfirmed
@@ -46,18 +43,7 @@ public record LinkVerdict(
         : isLink(edge) && same;
   }
 
-  /** Whether it pairs the same columns, in any order. */
-  private boolean joins(Edge.End a, Edge.End b) {
-    return a.table().equals(from.table())
-        && b.table().equals(to.table())
-        && pairs(a, b).equals(pairs(from, to));
-  }
-
-  private static Set<List<String>> pairs(Edge.End a, Edge.End b) {
-    return IntStream.range(0, a.columns().size())
-        .mapToObj(index -> List.of(a.columns().get(index), b.columns().get(index)))
-        .collect(toSet());
-  }
+  
 
   private static boolean isLink(Edge edge) {
     return edge.relation() == Edge.Relation.FOREIGN_KEY

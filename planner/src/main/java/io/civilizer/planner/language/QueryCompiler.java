@@ -1,5 +1,7 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.planner.estimate.Handlers;
+import io.civilizer.planner.estimate.Statistics;
 import com.google.common.base.Throwables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -23,8 +25,6 @@ import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
@@ -78,17 +78,14 @@ public final class QueryCompiler {
   }
 
   /** The factories that one statement's plans share. */
-  public static RelOptCluster newCluster(Cancellation cancellation) {
+  public static RelOptCluster newCluster(Cancellation cancellation, Statistics statistics) {
     RelOptCluster cluster =
         RelOptCluster.create(
             new HepPlanner(
                 HepProgram.builder().build(), org.apache.calcite.plan.Contexts.of(cancellation)),
             new ExactRexBuilder());
-    // The default provider compiles code at its first use, which a short command would notice.
-    cluster.setMetadataQuerySupplier(
-        () ->
-            new RelMetadataQuery(
-                new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE)));
+    Handlers handlers = new Handlers(statistics);
+    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(handlers));
     return cluster;
   }
 

@@ -1,6 +1,6 @@
 package io.civilizer.planner.session;
 
-import com.google.common.base.Suppliers;
+import io.civilizer.planner.estimate.Statistics;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
@@ -9,7 +9,6 @@ import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.index.Indexer;
 import io.civilizer.core.index.Workers;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
@@ -47,7 +46,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlKind;
@@ -64,6 +62,7 @@ final class Execution implements Context, AutoCloseable {
   private final Cancellation cancellation;
   private final Catalog catalog;
   private final RelOptCluster cluster;
+  private final Statistics statistics = new Statistics(this);
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
@@ -88,7 +87,7 @@ final class Execution implements Context, AutoCloseable {
     this.extensions = extensions;
     this.cancellation = cancellation;
     catalog = new Catalog(federation.sources, cancellation, warnings::add);
-    cluster = QueryCompiler.newCluster(cancellation);
+    cluster = QueryCompiler.newCluster(cancellation, statistics);
   }
 
   /** For one step of an index. It borrows all that it uses, and so is never closed. */
@@ -99,7 +98,7 @@ final class Execution implements Context, AutoCloseable {
     extensions = parent.extensions;
     vocabulary = parent.vocabulary;
     catalog = parent.catalog;
-    cluster = QueryCompiler.newCluster(cancellation);
+    cluster = QueryCompiler.newCluster(cancellation, statistics);
     index = building;
     decisions = parent.decisions();
   }
@@ -131,14 +130,14 @@ final class Execution implements Context, AutoCloseable {
 
   @Override
   public SourceScan scan(TableName table) {
-    Supplier<Optional<TableProfile>> profile = Suppliers.memoize(() -> profileForEstimates(table));
+    
     TableSchema schema = catalog.describe(table);
     schema.reading().ifPresent(reading -> warnings.addAll(reading.warnings()));
     return new SourceScan(
         cluster,
         schema,
         column ->
-            profile.get().filter(known -> known.hasColumn(column)).stream()
+            statistics.profile(table).filter(known -> known.hasColumn(column)).stream()
                 .mapToLong(known -> known.column(column).distinctCount())
                 .findFirst());
   }
@@ -360,14 +359,7 @@ final class Execution implements Context, AutoCloseable {
     }
   }
 
-  /** A query must run without an index, and with a damaged one. */
-  private Optional<TableProfile> profileForEstimates(TableName table) {
-    try {
-      return workspace().hasDecisions() ? index().find(table) : Optional.empty();
-    } catch (CivilizerException unreadable) {
-      return Optional.empty();
-    }
-  }
+  
 
   /** Runs a plan whose leaves are fragments. */
   private RowCursor open(RelNode plan) {
