@@ -1,5 +1,7 @@
 package io.civilizer.cleaning;
 
+import io.civilizer.planner.extension.ResultCleanliness;
+import io.civilizer.cleaning.lineage.SampledCleanliness;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
 import io.civilizer.cleaning.clean.CleanFunction;
 import io.civilizer.cleaning.duplicate.DuplicatesFunction;
@@ -65,5 +67,10 @@ public final class CleaningExtension implements Extension {
   @Override
   public Optional<Cleanliness> cleanliness(Context context) {
     return Optional.of(new TableQuality(context));
+  }
+
+  @Override
+  public Optional<ResultCleanliness.Handler> cleanlinessHandler(Context context) {
+    return Optional.of(new SampledCleanliness(context));
   }
 }

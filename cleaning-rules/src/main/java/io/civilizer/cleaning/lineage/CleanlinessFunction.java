@@ -8,11 +8,8 @@ import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.TableFunction;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code cleanliness(query)}: the mean cleanliness of each result column, and of the whole result.
@@ -33,31 +30,12 @@ public final class CleanlinessFunction {
     RelNode query = context.plan(arguments.text(QUERY));
     Trace trace = new Tracer(context).trace(query);
     SuspectIndex suspects = new SuspectIndex(trace, context, context.cleanliness()::openSuspects);
-    List<ImmutableBitSet> reads = trace.lineage().stream().map(Reads::all).toList();
-    double[] losses = new double[reads.size()];
-    long count =
-        Witnesses.visit(
-            trace,
-            suspects,
-            context,
-            (weight, found) -> {
-              for (int column = 0; column < losses.length; column++) {
-                double product = 1;
-                for (int number : found.in(reads.get(column))) {
-                  product *= suspects.all().get(number).cleanliness();
-                }
-                losses[column] += weight * (1 - product);
-              }
-            });
+    Losses losses = Losses.of(trace, suspects, context);
     List<Object[]> rows = new ArrayList<>();
     for (String name : query.getRowType().getFieldNames()) {
-      rows.add(row(name, count, losses[rows.size()]));
+      rows.add(Columns.row(name, losses.rows(), Columns.rounded(losses.cleanliness(rows.size()))));
     }
-    rows.add(row(null, count, Arrays.stream(losses).average().orElse(0)));
+    rows.add(Columns.row(null, losses.rows(), Columns.rounded(losses.cleanliness())));
     return rows;
-  }
-
-  private static Object[] row(@Nullable String column, long count, double loss) {
-    return Columns.row(column, count, Columns.rounded(1 - loss / Math.max(1, count)));
   }
 }

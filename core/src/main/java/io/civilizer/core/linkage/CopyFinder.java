@@ -1,5 +1,7 @@
 package io.civilizer.core.linkage;
 
+import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.Origin;
 import io.civilizer.core.text.Text;
@@ -36,7 +38,8 @@ final class CopyFinder {
     int needed = (int) Math.ceil(SHARED_COLUMNS * Math.max(a.size(), b.size()));
     Map<Node, Node> pairs = new LinkedHashMap<>();
     double keyShare = 0;
-    boolean sharesContent = false;
+    Node key = null;
+    List<Node> content = new ArrayList<>();
     for (Node column : lesser) {
       for (Node other : greater) {
         double share =
@@ -47,14 +50,17 @@ final class CopyFinder {
           pairs.put(column, other);
           if (keyShare == 0 && column.isOwnKey() && other.canBeReferenced()) {
             keyShare = share;
-          } else {
-            sharesContent |= column.hasSketch() && !column.isSmallNumbers();
+            key = column;
+          } else if (column.hasSketch() && !column.isSmallNumbers() && !isReferredToBy(column, other)) {
+            content.add(column);
           }
         }
       }
     }
     String fact = Text.percent(keyShare) + " of its keys are there";
-    boolean byKey = keyShare >= SHARED_KEYS && sharesContent && pairs.size() >= needed;
+    boolean sharesContent = !content.isEmpty();
+    boolean byKey = key != null && keyShare >= SHARED_KEYS && sharesContent && pairs.size() >= needed
+        && (!key.isSmallNumbers() || namesTheSameRows(key, keyShare, content, pairs));
     if (!byKey) {
       // Without a key to go by, or as an extract of a few columns, its very rows must be there.
       keyShare =
@@ -95,6 +101,20 @@ final class CopyFinder {
                 + " columns correspond, and "
                 + fact
                 + "."));
+  }
+
+  /** Any two counters share their numbers, so some other column must go with them. */
+  private boolean namesTheSameRows(Node key, double keyShare, List<Node> content, Map<Node, Node> pairs) {
+    return content.stream()
+        .map(column -> List.of(key, column))
+        .anyMatch(columns -> measurer.probe(columns, columns.stream().map(column -> requireNonNull(pairs.get(column))).toList()).orElse(1) >= SHARED_VALUES * keyShare);
+  }
+
+  /** Whether the column lists, once each, all the values that the other repeats. */
+  private static boolean isReferredToBy(Node column, Node other) {
+    return column.canBeReferenced()
+        && other.profile.uniqueness() < SHARED_VALUES
+        && column.profile.distinctCount() >= SAME_VALUES * other.profile.distinctCount();
   }
 
   /** The share of a column's values in its counterpart; 0 if the other is not that. */

@@ -1,67 +1,125 @@
 package io.civilizer.core.linkage;
 
-import static java.util.stream.Collectors.toSet;
-
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.function.BiFunction;
 import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.name.TableName;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.Comparator;
+import java.util.Deque;
 import org.jgrapht.Graph;
 import org.jgrapht.graph.Multigraph;
-
-/** The tables, and the links along which they can be joined. */
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import io.civilizer.core.name.TableName;
+import java.util.TreeSet;
+/** The links along which tables can be joined. It reads only those of the tables it is asked about. */
 public final class LinkageGraph {
-  private final Set<TableName> tables;
-  private final List<Edge> edges;
-  private final Copies copies;
+  private final BiFunction<TableName, Set<Edge.Relation>, List<Edge>> store;
+  private final Map<TableName, List<Edge>> links = new HashMap<>();
+  private final Map<TableName, Family> families = new HashMap<>();
 
-  public LinkageGraph(Set<TableName> tables, List<Edge> edges) {
-    this.tables = tables;
-    this.edges = edges;
-    copies = new Copies(edges);
+  /** A table and all its copies. */
+  private record Family(Set<TableName> tables, Copies copies) {}
+
+  /** {@code store} gives a table's edges of some relations. */
+  public LinkageGraph(BiFunction<TableName, Set<Edge.Relation>, List<Edge>> store) {
+    this.store = store;
   }
 
-  public Copies copies() {
-    return copies;
-  }
-
-  /** The foreign keys, and the same links into and out of copies of their tables. */
-  public Graph<TableName, Edge> keyLinks() {
-    Set<List<List<ColumnName>>> keys =
-        edges.stream()
-            .filter(edge -> edge.relation() == Edge.Relation.FOREIGN_KEY)
-            .map(this::meaning)
-            .collect(toSet());
-    return links(edge -> keys.contains(meaning(edge)));
-  }
-
-  /** The key links, and the inclusions too: for tables that no key connects. */
-  public Graph<TableName, Edge> allLinks() {
-    return links(edge -> true);
-  }
-
-  /** Equal for two links that differ only in which copy of a table they use. */
-  public List<List<ColumnName>> meaning(Edge edge) {
-    return List.of(copies.representative(edge.from()), copies.representative(edge.to()));
-  }
-
-  private Graph<TableName, Edge> links(Predicate<Edge> wanted) {
+  /**
+   * All that a tree of so many joins can use, if it ends only at these tables. Each of its tables
+   * then lies within half of those joins from one of them.
+   */
+  public Graph<TableName, Edge> around(Set<TableName> tables, int joins, boolean keysOnly) {
     Graph<TableName, Edge> graph = new Multigraph<>(null, null, false);
     tables.forEach(graph::addVertex);
     Set<Set<Edge.End>> joined = new HashSet<>();
-    // A foreign key is an inclusion too, and comes first to stand for both.
-    for (Edge.Relation relation : List.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION)) {
-      for (Edge edge : edges) {
-        if (edge.relation() == relation
-            && !edge.from().table().equals(edge.to().table())
-            && wanted.test(edge)
-            && joined.add(Set.of(edge.from(), edge.to()))) {
-          graph.addEdge(edge.from().table(), edge.to().table(), edge);
+    List<TableName> frontier = List.copyOf(tables);
+    for (int depth = 0; 2 * depth < joins && !frontier.isEmpty(); depth++) {
+      List<TableName> next = new ArrayList<>();
+      for (TableName table : frontier) {
+        for (Edge link : linksAt(table)) {
+          if ((!keysOnly || isKey(link, table)) && joined.add(Set.of(link.from(), link.to()))) {
+            if (graph.addVertex(link.across(table))) {
+              next.add(link.across(table));
+            }
+            graph.addEdge(link.from().table(), link.to().table(), link);
+          }
+        }
+      }
+      frontier = next;
+    }
+    return graph;
+  }
+
+  /** Whether it is a foreign key, or the same link into or out of a copy. */
+  public boolean isKey(Edge link) {
+    return isKey(link, link.from().table());
+  }
+
+  /** The other links that run the same way between the same tables. */
+  public List<Edge> parallels(Edge link) {
+    return linksAt(link.from().table()).stream()
+        .filter(other -> other.from().table().equals(link.from().table()) && other.to().table().equals(link.to().table()) && !other.pairs(link.from(), link.to()))
+        .toList();
+  }
+
+  /** Equal for two links that differ only in which copy of a table they use. */
+  public List<List<ColumnName>> meaning(Edge link) {
+    return List.of(representative(link.from()), representative(link.to()));
+  }
+
+  /** One list of columns that stands for these and for their likes in every copy. */
+  public List<ColumnName> representative(Edge.End end) {
+    return family(end.table()).copies().representative(end);
+  }
+
+  /** The table and its copies. */
+  public Set<TableName> versions(TableName table) {
+    return family(table).tables();
+  }
+
+  private boolean isKey(Edge link, TableName seenFrom) {
+    return link.relation() == Edge.Relation.FOREIGN_KEY
+        || versions(seenFrom).stream()
+            .flatMap(table -> linksAt(table).stream())
+            .anyMatch(key -> key.relation() == Edge.Relation.FOREIGN_KEY
+                && versions(key.from().table()).contains(link.from().table())
+                && versions(key.to().table()).contains(link.to().table())
+                && meaning(key).equals(meaning(link)));
+  }
+
+  /** A foreign key is an inclusion too, and comes first to stand for both. */
+  private List<Edge> linksAt(TableName table) {
+    return links.computeIfAbsent(table, name ->
+        store.apply(name, Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION)).stream()
+            .filter(link -> !link.from().table().equals(link.to().table()))
+            .sorted(Comparator.comparing(link -> link.relation() != Edge.Relation.FOREIGN_KEY))
+            .toList());
+  }
+
+  private Family family(TableName table) {
+    Family known = families.get(table);
+    if (known != null) {
+      return known;
+    }
+    Set<TableName> tables = new TreeSet<>(Set.of(table));
+    Set<Edge> edges = new LinkedHashSet<>();
+    for (Deque<TableName> unread = new ArrayDeque<>(tables); !unread.isEmpty(); ) {
+      TableName next = unread.remove();
+      for (Edge edge : store.apply(next, Set.of(Edge.Relation.SUBSUMPTION))) {
+        edges.add(edge);
+        if (tables.add(edge.across(next))) {
+          unread.add(edge.across(next));
         }
       }
     }
-    return graph;
+    Family family = new Family(tables, new Copies(List.copyOf(edges)));
+    tables.forEach(member -> families.put(member, family));
+    return family;
   }
 }

@@ -1,5 +1,6 @@
 package io.civilizer.core.source;
 
+import io.civilizer.core.name.ColumnName;
 import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -52,13 +53,16 @@ public record TableSchema(
   public int require(String column) {
     int index = indexOf(column);
     if (index < 0) {
-      throw new CivilizerException(
-          SqlState.UNKNOWN_COLUMN,
-          "Column "
-              + name.column(column)
-              + " no longer exists in its source. Run `civilizer index` to catch up.");
+      throw gone(name.column(column));
     }
     return index;
+  }
+
+  /** The failure for a column that the index or a repair remembers, and the source lacks. */
+  public static CivilizerException gone(ColumnName column) {
+    return new CivilizerException(
+        SqlState.UNKNOWN_COLUMN,
+        "Column " + column + " no longer exists in its source. Run `civilizer index` to catch up.");
   }
 
   public ColumnType typeOf(String column) {

@@ -10,9 +10,7 @@ import java.util.function.Supplier;
 
 /** The graph's edges: what the index found, as people's verdicts leave it. */
 public final class Links {
-  /** The relations along which tables can be joined. */
-  public static final Set<Edge.Relation> JOINABLE =
-      Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION, Edge.Relation.SUBSUMPTION);
+  
 
   private final IndexStore index;
 

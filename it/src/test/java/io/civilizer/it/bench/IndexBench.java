@@ -1,5 +1,10 @@
 package io.civilizer.it.bench;
 
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import com.google.common.base.Splitter;
+import static java.util.stream.Collectors.joining;
 import io.civilizer.it.TestWorkspace;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -10,6 +15,7 @@ import java.util.Locale;
 /** The time of {@code index} beside DuckDB's {@code SUMMARIZE}, and as a lake grows tenfold. */
 final class IndexBench {
   private static final int WARM_RUNS = 30;
+  private static final int ATTRIBUTES = 4;
 
   private final Path folder;
   private final double scale;
@@ -47,9 +53,8 @@ final class IndexBench {
   private void compareLakes(Report report, Path scratch) throws Exception {
     int tables = (int) Math.max(10, 1_000 * scale);
     // One seed makes the small lake the start of the large one, so the same calls suit both.
-    Path first =
-        GeneratedSchema.write(scratch.resolve("small"), GeneratedSchema.Naming.BY_TABLE, tables, 2)
-            .tables();
+    KeySet lake = GeneratedSchema.write(scratch.resolve("small"), GeneratedSchema.Naming.BY_TABLE, tables, 2);
+    Path first = lake.tables();
     TestWorkspace small = workspace(first);
     TestWorkspace large =
         workspace(
@@ -78,7 +83,8 @@ final class IndexBench {
               "search('" + value + "')",
               "search('titel')",
               "joinable('" + table + "')",
-              "unionable('" + table + "')")) {
+              "unionable('" + table + "')",
+              "join_paths('" + linkedAttributes(lake) + "')")) {
         String sql = "SELECT * FROM " + call;
         Timing.of(a, sql, WARM_RUNS);
         Timing.of(b, sql, WARM_RUNS);
@@ -101,6 +107,24 @@ final class IndexBench {
         "Connecting to the large lake, and joinable: " + cold.replaceFirst(" .*", " ms"),
         "passes in a 64 MB heap",
         !cold.equals("no"));
+  }
+
+  /** A column from each of four tables that foreign keys connect. */
+  private static String linkedAttributes(KeySet lake) {
+    List<List<String>> links = lake.foreignKeys().stream().sorted()
+        .map(key -> Splitter.on('>').splitToStream(key).map(column -> column.substring(0, column.indexOf('.'))).toList())
+        .toList();
+    Set<String> most = Set.of();
+    for (List<String> start : links) {
+      Set<String> tables = new LinkedHashSet<>(start);
+      for (List<String> link : links) {
+        if (tables.size() < ATTRIBUTES && !Collections.disjoint(tables, link)) {
+          tables.addAll(link);
+        }
+      }
+      most = tables.size() > most.size() ? tables : most;
+    }
+    return most.stream().map(table -> table + ".titel").collect(joining(", "));
   }
 
   private static TestWorkspace workspace(Path files) {

@@ -26,13 +26,13 @@ import org.apache.calcite.rel.core.Join;
  * Calcite's row count, from profiles and links. A leaf that it does not know is asked for its own
  * {@link RelNode#estimateRowCount}.
  */
-public final class RowCounts implements BuiltInMetadata.RowCount.Handler {
+final class RowCounts implements BuiltInMetadata.RowCount.Handler {
   /** The rows to a group, where nothing is known of a grouping column. */
   private static final double GROUP_SIZE = 10;
 
   private final Statistics statistics;
 
-  public RowCounts(Statistics statistics) {
+  RowCounts(Statistics statistics) {
     this.statistics = statistics;
   }
 

@@ -24,4 +24,9 @@ public interface Extension {
 
   /** What it knows of errors. One extension of a session must know. */
   Optional<Cleanliness> cleanliness(Context context);
+
+  /** How those errors reach a plan's result. */
+  default Optional<ResultCleanliness.Handler> cleanlinessHandler(Context context) {
+    return Optional.empty();
+  }
 }

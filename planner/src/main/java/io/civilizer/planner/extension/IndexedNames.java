@@ -1,5 +1,6 @@
 package io.civilizer.planner.extension;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
@@ -54,6 +55,11 @@ public final class IndexedNames {
   }
 
   public ColumnName column(String text) {
+    return columns(text, found -> false).get(0);
+  }
+
+  /** The one column that the text names, or several if they are {@code interchangeable}. */
+  public List<ColumnName> columns(String text, Predicate<List<ColumnName>> interchangeable) {
     requireIndex();
     List<String> parts = Identifiers.parts(text);
     // A document's nested field has dots of its own, so the table's name may end at any of them.
@@ -67,8 +73,8 @@ public final class IndexedNames {
                     ? context.index().columnsNamed(name)
                     : columns(tables(parts.subList(0, length))),
                 ColumnName::column);
-        if (found.size() == 1) {
-          return found.get(0);
+        if (found.size() == 1 || (found.size() > 1 && interchangeable.test(found))) {
+          return found;
         }
         if (found.size() > 1) {
           throw ambiguous(text, found);

@@ -30,25 +30,23 @@ public final class JoinFunctions {
 
   private static List<Parameter> parameters(Parameter last) {
     return List.of(
-        JoinRequest.ATTRIBUTES, JoinRequest.VIA, JoinRequest.KEEP, JoinRequest.SIZE_WEIGHT, last);
+        Attribute.LIST, JoinRequest.VIA, JoinRequest.KEEP, JoinRequest.SIZE_WEIGHT, last);
   }
 
   private static List<Object[]> joinPaths(Arguments arguments, Context context) {
-    JoinRequest request = JoinRequest.of(arguments, context);
-    return PathRanking.rank(request, context).stream()
-        .limit(arguments.top())
-        .map(
-            path ->
-                Columns.row(
-                    path.tree().id(),
-                    (long) path.meaning(),
-                    path.tableNames(),
-                    Math.round(path.rows()),
-                    Math.round(path.rowsLost()),
-                    Columns.rounded(path.cleanliness()),
-                    Columns.rounded(path.score()),
-                    path.warnings().isEmpty() ? null : String.join(" ", path.warnings()),
-                    PathSql.of(request, path.tree(), context)))
+    return new PathRanking(JoinRequest.of(arguments, context), context)
+        .first(arguments.top())
+        .stream()
+        .map(path -> Columns.row(
+            path.route().tree().id(),
+            (long) path.meaning(),
+            path.route().tableNames(),
+            Math.round(path.rows()),
+            Math.round(path.rowsLost()),
+            Columns.rounded(path.cleanliness()),
+            Columns.rounded(path.score()),
+            path.warnings().isEmpty() ? null : String.join(" ", path.warnings()),
+            PathSql.of(path.route().request(), path.route().tree(), context)))
         .toList();
   }
 
@@ -66,15 +64,8 @@ public final class JoinFunctions {
 
     @Override
     public List<Column> columns(Arguments arguments, Context context) {
-      return JoinRequest.attributes(arguments, context).stream()
-          .map(
-              attribute ->
-                  new Column(
-                      attribute.label(),
-                      context
-                          .catalog()
-                          .describe(attribute.column().table())
-                          .typeOf(attribute.column().column())))
+      return Attribute.listed(arguments, context).stream()
+          .map(attribute -> new Column(attribute.label(), Attribute.type(attribute.column(), context)))
           .toList();
     }
 

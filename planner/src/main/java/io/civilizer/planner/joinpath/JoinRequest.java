@@ -8,13 +8,11 @@ import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.IndexedNames;
 import io.civilizer.planner.extension.Parameter;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,23 +30,21 @@ record JoinRequest(
     Set<ColumnName> viaColumns,
     Optional<TableName> keep,
     double sizeWeight) {
-  static final Parameter ATTRIBUTES = Parameter.required("attributes", ColumnType.TEXT);
+  
   static final Parameter VIA = Parameter.optional("via", ColumnType.TEXT);
   static final Parameter KEEP = Parameter.optional("keep", ColumnType.TEXT);
   static final Parameter SIZE_WEIGHT = Parameter.optional("size_weight", ColumnType.DOUBLE);
 
-  private static final Pattern COMMA = Pattern.compile(",");
-  private static final Pattern AS = Pattern.compile("(?i)\\sas\\s");
-
-  /** A column of the result. */
-  record Attribute(ColumnName column, String label) {}
+  
+  /** Each choice of copies is a search of its own, and they multiply with each attribute. */
+  private static final int MOST_VARIANTS = 16;
 
   static JoinRequest of(Arguments arguments, Context context) {
     IndexedNames names = names(context);
-    List<Attribute> attributes = attributes(arguments, context);
+    List<Attribute> attributes = Attribute.listed(arguments, context);
     Set<TableName> viaTables = new LinkedHashSet<>();
     Set<ColumnName> viaColumns = new LinkedHashSet<>();
-    for (String via : Identifiers.split(arguments.optionalText(VIA).orElse(""), COMMA)) {
+    for (String via : Identifiers.split(arguments.optionalText(VIA).orElse(""), Attribute.COMMA)) {
       if (!via.isEmpty()
           && (names.isTable(via) || (Identifiers.parts(via).size() == 1 && !names.isColumn(via)))) {
         viaTables.add(names.table(via).name());
@@ -67,43 +63,30 @@ record JoinRequest(
         arguments.share(SIZE_WEIGHT, 0.5));
   }
 
-  /** Each takes its alias, or its column's name, or {@code table_column} where two would clash. */
-  static List<Attribute> attributes(Arguments arguments, Context context) {
-    List<List<String>> items =
-        Identifiers.split(arguments.text(ATTRIBUTES), COMMA).stream()
-            .map(item -> Identifiers.split(item, AS))
-            .toList();
-    if (items.stream().anyMatch(item -> item.size() > 2 || item.contains(""))) {
-      throw arguments.invalid(
-          ATTRIBUTES, "must be a list such as 'orders.total, customers.name AS customer'");
-    }
-    List<Attribute> plain =
-        items.stream()
-            .map(
-                item -> {
-                  ColumnName column = names(context).column(item.get(0));
-                  return new Attribute(
-                      column,
-                      item.size() == 2 ? Identifiers.unquote(item.get(1)) : column.column());
-                })
-            .toList();
-    List<Attribute> attributes = new ArrayList<>();
-    Set<String> taken = new HashSet<>();
-    for (Attribute attribute : plain) {
-      boolean clashes =
-          items.get(attributes.size()).size() == 1
-              && plain.stream()
-                      .filter(other -> other.label().equalsIgnoreCase(attribute.label()))
-                      .count()
-                  > 1;
-      attributes.add(
-          new Attribute(
-              attribute.column(),
-              Identifiers.claim(
-                  (clashes ? attribute.column().table().table() + "_" : "") + attribute.label(),
-                  taken)));
-    }
-    return attributes;
+  /** The request once for each choice among copies. A copy that it names anyway is the one chosen. */
+  List<JoinRequest> variants() {
+    Set<TableName> named = new HashSet<>(viaTables);
+    keep.ifPresent(named::add);
+    viaColumns.forEach(column -> named.add(column.table()));
+    attributes.stream().filter(attribute -> attribute.versions().size() == 1).forEach(attribute -> named.add(attribute.column().table()));
+    JoinRequest settled = from(named);
+    return settled.attributes.stream()
+        .filter(attribute -> attribute.versions().size() > 1)
+        .findFirst()
+        .map(open -> open.versions().stream()
+            .flatMap(column -> settled.from(Set.of(column.table())).variants().stream())
+            .limit(MOST_VARIANTS)
+            .toList())
+        .orElse(List.of(settled));
+  }
+
+  private JoinRequest from(Set<TableName> tables) {
+    return new JoinRequest(attributes.stream().map(attribute -> attribute.from(tables)).toList(), viaTables, viaColumns, keep, sizeWeight);
+  }
+
+  /** The items of {@code via}, as a person would write them. */
+  List<String> via() {
+    return Stream.concat(viaTables.stream(), viaColumns.stream()).map(Object::toString).toList();
   }
 
   /** The tables at which a path may end. */
@@ -121,7 +104,7 @@ record JoinRequest(
     return tables;
   }
 
-  private static IndexedNames names(Context context) {
+  static IndexedNames names(Context context) {
     return new IndexedNames(context, "find a join path");
   }
 }

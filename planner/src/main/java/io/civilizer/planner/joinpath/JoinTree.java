@@ -1,5 +1,6 @@
 package io.civilizer.planner.joinpath;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -23,6 +24,10 @@ record JoinTree(TableName root, Set<Edge> links) {
   /** The tables, in the order of the walk. */
   List<TableName> tables() {
     return Stream.concat(Stream.of(root), walk(root, null).stream().map(Step::table)).toList();
+  }
+
+  JoinTree replacing(Edge link, Edge other) {
+    return new JoinTree(root, links.stream().map(known -> known.equals(link) ? other : known).collect(Collectors.toUnmodifiableSet()));
   }
 
   /** The links at a table, but for the one over which it was reached. */

@@ -1,168 +1,192 @@
 package io.civilizer.planner.joinpath;
 
-import static java.util.stream.Collectors.toSet;
-
-import io.civilizer.core.linkage.Edge;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.quality.Cleanliness;
-import io.civilizer.planner.extension.Context;
+import io.civilizer.core.setting.Setting;
 import java.util.ArrayList;
+import io.civilizer.core.quality.Cleanliness;
 import java.util.Collections;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.planner.estimate.Estimates;
+import java.util.HashMap;
+import io.civilizer.core.linkage.LinkageGraph;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-/**
- * Estimates a path's size from its links' coverage and fan-out, and its cleanliness from its
- * columns'.
- */
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import java.util.Set;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.planner.estimate.Statistics;
+import java.util.stream.Stream;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.source.TableSchema;
+import static java.util.stream.Collectors.toSet;
+/** What the index tells of a route, without asking any source. */
 final class PathEstimator {
   private final Context context;
-  private final JoinRequest request;
+  private final LinkageGraph graph;
+  private final Statistics statistics;
+  private final Map<Route, Double> rows = new HashMap<>();
 
-  PathEstimator(Context context, JoinRequest request) {
+  PathEstimator(Context context, LinkageGraph graph) {
     this.context = context;
-    this.request = request;
+    this.graph = graph;
+    statistics = new Statistics(context);
   }
 
-  /** Rows that only a duplicated key would add do not count. */
-  double rows(JoinTree tree) {
-    double rows = rowCount(tree.root());
-    for (Edge link : tree.onward(tree.root(), null)) {
-      double factor = factor(tree, tree.root(), link);
-      rows *= request.keep().isPresent() ? factor + 1 - survival(tree, tree.root(), link) : factor;
+  double rows(Route route) {
+    return rows.computeIfAbsent(route, unused -> {
+      RelNode plan = new PathPlan(route.tree(), route.request().keep().isPresent(), this::indexedScan, context).builder.build();
+      return Estimates.of(plan).getRowCount(plan);
+    });
+  }
+
+  /** The rows, without those that only a duplicated key adds. */
+  double size(Route route) {
+    double size = rows(route);
+    for (TableName table : route.tree().tables()) {
+      size /= route.tree().links().stream()
+          .map(Edge::to)
+          .filter(key -> key.table().equals(table))
+          .mapToDouble(this::duplication)
+          .max()
+          .orElseGet(() -> duplicationAsCopy(table));
     }
-    return rows;
+    return size;
+  }
+
+  /** Whether its values alone make it a way to join. A link into a partial copy is kept with fewer. */
+  boolean isStrong(Edge inclusion) {
+    double present = present(inclusion.from());
+    return Math.max(inclusion.coverage(), present == 0 ? 0 : statistics.matched(inclusion) / present)
+        >= context.configuration().settings().share(Setting.INCLUSION_THRESHOLD);
+  }
+
+  boolean isEmpty(JoinTree tree) {
+    return tree.links().stream().anyMatch(link -> statistics.matched(link) == 0);
   }
 
   /** The rows that drop out because a reference of theirs, or one further on, finds no row. */
-  double rowsLost(JoinTree tree) {
-    return tree.tables().stream()
-        .filter(
-            table ->
-                !request.keep().equals(Optional.of(table))
-                    && tree.links().stream().noneMatch(link -> link.to().table().equals(table)))
-        .mapToDouble(table -> rowCount(table) * (1 - resolved(tree, table)))
-        .sum();
+  Map<TableName, Double> rowsLost(Route route) {
+    Map<TableName, Double> lost = new LinkedHashMap<>();
+    for (TableName table : route.tree().tables()) {
+      if (!route.request().keep().equals(Optional.of(table))
+          && route.tree().links().stream().noneMatch(link -> link.to().table().equals(table))) {
+        lost.put(table, rowCount(table) * (1 - resolved(route.tree(), table)));
+      }
+    }
+    return lost;
   }
 
   /** The mean share of the asked tables' rows that appear in the result. */
-  double shareKept(JoinTree tree) {
-    return request.askedTables().stream()
-        .mapToDouble(table -> survivalBeyond(tree, table, null))
-        .average()
-        .orElse(1);
+  double shareKept(Route route) {
+    return route.request().askedTables().stream().mapToDouble(table -> survivalBeyond(route.tree(), table, null)).average().orElse(1);
+  }
+
+  /** How often a row of the table appears in the result, if it does at all. */
+  double repetition(Route route, TableName table) {
+    double kept = route.request().keep().equals(Optional.of(table)) ? 1 : survivalBeyond(route.tree(), table, null);
+    return rows(route) / Math.max(1, rowCount(table) * kept);
   }
 
   /** The tables through which two sets of rows that have nothing to do with each other multiply. */
   List<TableName> fanTraps(JoinTree tree) {
     List<TableName> traps = new ArrayList<>();
     for (TableName table : tree.tables()) {
-      long children =
-          tree.links().stream()
-              .filter(link -> link.to().table().equals(table) && multiplies(tree, link))
-              .count();
+      long children = tree.links().stream().filter(link -> link.to().table().equals(table) && multiplies(tree, link)).count();
       traps.addAll(Collections.nCopies((int) Math.max(0, children - 1), table));
     }
     return traps;
   }
 
-  /** A result cell is right if its own cell is, and every cell that the joins read. */
-  double cleanliness(JoinTree tree) {
+  /** As if the wrong cells were spread evenly over the rows that join and those that do not. */
+  double cleanlinessOfColumns(Route route) {
     Cleanliness known = context.cleanliness();
-    Set<ColumnName> joined =
-        tree.links().stream()
-            .flatMap(link -> Stream.of(link.from(), link.to()))
-            .flatMap(end -> end.columns().stream().map(end.table()::column))
-            .collect(toSet());
-    double joins = joined.stream().mapToDouble(known::of).sorted().reduce(1, (a, b) -> a * b);
-    return joins
-        * request.attributes().stream()
-            .mapToDouble(
-                attribute -> joined.contains(attribute.column()) ? 1 : known.of(attribute.column()))
-            .average()
-            .orElse(1);
+    List<ColumnName> joined = route.joinColumns();
+    return joined.stream().mapToDouble(known::of).reduce(1, (a, b) -> a * b)
+        * route.columns().stream().mapToDouble(column -> joined.contains(column) ? 1 : known.of(column)).average().orElse(1);
   }
 
-  double rowCount(TableName table) {
-    return (double) profile(table).rowCount();
+  /** The rows to each value of a key; 1 if it is unique. */
+  double duplication(Edge.End key) {
+    
+    return isUnique(key) ? 1 : Math.max(1, rowCount(key.table()) * present(key) / Math.max(1, distinct(key)));
   }
 
-  boolean isUnique(Edge.End end) {
-    return profile(end.table()).isUnique(end.columns());
+  TableProfile profile(TableName table) {
+    return context.index().profile(table, "find a join path");
+  }
+
+  /** The duplication of the columns that are the primary key in a copy of the table. */
+  private double duplicationAsCopy(TableName table) {
+    Set<List<ColumnName>> keys = graph.versions(table).stream()
+        .flatMap(copy -> profile(copy).primaryKey().map(key -> graph.representative(new Edge.End(copy, key.columns()))).stream())
+        .collect(toSet());
+    return profile(table).columns().stream()
+        .map(column -> Edge.End.of(table.column(column.name())))
+        .filter(column -> keys.contains(graph.representative(column)))
+        .mapToDouble(this::duplication)
+        .min()
+        .orElse(1);
+  }
+
+  /** A scan for estimates alone, so that a source is not asked about a path that is not taken. */
+  private RelNode indexedScan(TableName table) {
+    List<Column> columns = profile(table).columns().stream().map(column -> new Column(column.name(), column.type())).toList();
+    return new SourceScan(context.cluster(), new TableSchema(table, columns, List.of(), List.of(), List.of(), rowCount(table), Optional.empty()));
   }
 
   /** Whether a row at the link's target can meet several beyond it. */
   private boolean multiplies(JoinTree tree, Edge link) {
     return !isUnique(link.from())
-        || tree.onward(link.from().table(), link).stream()
-            .anyMatch(
-                next -> next.to().table().equals(link.from().table()) && multiplies(tree, next));
-  }
-
-  /** The result rows that one row of the table makes over the link and all beyond it. */
-  private double factor(JoinTree tree, TableName table, Edge link) {
-    TableName next = link.across(table);
-    double factor =
-        link.from().table().equals(table)
-            ? matched(link)
-            : rowCount(next) * matched(link) / Math.max(1, rowCount(table));
-    for (Edge beyond : tree.onward(next, link)) {
-      factor *= factor(tree, next, beyond);
-    }
-    return factor;
+        || tree.onward(link.from().table(), link).stream().anyMatch(next -> next.to().table().equals(link.from().table()) && multiplies(tree, next));
   }
 
   /** The chance that a row of the table finds a partner over the link and all beyond it. */
   private double survival(JoinTree tree, TableName table, Edge link) {
     double beyond = survivalBeyond(tree, link.across(table), link);
     if (link.from().table().equals(table)) {
-      return matched(link) * beyond;
+      return statistics.matched(link) * beyond;
     }
-    double referenced =
-        Math.max(1, Math.min(rowCount(table), link.exactCoverage() * distinct(link.from())));
-    double fanOut = Math.max(1, rowCount(link.from().table()) * matched(link) / referenced);
+    double referenced = Math.max(1, Math.min(rowCount(table), link.exactCoverage() * distinct(link.from())));
+    double fanOut = Math.max(1, rowCount(link.from().table()) * statistics.matched(link) / referenced);
     return referenced / Math.max(1, rowCount(table)) * (1 - Math.pow(1 - beyond, fanOut));
   }
 
   private double survivalBeyond(JoinTree tree, TableName table, @Nullable Edge arrival) {
-    return tree.onward(table, arrival).stream()
-        .mapToDouble(link -> survival(tree, table, link))
-        .reduce(1, (a, b) -> a * b);
+    return tree.onward(table, arrival).stream().mapToDouble(link -> survival(tree, table, link)).reduce(1, (a, b) -> a * b);
   }
 
   /** The share of the table's rows whose references all find their row. */
   private double resolved(JoinTree tree, TableName table) {
     return tree.onward(table, null).stream()
         .filter(link -> link.from().table().equals(table))
-        .mapToDouble(link -> matched(link) * resolved(tree, link.to().table()))
+        .mapToDouble(link -> statistics.matched(link) * resolved(tree, link.to().table()))
         .reduce(1, (a, b) -> a * b);
   }
 
-  /** The share of the referring rows that find their row. */
-  private double matched(Edge link) {
-    return link.exactCoverage()
-        * (1 - columns(link.from()).mapToDouble(ColumnProfile::nullFraction).max().orElse(0));
+  private double present(Edge.End end) {
+    return 1 - columns(end).mapToDouble(ColumnProfile::nullFraction).max().orElse(0);
+  }
+
+  private boolean isUnique(Edge.End end) {
+    return profile(end.table()).isUnique(end.columns());
+  }
+
+  private double rowCount(TableName table) {
+    return (double) profile(table).rowCount();
   }
 
   private double distinct(Edge.End end) {
-    return Math.min(
-        rowCount(end.table()),
-        columns(end)
-            .mapToDouble(column -> (double) column.distinctCount())
-            .reduce(1, (a, b) -> a * b));
+    return Math.min(rowCount(end.table()), columns(end).mapToDouble(column -> (double) column.distinctCount()).reduce(1, (a, b) -> a * b));
   }
 
   private Stream<ColumnProfile> columns(Edge.End end) {
     return end.columns().stream().map(profile(end.table())::column);
-  }
-
-  private TableProfile profile(TableName table) {
-    return context.index().profile(table, "find a join path");
   }
 }

@@ -1,196 +1,91 @@
 package io.civilizer.planner.joinpath;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.linkage.Edge;
-import io.civilizer.core.linkage.LinkageGraph;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.setting.Setting;
-import io.civilizer.core.store.Links;
-import io.civilizer.core.text.Text;
-import io.civilizer.core.type.Values;
-import io.civilizer.planner.extension.Context;
+import java.util.function.Predicate;
 import java.util.ArrayList;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.planner.extension.Columns;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.core.linkage.LinkageGraph;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
-/**
- * Groups the paths by meaning, orders the groups by plausibility, and each group by size and
- * cleanliness.
- */
+import io.civilizer.core.error.SqlState;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
+import io.civilizer.core.type.Values;
+/** Orders a request's routes: by the plausibility of their meaning, then by size and cleanliness. */
 final class PathRanking {
   private final JoinRequest request;
   private final PathEstimator estimator;
-  private final LinkageGraph graph;
+  private final PathSamples samples;
+  private final PathWarnings warnings;
+  private final List<Route> routes;
+  private final Supplier<List<Meanings.Group>> groups;
 
-  /** How likely a tree is to be what a person means; the least comes first. */
-  private record Plausibility(int fanTraps, int joins, double shareKept, double linkWeight) {
-    static final Comparator<Plausibility> ORDER =
-        Comparator.comparingInt(Plausibility::fanTraps)
-            .thenComparingInt(Plausibility::joins)
-            .thenComparingDouble(plausibility -> -plausibility.shareKept())
-            .thenComparingDouble(plausibility -> -plausibility.linkWeight());
+  private record Scored(Route route, double size, double lost, double cleanliness, double score) {
+    /** A row with a broken key is in no result, and so shows in the rows lost, not in cleanliness. */
+    static final Comparator<Scored> ORDER =
+        Comparator.comparingDouble((Scored scored) -> -scored.score())
+            .thenComparingDouble(scored -> -scored.cleanliness())
+            .thenComparingDouble(scored -> (double) Math.round(scored.lost()) / scored.size())
+            .thenComparingDouble(scored -> -scored.size());
   }
 
-  private record Group(List<JoinTree> trees, Plausibility plausibility) {}
-
-  private PathRanking(JoinRequest request, Context context) {
+  /** Fails if there is no route. */
+  PathRanking(JoinRequest request, Context context) {
     this.request = request;
-    estimator = new PathEstimator(context, request);
-    graph =
-        new LinkageGraph(context.index().profiles().keySet(), context.links().all(Links.JOINABLE));
+    LinkageGraph graph = new LinkageGraph(new RequestLinks(request, context)::at);
+    estimator = new PathEstimator(context, graph);
+    samples = new PathSamples(context, estimator);
+    warnings = new PathWarnings(graph, estimator, samples);
+    routes = new RouteSearch(graph, estimator, context).find(request);
+    groups = Suppliers.memoize(() -> new Meanings(graph, estimator, samples).group(routes));
   }
 
-  /** The paths in the order of choice; there is at least one. */
-  static List<JoinPath> rank(JoinRequest request, Context context) {
-    PathRanking ranking = new PathRanking(request, context);
-    int mostJoins = context.configuration().settings().count(Setting.MAX_JOINS);
-    List<JoinTree> trees =
-        TreeSearch.find(ranking.graph.keyLinks(), ranking.graph.copies(), request, mostJoins);
-    if (trees.isEmpty()) {
-      trees = TreeSearch.find(ranking.graph.allLinks(), ranking.graph.copies(), request, mostJoins);
-    }
-    if (trees.isEmpty()) {
-      throw new CivilizerException(
-          SqlState.INVALID_QUERY,
-          "No join path connects "
-              + request.askedTables().stream().map(TableName::toString).collect(joining(" and "))
-              + (request.viaTables().isEmpty() && request.viaColumns().isEmpty()
-                  ? ""
-                  : " by way of "
-                      + Stream.concat(request.viaTables().stream(), request.viaColumns().stream())
-                          .map(Object::toString)
-                          .collect(joining(" and ")))
-              + " within "
-              + Text.count(mostJoins, "join")
-              + " (the setting "
-              + Setting.MAX_JOINS.key()
-              + "). See linkage.foreign_keys for the known links, or write the JOIN yourself.");
-    }
-    return ranking.rank(trees);
+  /** The first of {@link #first}. A route that is alone in its meaning needs no score. */
+  Route best() {
+    Meanings.Group group = groups.get().get(0);
+    return group.routes().size() == 1 ? group.routes().get(0) : scored(group).get(0).route();
   }
 
-  private List<JoinPath> rank(List<JoinTree> trees) {
-    List<JoinTree> filled = trees.stream().filter(tree -> estimator.rows(tree) > 0).toList();
-    List<Group> groups =
-        (filled.isEmpty() ? trees : filled)
-            .stream()
-                .sorted(Comparator.comparing(JoinTree::id))
-                .collect(
-                    Collectors.groupingBy(this::meaning, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .map(
-                    group ->
-                        new Group(
-                            group,
-                            group.stream()
-                                .map(this::plausibility)
-                                .min(Plausibility.ORDER)
-                                .orElseThrow()))
-                .sorted(Comparator.comparing(Group::plausibility, Plausibility.ORDER))
-                .toList();
+  Route withId(String id) {
+    Predicate<Route> wanted = route -> route.tree().id().equals(id);
+    return routes.stream().filter(wanted).findFirst()
+        .or(() -> groups.get().get(0).routes().stream().filter(wanted).findFirst())
+        .orElseThrow(() -> new CivilizerException(SqlState.UNKNOWN_OBJECT,
+            "There is no path " + Values.display(id) + " for these attributes. Take a path_id from join_paths with the same arguments."));
+  }
+
+  /** So many paths, in the order of choice. */
+  List<JoinPath> first(long count) {
     List<JoinPath> paths = new ArrayList<>();
-    for (int index = 0; index < groups.size(); index++) {
-      Group group = groups.get(index);
-      int meaning = index + 1;
-      double most = group.trees().stream().mapToDouble(estimator::rows).max().orElseThrow();
-      Optional<JoinTree> rival = index == 0 ? rival(groups) : Optional.empty();
-      group.trees().stream()
-          .map(tree -> score(tree, meaning, most, rival))
-          .sorted(
-              Comparator.comparingDouble(JoinPath::score)
-                  .thenComparingDouble(JoinPath::cleanliness)
-                  .thenComparingDouble(JoinPath::rows)
-                  .reversed())
-          .forEach(paths::add);
+    for (int index = 0; index < groups.get().size() && paths.size() < count; index++) {
+      for (Scored scored : scored(groups.get().get(index)).stream().limit(count - paths.size()).toList()) {
+        Route route = scored.route();
+        paths.add(new JoinPath(route, index + 1, estimator.rows(route), scored.lost(), scored.cleanliness(), scored.score(),
+            index == 0 ? warnings(route, true) : warnings.of(route, false)));
+      }
     }
     return paths;
   }
 
-  private JoinPath score(JoinTree tree, int meaning, double mostRows, Optional<JoinTree> rival) {
-    double rows = estimator.rows(tree);
-    double cleanliness = estimator.cleanliness(tree);
-    double score =
-        request.sizeWeight() * (mostRows > 0 ? rows / mostRows : 1)
-            + (1 - request.sizeWeight()) * cleanliness;
-    return new JoinPath(
-        tree, meaning, rows, estimator.rowsLost(tree), cleanliness, score, warnings(tree, rival));
+  /** {@code withRivals} is for a meaning that was chosen for the user, and not by the user. */
+  List<String> warnings(Route route, boolean withRivals) {
+    List<String> all = new ArrayList<>(withRivals ? PathWarnings.ofRivals(groups.get(), request) : List.of());
+    all.addAll(warnings.of(route, true));
+    return all;
   }
 
-  /** The second meaning, if it is about as plausible as the first. */
-  private static Optional<JoinTree> rival(List<Group> groups) {
-    Plausibility first = groups.get(0).plausibility();
-    return groups.stream()
-        .skip(1)
-        .limit(1)
-        .filter(
-            second ->
-                second.plausibility().fanTraps() == first.fanTraps()
-                    && second.plausibility().joins() == first.joins())
-        .map(second -> second.trees().get(0))
-        .findFirst();
-  }
-
-  private List<String> warnings(JoinTree tree, Optional<JoinTree> rival) {
-    List<String> warnings = new ArrayList<>();
-    rival
-        .flatMap(
-            other ->
-                other.links().stream()
-                    .filter(link -> !meaning(tree).contains(graph.meaning(link)))
-                    .map(
-                        link -> link.from().table().column(link.from().columns().get(0)).toString())
-                    .sorted()
-                    .findFirst())
-        .ifPresent(
-            via ->
-                warnings.add(
-                    "Another meaning is about as plausible; via => "
-                        + Values.display(via)
-                        + " selects it."));
-    long lost = Math.round(estimator.rowsLost(tree));
-    if (lost > 0) {
-      warnings.add(
-          "The joins drop about "
-              + Text.count(lost, "row")
-              + " whose key is NULL or matches nothing; keep => 'table' keeps a table's rows.");
-    }
-    estimator.fanTraps(tree).stream()
-        .distinct()
-        .forEach(
-            table ->
-                warnings.add(
-                    "Rows that only share a row of "
-                        + table
-                        + " are paired with each other, so sums and counts may come out too"
-                        + " high."));
-    tree.walk(tree.root(), null).stream()
-        .map(step -> step.link().to())
-        .filter(key -> !estimator.isUnique(key))
-        .distinct()
-        .forEach(key -> warnings.add(key + " has duplicates, so some rows are repeated."));
-    return warnings;
-  }
-
-  private Set<List<List<ColumnName>>> meaning(JoinTree tree) {
-    return tree.links().stream().map(graph::meaning).collect(toSet());
-  }
-
-  private Plausibility plausibility(JoinTree tree) {
-    return new Plausibility(
-        estimator.fanTraps(tree).size(),
-        tree.links().size(),
-        estimator.shareKept(tree),
-        tree.links().stream().mapToDouble(Edge::weight).sum());
+  private List<Scored> scored(Meanings.Group group) {
+    double most = group.routes().stream().mapToDouble(estimator::size).max().orElseThrow();
+    return group.routes().stream()
+        .map(route -> {
+          double size = estimator.size(route);
+          // The engine's order of rows moves the last digits of a sum, which must not break a tie.
+          double cleanliness = Columns.rounded(samples.cleanliness(route));
+          return new Scored(route, size, estimator.rowsLost(route).values().stream().mapToDouble(lost -> lost).sum(), cleanliness,
+              request.sizeWeight() * size / most + (1 - request.sizeWeight()) * cleanliness);
+        })
+        .sorted(Scored.ORDER)
+        .toList();
   }
 }

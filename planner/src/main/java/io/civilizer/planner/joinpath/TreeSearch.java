@@ -1,13 +1,13 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.linkage.Copies;
+import io.civilizer.core.source.Cancellation;
+import java.util.function.Function;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.TableName;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,33 +23,38 @@ final class TreeSearch {
   private static final int MOST_TREES = 20 * ENOUGH_TREES;
 
   private final Graph<TableName, Edge> graph;
-  private final Copies copies;
+  private final Function<TableName, Set<TableName>> versions;
+  private final Cancellation cancellation;
   private final JoinRequest request;
   private final List<TableName> required;
+  private final Map<TableName, Map<TableName, Integer>> fromTable = new HashMap<>();
   private final Set<JoinTree> found = new LinkedHashSet<>();
 
-  private TreeSearch(Graph<TableName, Edge> graph, Copies copies, JoinRequest request) {
+  /** {@code versions} gives a table with its copies. */
+  TreeSearch(Graph<TableName, Edge> graph, Function<TableName, Set<TableName>> versions, JoinRequest request, Cancellation cancellation) {
     this.graph = graph;
-    this.copies = copies;
+    this.versions = versions;
     this.request = request;
+    this.cancellation = cancellation;
     required = List.copyOf(request.requiredTables());
   }
 
-  static List<JoinTree> find(
-      Graph<TableName, Edge> graph, Copies copies, JoinRequest request, int mostJoins) {
-    TreeSearch search = new TreeSearch(graph, copies, request);
-    for (int joins = 0; joins <= mostJoins && search.found.size() < ENOUGH_TREES; joins++) {
-      search.grow(Set.of(search.required.get(0)), Set.of(), joins);
+  List<JoinTree> find(int mostJoins) {
+    for (int joins = 0; joins <= Math.min(mostJoins, graph.vertexSet().size()) && found.size() < ENOUGH_TREES; joins++) {
+      grow(Set.of(required.get(0)), Set.of(), joins);
     }
-    return List.copyOf(search.found);
+    return List.copyOf(found);
   }
 
   /** Connects the next required table to the tree, in every way that the joins left allow. */
   private void grow(Set<TableName> tables, Set<Edge> links, int joinsLeft) {
-    Optional<TableName> next =
-        required.stream().filter(table -> !tables.contains(table)).findFirst();
-    if (next.isPresent()) {
-      extend(tables, links, distances(tables), List.of(next.get()), List.of(), joinsLeft);
+    cancellation.check();
+    List<TableName> missing = required.stream().filter(table -> !tables.contains(table)).toList();
+    if (missing.size() > joinsLeft) {
+      return;
+    }
+    if (!missing.isEmpty()) {
+      extend(tables, links, distances(tables), List.of(missing.get(0)), List.of(), joinsLeft);
     } else {
       JoinTree tree = new JoinTree(request.keep().orElse(required.get(0)), links);
       if (joinsLeft == 0 && isWanted(tree)) {
@@ -86,12 +91,19 @@ final class TreeSearch {
     }
   }
 
-  private Map<TableName, Integer> distances(Set<TableName> from) {
+  private Map<TableName, Integer> distances(Set<TableName> tables) {
     Map<TableName, Integer> distances = new HashMap<>();
-    for (TableName start : from) {
-      BreadthFirstIterator<TableName, Edge> walk = new BreadthFirstIterator<>(graph, start);
-      walk.forEachRemaining(table -> distances.merge(table, walk.getDepth(table), Math::min));
+    
+    for (TableName start : tables) {
+      fromTable.computeIfAbsent(start, this::distances).forEach((table, joins) -> distances.merge(table, joins, Math::min));
     }
+    return distances;
+  }
+
+  private Map<TableName, Integer> distances(TableName start) {
+    Map<TableName, Integer> distances = new HashMap<>();
+    BreadthFirstIterator<TableName, Edge> walk = new BreadthFirstIterator<>(graph, start);
+    walk.forEachRemaining(table -> distances.put(table, walk.getDepth(table)));
     return distances;
   }
 
@@ -106,7 +118,7 @@ final class TreeSearch {
             .anyMatch(
                 table ->
                     !required.contains(table)
-                        && tables.stream().anyMatch(other -> copies.areCopies(table, other)));
+                        && tables.stream().anyMatch(other -> !other.equals(table) && versions.apply(table).contains(other)));
     return !looseEnd
         && !needlessCopy
         && request.viaColumns().stream()

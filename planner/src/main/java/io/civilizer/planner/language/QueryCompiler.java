@@ -1,7 +1,5 @@
 package io.civilizer.planner.language;
 
-import io.civilizer.planner.estimate.Handlers;
-import io.civilizer.planner.estimate.Statistics;
 import com.google.common.base.Throwables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -78,14 +76,13 @@ public final class QueryCompiler {
   }
 
   /** The factories that one statement's plans share. */
-  public static RelOptCluster newCluster(Cancellation cancellation, Statistics statistics) {
+  public static RelOptCluster newCluster(Cancellation cancellation, Supplier<RelMetadataQuery> metadata) {
     RelOptCluster cluster =
         RelOptCluster.create(
             new HepPlanner(
                 HepProgram.builder().build(), org.apache.calcite.plan.Contexts.of(cancellation)),
             new ExactRexBuilder());
-    Handlers handlers = new Handlers(statistics);
-    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(handlers));
+    cluster.setMetadataQuerySupplier(metadata);
     return cluster;
   }
 

@@ -1,5 +1,6 @@
 package io.civilizer.planner.session;
 
+import io.civilizer.planner.estimate.Estimates;
 import io.civilizer.planner.estimate.Statistics;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
@@ -87,7 +88,7 @@ final class Execution implements Context, AutoCloseable {
     this.extensions = extensions;
     this.cancellation = cancellation;
     catalog = new Catalog(federation.sources, cancellation, warnings::add);
-    cluster = QueryCompiler.newCluster(cancellation, statistics);
+    cluster = QueryCompiler.newCluster(cancellation, this::estimates);
   }
 
   /** For one step of an index. It borrows all that it uses, and so is never closed. */
@@ -98,7 +99,7 @@ final class Execution implements Context, AutoCloseable {
     extensions = parent.extensions;
     vocabulary = parent.vocabulary;
     catalog = parent.catalog;
-    cluster = QueryCompiler.newCluster(cancellation, statistics);
+    cluster = QueryCompiler.newCluster(cancellation, this::estimates);
     index = building;
     decisions = parent.decisions();
   }
@@ -360,6 +361,10 @@ final class Execution implements Context, AutoCloseable {
   }
 
   
+
+  private Estimates estimates() {
+    return new Estimates(statistics, () -> extensions.stream().flatMap(extension -> extension.cleanlinessHandler(this).stream()).findFirst());
+  }
 
   /** Runs a plan whose leaves are fragments. */
   private RowCursor open(RelNode plan) {

@@ -1,0 +1,37 @@
+package io.civilizer.cleaning.lineage;
+
+import io.civilizer.planner.extension.Context;
+import com.google.common.primitives.Doubles;
+import org.apache.calcite.util.ImmutableBitSet;
+import java.util.stream.IntStream;
+import java.util.List;
+/**
+ * How much of a result is wrong.
+ *
+ * @param byColumn the expected number of wrong cells in each column
+ */
+record Losses(long rows, List<Double> byColumn) {
+  /** Runs the trace. A cell is right if all the cells behind it are. */
+  static Losses of(Trace trace, SuspectIndex suspects, Context context) {
+    List<ImmutableBitSet> reads = trace.lineage().stream().map(Reads::all).toList();
+    double[] losses = new double[reads.size()];
+    long rows = Witnesses.visit(trace, suspects, context, (weight, found) -> {
+      for (int column = 0; column < losses.length; column++) {
+        double product = 1;
+        for (int number : found.in(reads.get(column))) {
+          product *= suspects.all().get(number).cleanliness();
+        }
+        losses[column] += weight * (1 - product);
+      }
+    });
+    return new Losses(rows, Doubles.asList(losses));
+  }
+
+  double cleanliness(int column) {
+    return 1 - byColumn.get(column) / Math.max(1, rows);
+  }
+
+  double cleanliness() {
+    return IntStream.range(0, byColumn.size()).mapToDouble(this::cleanliness).average().orElse(1);
+  }
+}

@@ -1,0 +1,44 @@
+package io.civilizer.planner.estimate;
+
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import java.util.Map;
+import org.apache.calcite.rel.metadata.MetadataHandler;
+import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
+import java.util.Optional;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.RelNode;
+import io.civilizer.planner.extension.ResultCleanliness;
+import java.util.function.Supplier;
+/** Calcite's metadata query with our handlers: row counts, and cleanliness. */
+public final class Estimates extends RelMetadataQuery {
+  /** The default provider compiles code at its first use, which a short command would notice. */
+  private static final MetadataHandlerProvider CALCITE = new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
+
+  private static final Map<Class<?>, MetadataHandler<?>> BUILT_IN = new ConcurrentHashMap<>();
+
+  private final Supplier<Optional<ResultCleanliness.Handler>> cleanliness;
+
+  public Estimates(Statistics statistics, Supplier<Optional<ResultCleanliness.Handler>> cleanliness) {
+    super(new Handlers(new RowCounts(statistics)));
+    this.cleanliness = cleanliness;
+  }
+
+  /** The present metadata query of a statement's plan. */
+  public static Estimates of(RelNode plan) {
+    return (Estimates) plan.getCluster().getMetadataQuery();
+  }
+
+  /** The mean probability that a cell of the result is right; 1 if nothing knows of errors. */
+  public double getCleanliness(RelNode plan) {
+    return cleanliness.get().map(handler -> handler.getCleanliness(plan, this)).orElse(1.0);
+  }
+
+  private record Handlers(RowCounts rowCounts) implements MetadataHandlerProvider {
+    @Override
+    public <H extends MetadataHandler<?>> H handler(Class<H> type) {
+      return type.cast(type.isInstance(rowCounts) ? rowCounts : BUILT_IN.computeIfAbsent(type, unused -> CALCITE.handler(type)));
+    }
+  }
+}
