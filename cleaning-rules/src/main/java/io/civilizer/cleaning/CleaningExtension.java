@@ -1,13 +1,12 @@
 package io.civilizer.cleaning;
 
-import io.civilizer.planner.extension.ResultCleanliness;
-import io.civilizer.cleaning.lineage.SampledCleanliness;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
 import io.civilizer.cleaning.clean.CleanFunction;
 import io.civilizer.cleaning.duplicate.DuplicatesFunction;
 import io.civilizer.cleaning.lineage.CellLineageFunction;
 import io.civilizer.cleaning.lineage.CleanlinessFunction;
-import io.civilizer.cleaning.operator.PushFilterPastClean;
+import io.civilizer.cleaning.lineage.SampledCleanliness;
+import io.civilizer.cleaning.operator.Placement;
 import io.civilizer.cleaning.quality.QualityFunctions;
 import io.civilizer.cleaning.quality.TableQuality;
 import io.civilizer.cleaning.repair.BulkRepairs;
@@ -21,6 +20,7 @@ import io.civilizer.core.source.TableSchema;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
 import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.extension.ResultCleanliness;
 import io.civilizer.planner.extension.TableFunction;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +56,12 @@ public final class CleaningExtension implements Extension {
 
   @Override
   public List<RelOptRule> rules() {
-    return List.of(new PushFilterPastClean());
+    return Placement.FILTER_RULES;
+  }
+
+  @Override
+  public RelNode place(RelNode plan) {
+    return Placement.place(plan);
   }
 
   @Override

@@ -90,6 +90,19 @@ final class DemoCommand extends Subcommand {
       step(
           "5. The index has noticed, among other errors.",
           "SELECT cell_id, current_value, suggestion, reason FROM errors('crm.customers') LIMIT 2");
+      step(
+          "6. See the answer as if it were clean. The planner cleans the few customers, not the"
+              + " many joined rows.",
+          "SELECT city, sum(amount) FROM clean((SELECT * FROM compose("
+              + SALES
+              + ")))\n     WHERE city LIKE 'New Y%' GROUP BY 1",
+          "EXPLAIN SELECT * FROM clean((SELECT city, status FROM customers c\n"
+              + "     JOIN shop.orders o ON o.customer_id = c.id))");
+      step(
+          "7. Or ask which cells are worth your time. `civilizer review` walks through them.",
+          "SELECT current_value, suggestion, cleanliness_after\n"
+              + "     FROM cleaning_plan('SELECT city, count(*) FROM crm.customers GROUP BY 1',"
+              + " budget => 2)");
       String cell;
       try (Statement statement = connection.createStatement();
           ResultSet row =
@@ -102,7 +115,7 @@ final class DemoCommand extends Subcommand {
         cell = row.getString(1);
       }
       step(
-          "6. Repair the cell. The file stays as it is, and every later query sees the repair.",
+          "8. Repair the cell. The file stays as it is, and every later query sees the repair.",
           "CALL repair('" + cell + "', 'New York')",
           sales,
           "CALL undo()");

@@ -105,7 +105,9 @@ class JoinPathTest {
     String query = "EXPLAIN SELECT * FROM compose(" + ROUTE + ")";
     List<String> plan = workspace.rows(query + " WHERE city = 'City 6'");
     assertThat(plan.get(0)).startsWith("Join path ").isEqualTo(workspace.rows(query).get(0));
-    assertThat(plan.stream().dropWhile(line -> !line.contains("City 6"))).isNotEmpty().noneMatch(line -> line.contains("Join"));
+    assertThat(plan.stream().dropWhile(line -> !line.contains("City 6")))
+        .isNotEmpty()
+        .noneMatch(line -> line.contains("Join"));
   }
 
   @Test

@@ -1,26 +1,27 @@
 package io.civilizer.it;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import io.civilizer.core.source.Cancellation;
 import io.civilizer.cleaning.CleaningExtension;
-import io.civilizer.core.quality.Cleanliness;
-import io.civilizer.core.type.ColumnType;
-import io.civilizer.planner.extension.Context;
 import io.civilizer.core.index.Examiner;
+import io.civilizer.core.quality.Cleanliness;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
-import java.util.List;
-import java.util.Optional;
 import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.Procedure;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptRule;
+import io.civilizer.planner.extension.TableFunction;
 import io.civilizer.planner.session.Session;
 import io.civilizer.planner.session.SessionOptions;
-import io.civilizer.planner.extension.TableFunction;
-import io.civilizer.core.source.TableSchema;
-import io.civilizer.core.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelNode;
+
 /** Shows a test the logical plan of a query, inside the statement that planned it. */
 final class PlanProbe implements Extension {
   private final BiConsumer<RelNode, Context> look;
@@ -32,10 +33,11 @@ final class PlanProbe implements Extension {
   static <T> T of(TestWorkspace workspace, String query, BiFunction<RelNode, Context, T> look) {
     List<T> seen = new ArrayList<>();
     PlanProbe probe = new PlanProbe((plan, context) -> seen.add(look.apply(plan, context)));
-    try (Session session = new Session(
-        new Workspace(workspace.folder),
-        new SessionOptions("test", true, true, true, false, Optional.empty(), Optional.empty()),
-        List.of(new CleaningExtension(), probe))) {
+    try (Session session =
+        new Session(
+            new Workspace(workspace.folder),
+            new SessionOptions("test", true, true, true, false, Optional.empty(), Optional.empty()),
+            List.of(new CleaningExtension(), probe))) {
       session.execute("CALL probe(?)", List.of(query), false, new Cancellation());
     }
     return seen.get(0);
@@ -44,10 +46,14 @@ final class PlanProbe implements Extension {
   @Override
   public List<Procedure> procedures() {
     Parameter query = Parameter.required("query", ColumnType.TEXT);
-    return List.of(new Procedure("probe", List.of(query), (arguments, context) -> {
-      look.accept(context.plan(arguments.text(query)), context);
-      return 0;
-    }));
+    return List.of(
+        new Procedure(
+            "probe",
+            List.of(query),
+            (arguments, context) -> {
+              look.accept(context.plan(arguments.text(query)), context);
+              return 0;
+            }));
   }
 
   @Override
@@ -58,6 +64,11 @@ final class PlanProbe implements Extension {
   @Override
   public RelNode overlay(RelNode rows, TableSchema table, Context context) {
     return rows;
+  }
+
+  @Override
+  public RelNode place(RelNode plan) {
+    return plan;
   }
 
   @Override

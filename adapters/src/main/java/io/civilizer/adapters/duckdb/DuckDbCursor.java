@@ -1,5 +1,7 @@
 package io.civilizer.adapters.duckdb;
 
+import static io.civilizer.core.type.ColumnType.DATE;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
@@ -21,6 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A running query, on a connection of its own: DuckDB streams one result a connection. */
 final class DuckDbCursor implements RowCursor {
+  /**
+   * DuckDB 2.0 trips over its cache of small chunks in some chains of outer joins, and runs
+   * without.
+   */
+  private static final String STALE_DICTIONARY = "dict-surviving cache";
+
+  private static final String UNEXPLAINED = "Invalid result set";
+
   private final List<Column> columns;
   private final FragmentFunction.Scope scope;
   private final Cancellation cancellation;
@@ -52,10 +62,27 @@ final class DuckDbCursor implements RowCursor {
   /** Runs the query up to its first rows. */
   private ResultSet start(String sql) throws SQLException {
     try {
+      return executeExplaining(sql);
+    } catch (SQLException failure) {
+      // A failure that is still unexplained did not come again, and so is none of the query's.
+      String message = String.valueOf(failure.getMessage());
+      if (!message.contains(STALE_DICTIONARY) && !message.contains(UNEXPLAINED)) {
+        throw failure;
+      }
+
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SET SESSION debug_enable_caching_operators = false");
+      }
+      return executeExplaining(sql);
+    }
+  }
+
+  private ResultSet executeExplaining(String sql) throws SQLException {
+    try {
       return execute(sql);
     } catch (SQLException failure) {
       scope.rethrow();
-      if (String.valueOf(failure.getMessage()).contains("Invalid result set")) {
+      if (String.valueOf(failure.getMessage()).contains(UNEXPLAINED)) {
         // A streamed query that fails before its first rows does not say why. This one does.
         execute("EXPLAIN ANALYZE " + sql).close();
       }

@@ -1,11 +1,13 @@
 package io.civilizer.adapters.duckdb;
 
 import static java.util.stream.Collectors.joining;
+import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
 
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.KeyFilter;
 import io.civilizer.core.sql.Dialect;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
@@ -15,6 +17,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -129,6 +132,15 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String call(RexCall call, List<String> operands) {
+    Optional<List<Object>> keys = KeyFilter.keysOf(call);
+    if (keys.isPresent()) {
+      ColumnType type = CalciteTypes.fromCalcite(call.getOperands().get(0).getType());
+      return keys.get().isEmpty()
+          ? "FALSE"
+          : keys.get().stream()
+              .map(key -> constant(key, type))
+              .collect(joining(", ", "(" + operands.get(0) + " IN (", "))"));
+    }
     return narrowDecimals && NarrowDecimals.covers(call)
         ? "(" + String.join(" * ", operands) + ")"
         : DuckDbFunctions.call(call, operands);

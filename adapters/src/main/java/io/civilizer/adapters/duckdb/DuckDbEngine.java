@@ -46,6 +46,8 @@ final class DuckDbEngine implements Engine {
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("autoload_known_extensions", "false");
+    // It stores nothing that a query's internal error could damage, and other queries must go on.
+    properties.setProperty("disable_database_invalidation", "true");
     properties.setProperty("temp_directory", spill.toString());
     try {
       database = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);

@@ -1,10 +1,11 @@
 package io.civilizer.cleaning.lineage;
 
-import io.civilizer.planner.extension.Context;
 import com.google.common.primitives.Doubles;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.stream.IntStream;
+import io.civilizer.planner.extension.Context;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.util.ImmutableBitSet;
+
 /**
  * How much of a result is wrong.
  *
@@ -15,15 +16,20 @@ record Losses(long rows, List<Double> byColumn) {
   static Losses of(Trace trace, SuspectIndex suspects, Context context) {
     List<ImmutableBitSet> reads = trace.lineage().stream().map(Reads::all).toList();
     double[] losses = new double[reads.size()];
-    long rows = Witnesses.visit(trace, suspects, context, (weight, found) -> {
-      for (int column = 0; column < losses.length; column++) {
-        double product = 1;
-        for (int number : found.in(reads.get(column))) {
-          product *= suspects.all().get(number).cleanliness();
-        }
-        losses[column] += weight * (1 - product);
-      }
-    });
+    long rows =
+        Witnesses.visit(
+            trace,
+            suspects,
+            context,
+            (weight, found) -> {
+              for (int column = 0; column < losses.length; column++) {
+                double product = 1;
+                for (int number : found.in(reads.get(column))) {
+                  product *= suspects.all().get(number).cleanliness();
+                }
+                losses[column] += weight * (1 - product);
+              }
+            });
     return new Losses(rows, Doubles.asList(losses));
   }
 

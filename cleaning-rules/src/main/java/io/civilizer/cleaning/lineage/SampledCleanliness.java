@@ -1,18 +1,19 @@
 package io.civilizer.cleaning.lineage;
 
-import java.util.Collections;
-import java.util.Comparator;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.planner.estimate.KeySample;
-import java.util.List;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
-import io.civilizer.planner.extension.ResultCleanliness;
-import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.planner.estimate.KeySample;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.ResultCleanliness;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.tools.RelBuilder;
+
 /**
  * What {@code cleanliness(query)} gives for a plan of joins, but from a sample of a large result,
  * and without examining any large table.
@@ -32,18 +33,28 @@ public final class SampledCleanliness implements ResultCleanliness.Handler {
       return 1;
     }
     // To sample the side that may be absent would drop the rows that lack it.
-    Origin sampled = hasOuterJoin(plan)
-        ? trace.origins().get(0)
-        : Collections.max(trace.origins(), Comparator.comparingLong(origin -> profile(origin.table().name()).rowCount()));
+    Origin sampled =
+        hasOuterJoin(plan)
+            ? trace.origins().get(0)
+            : Collections.max(
+                trace.origins(),
+                Comparator.comparingLong(origin -> profile(origin.table().name()).rowCount()));
     RelBuilder rows = trace.builder();
     KeySample.of(profile(sampled.table().name()), query.getRowCount(plan), context.index())
-        .ifPresent(sample -> sample.filter(rows, trace.hidden().get(sampled.valueOf(sampled.table().require(sample.column())))));
-    return Losses.of(trace.with(rows.limit(0, KeySample.MOST_ROWS).build()), suspects, context).cleanliness();
+        .ifPresent(
+            sample ->
+                sample.filter(
+                    rows,
+                    trace.hidden().get(sampled.valueOf(sampled.table().require(sample.column())))));
+    return Losses.of(trace.with(rows.limit(0, KeySample.MOST_ROWS).build()), suspects, context)
+        .cleanliness();
   }
 
   /** A table counts as clean until it has been examined. */
   private List<Suspect> knownSuspects(TableName table) {
-    return context.cleanliness().of(profile(table)) < 1 ? context.cleanliness().openSuspects(table) : List.of();
+    return context.cleanliness().of(profile(table)) < 1
+        ? context.cleanliness().openSuspects(table)
+        : List.of();
   }
 
   private TableProfile profile(TableName table) {
@@ -51,6 +62,7 @@ public final class SampledCleanliness implements ResultCleanliness.Handler {
   }
 
   private static boolean hasOuterJoin(RelNode plan) {
-    return (plan instanceof Join join && join.getJoinType().isOuterJoin()) || plan.getInputs().stream().anyMatch(SampledCleanliness::hasOuterJoin);
+    return (plan instanceof Join join && join.getJoinType().isOuterJoin())
+        || plan.getInputs().stream().anyMatch(SampledCleanliness::hasOuterJoin);
   }
 }

@@ -1,150 +1,197 @@
 package io.civilizer.cleaning.operator;
 
-import com.google.common.collect.Lists;
-import io.civilizer.core.engine.FragmentScan;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.text.Text;
-import io.civilizer.core.type.CalciteTypes;
-import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.Values;
 import io.civilizer.planner.extension.Lowerable;
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.civilizer.planner.extension.RuleConfig;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
-import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Applies a fixed set of patches to its input. It is lowered to a left join and CASE, which any
- * engine runs.
+ * Applies fixed sets of patches to its input. The last columns of the input may be keys that were
+ * carried along for it, which it drops.
  */
 public final class Clean extends SingleRel implements Lowerable {
-  private final String label;
-  private final List<Integer> key;
-  private final List<Patch> patches;
+  /** Two on one column apply in this order. */
+  final List<Cleaning> cleanings;
+
+  /** The input's last columns, which are not in the output. */
+  final int hidden;
+
+  /** The conditions above it that have a widened form below it already. */
+  final Set<RexNode> widened;
+
+  private final OptionalDouble expectedRows;
+
+  private Clean(
+      RelNode input,
+      List<Cleaning> cleanings,
+      int hidden,
+      Set<RexNode> widened,
+      OptionalDouble expectedRows) {
+    super(input.getCluster(), input.getTraitSet(), input);
+    this.cleanings = cleanings;
+    this.hidden = hidden;
+    this.widened = widened;
+    this.expectedRows = expectedRows;
+  }
 
   /**
    * Makes the operator.
    *
    * @param label what {@code EXPLAIN} calls the patches
-   * @param key the positions of the columns that name a row
+   * @param key the positions of the columns that name a row; they are read before any is patched
    * @param patches of two for one cell, the later wins
    */
   public Clean(RelNode input, String label, List<Integer> key, List<Patch> patches) {
-    super(input.getCluster(), input.getTraitSet(), input);
-    this.label = label;
-    this.key = key;
-    this.patches = patches;
+    this(
+        input,
+        patches.stream()
+            .collect(groupingBy(Patch::column, TreeMap::new, Collectors.toList()))
+            .entrySet()
+            .stream()
+            .map(
+                column ->
+                    new Cleaning(
+                        new Patches(label, column.getValue()), key, column.getKey(), null, 0))
+            .toList(),
+        0,
+        Set.of(),
+        OptionalDouble.empty());
   }
 
-  /** The columns that it may change. */
-  ImmutableBitSet columns() {
-    return ImmutableBitSet.of(Lists.transform(patches, Patch::column));
+  /** The input, cleaned and without its hidden columns. */
+  static RelNode of(RelNode input, List<Cleaning> cleanings, int hidden) {
+    if (!cleanings.isEmpty()) {
+      return new Clean(input, cleanings, hidden, Set.of(), OptionalDouble.empty());
+    }
+    RelBuilder builder = RuleConfig.BUILDERS.create(input.getCluster(), null).push(input);
+    return builder.project(builder.fields().subList(0, builder.fields().size() - hidden)).build();
+  }
+
+  Clean over(RelNode other, Set<RexNode> conditions) {
+    return new Clean(other, cleanings, hidden, conditions, expectedRows);
+  }
+
+  Clean with(List<Cleaning> others, OptionalDouble rows) {
+    return new Clean(input, others, hidden, widened, rows);
+  }
+
+  int width() {
+    return input.getRowType().getFieldCount() - hidden;
+  }
+
+  ImmutableBitSet keys() {
+    return ImmutableBitSet.of(
+        cleanings.stream().flatMap(cleaning -> cleaning.key().stream()).toList());
+  }
+
+  /** Until its keys are copied, its cleanings must stay together. */
+  boolean patchesItsKey() {
+    return changed().intersects(keys());
+  }
+
+  @Override
+  public ImmutableBitSet changed() {
+    return ImmutableBitSet.of(cleanings.stream().map(Cleaning::column).toList());
+  }
+
+  @Override
+  public Optional<List<Object>> changedValues(int column) {
+    List<Patch> patches =
+        cleanings.stream()
+            .filter(cleaning -> cleaning.column() == column)
+            .flatMap(cleaning -> cleaning.patches().list.stream())
+            .toList();
+    return patches.stream().anyMatch(patch -> patch.oldValue() == null)
+        ? Optional.empty()
+        : Optional.of(
+            patches.stream().map(patch -> requireNonNull(patch.oldValue())).distinct().toList());
+  }
+
+  @Override
+  public ImmutableBitSet reads() {
+    return keys().union(changed());
+  }
+
+  @Override
+  public RelNode keeping(ImmutableBitSet needed) {
+    List<Cleaning> kept =
+        cleanings.stream().filter(cleaning -> needed.get(cleaning.column())).toList();
+    return kept.isEmpty() ? of(input, kept, hidden) : with(kept, expectedRows);
+  }
+
+  @Override
+  public RelNode lower(RelBuilder builder) {
+    return PatchJoin.lower(this, builder);
+  }
+
+  @Override
+  public String describe() {
+    return "Clean "
+        + cleanings.stream()
+            .collect(
+                groupingBy(
+                    cleaning -> cleaning.patches().label, LinkedHashMap::new, Collectors.toList()))
+            .entrySet()
+            .stream()
+            .map(
+                origin ->
+                    origin.getKey()
+                        + " "
+                        + origin.getValue().stream()
+                            .map(cleaning -> getRowType().getFieldNames().get(cleaning.column()))
+                            .toList()
+                        + " ("
+                        + Text.count(
+                            origin.getValue().stream()
+                                .mapToLong(cleaning -> cleaning.patches().list.size())
+                                .sum(),
+                            "new value")
+                        + ")")
+            .collect(joining(", ", "by ", ""));
+  }
+
+  @Override
+  public OptionalDouble expectedRows() {
+    return expectedRows;
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    return hidden == 0
+        ? input.getRowType()
+        : getCluster()
+            .getTypeFactory()
+            .createStructType(input.getRowType().getFieldList().subList(0, width()));
   }
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Clean(sole(inputs), label, key, patches);
+    return over(sole(inputs), widened);
   }
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     return super.explainTerms(writer)
-        .item("label", label)
-        .item("key", key)
-        .item("patches", patches);
-  }
-
-  @Override
-  public RelNode lower(ImmutableBitSet needed, RelBuilder builder) {
-    List<Integer> cleaned = columns().intersect(needed).asList();
-    if (cleaned.isEmpty()) {
-      return getInput();
-    }
-    int width = getRowType().getFieldCount();
-    builder.push(getInput()).push(patchTable(cleaned));
-    builder.join(
-        JoinRelType.LEFT,
-        IntStream.range(0, key.size())
-            .mapToObj(
-                index ->
-                    builder.call(
-                        SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
-                        builder.field(2, 0, key.get(index)),
-                        builder.field(2, 1, index)))
-            .toList());
-    List<RexNode> result = new ArrayList<>(builder.fields().subList(0, width));
-    for (int column : cleaned) {
-      int slot = width + slot(cleaned, column);
-      RexNode applies =
-          builder.and(
-              builder.field(slot),
-              builder.call(
-                  SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
-                  builder.field(column),
-                  builder.field(slot + 1)));
-      result.set(
-          column,
-          builder
-              .getRexBuilder()
-              .makeCall(
-                  builder.field(column).getType(),
-                  SqlStdOperatorTable.CASE,
-                  List.of(applies, builder.field(slot + 2), builder.field(column))));
-    }
-    return builder.project(result, getRowType().getFieldNames(), true).build();
-  }
-
-  /**
-   * One row for each patched row, so that the join multiplies none: its key, then by column a flag,
-   * the old value and the new.
-   */
-  private RelNode patchTable(List<Integer> cleaned) {
-    List<Column> input = CalciteTypes.columns(getRowType());
-    List<ColumnType> types =
-        new ArrayList<>(key.stream().map(position -> input.get(position).type()).toList());
-    cleaned.forEach(
-        column ->
-            types.addAll(
-                List.of(ColumnType.BOOLEAN, input.get(column).type(), input.get(column).type())));
-    Map<String, Object[]> rows = new LinkedHashMap<>();
-    for (Patch patch : patches) {
-      if (cleaned.contains(patch.column())) {
-        Object[] row =
-            rows.computeIfAbsent(
-                Values.json(patch.key()),
-                text -> Arrays.copyOf(patch.key().toArray(), types.size(), Object[].class));
-        int slot = slot(cleaned, patch.column());
-        row[slot] = true;
-        row[slot + 1] = patch.oldValue();
-        row[slot + 2] = patch.newValue();
-      }
-    }
-    return FragmentScan.ofRows(
-        getCluster(),
-        "the workspace: "
-            + label
-            + " "
-            + cleaned.stream().map(column -> input.get(column).name()).toList()
-            + ", "
-            + Text.count(rows.size(), "row"),
-        IntStream.range(0, types.size())
-            .mapToObj(index -> new Column("patch" + index, types.get(index)))
-            .toList(),
-        List.copyOf(rows.values()));
-  }
-
-  private int slot(List<Integer> cleaned, int column) {
-    return key.size() + 3 * cleaned.indexOf(column);
+        .item("cleanings", cleanings)
+        .item("hidden", hidden)
+        .item("widened", widened);
   }
 }

@@ -13,36 +13,44 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
- * Moves the conditions that read no patched column below {@link Clean}, so a repaired table keeps
- * them pushed.
+ * Moves the conditions that read no patched column below {@link Clean}, where a store can have
+ * them.
  */
-public final class PushFilterPastClean extends RelRule<RuleConfig> {
-  public PushFilterPastClean() {
-    super(
-        new RuleConfig(
-            "PushFilterPastClean",
-            top ->
-                top.operand(Filter.class)
-                    .predicate(filter -> !RexUtil.SubQueryFinder.containsSubQuery(filter))
-                    .oneInput(below -> below.operand(Clean.class).anyInputs())));
+final class PushFilterPastClean extends RelRule<RuleConfig> {
+  PushFilterPastClean() {
+    super(overClean("PushFilterPastClean"));
+  }
+
+  static RuleConfig overClean(String name) {
+    return new RuleConfig(
+        name,
+        top ->
+            top.operand(Filter.class)
+                .predicate(filter -> !RexUtil.SubQueryFinder.containsSubQuery(filter))
+                .oneInput(below -> below.operand(Clean.class).anyInputs()));
   }
 
   @Override
   public void onMatch(RelOptRuleCall call) {
     Filter filter = call.rel(0);
     Clean clean = call.rel(1);
+    // A condition on a patched column may be all that keeps another from failing.
+    boolean mayGuard =
+        RelOptUtil.InputFinder.bits(filter.getCondition()).intersects(clean.changed());
     List<RexNode> above = new ArrayList<>();
     List<RexNode> below = new ArrayList<>();
-    RelOptUtil.conjunctions(filter.getCondition())
-        .forEach(
-            condition ->
-                (RelOptUtil.InputFinder.bits(condition).intersects(clean.columns()) ? above : below)
-                    .add(condition));
+    for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
+      boolean stays =
+          RelOptUtil.InputFinder.bits(condition).intersects(clean.changed())
+              || (mayGuard && !Conditions.cannotFail(condition))
+              // The patches would be joined once for each outer row.
+              || RexUtil.containsCorrelation(condition);
+      (stays ? above : below).add(condition);
+    }
     if (!below.isEmpty()) {
       RelBuilder builder = call.builder();
       RelNode filtered = builder.push(clean.getInput()).filter(below).build();
-      call.transformTo(
-          builder.push(clean.copy(clean.getTraitSet(), List.of(filtered))).filter(above).build());
+      call.transformTo(builder.push(clean.over(filtered, clean.widened)).filter(above).build());
     }
   }
 }

@@ -30,6 +30,9 @@ final class Spellings {
   /** No more than this share of what people write is mistyped. */
   private static final double MOST_SLIPS = 0.15;
 
+  /** Up to one row in so many, the same slip may well come again. */
+  private static final double SAME_SLIP = 100;
+
   private static final double PRECISION = 0.95;
 
   /** Short codes lie one letter apart by design, as XS and XL do. */
@@ -84,12 +87,13 @@ final class Spellings {
     String meant = common.get(matches.get(0).index());
     long meantRows = rowsOf(matches.get(0));
     // One slip is seldom made again and again, nor in a value that is itself seldom written.
+    double repeats = Math.max(1, Math.min((double) rows, rows * SAME_SLIP / meantRows));
     double odds =
         precisions[grade(matches)]
             / (1 - precisions[grade(matches)])
             * Math.min(2, Math.pow(meantRows / (8.0 * rows), rows == 1 ? 0.5 : 1.5))
-            * Math.pow(alone[grade(matches)], 3.0 * Math.min(3, rows - 1))
-            / rows;
+            * Math.pow(alone[grade(matches)], 3.0 * Math.min(3, repeats - 1))
+            / repeats;
     return Optional.of(
         new Slip(
             meant,

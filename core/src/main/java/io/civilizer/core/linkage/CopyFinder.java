@@ -1,10 +1,11 @@
 package io.civilizer.core.linkage;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.Origin;
 import io.civilizer.core.text.Text;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +52,9 @@ final class CopyFinder {
           if (keyShare == 0 && column.isOwnKey() && other.canBeReferenced()) {
             keyShare = share;
             key = column;
-          } else if (column.hasSketch() && !column.isSmallNumbers() && !isReferredToBy(column, other)) {
+          } else if (column.hasSketch()
+              && !column.isSmallNumbers()
+              && !isReferredToBy(column, other)) {
             content.add(column);
           }
         }
@@ -59,8 +62,12 @@ final class CopyFinder {
     }
     String fact = Text.percent(keyShare) + " of its keys are there";
     boolean sharesContent = !content.isEmpty();
-    boolean byKey = key != null && keyShare >= SHARED_KEYS && sharesContent && pairs.size() >= needed
-        && (!key.isSmallNumbers() || namesTheSameRows(key, keyShare, content, pairs));
+    boolean byKey =
+        key != null
+            && keyShare >= SHARED_KEYS
+            && sharesContent
+            && pairs.size() >= needed
+            && (!key.isSmallNumbers() || namesTheSameRows(key, keyShare, content, pairs));
     if (!byKey) {
       // Without a key to go by, or as an extract of a few columns, its very rows must be there.
       keyShare =
@@ -104,10 +111,20 @@ final class CopyFinder {
   }
 
   /** Any two counters share their numbers, so some other column must go with them. */
-  private boolean namesTheSameRows(Node key, double keyShare, List<Node> content, Map<Node, Node> pairs) {
+  private boolean namesTheSameRows(
+      Node key, double keyShare, List<Node> content, Map<Node, Node> pairs) {
     return content.stream()
         .map(column -> List.of(key, column))
-        .anyMatch(columns -> measurer.probe(columns, columns.stream().map(column -> requireNonNull(pairs.get(column))).toList()).orElse(1) >= SHARED_VALUES * keyShare);
+        .anyMatch(
+            columns ->
+                measurer
+                        .probe(
+                            columns,
+                            columns.stream()
+                                .map(column -> requireNonNull(pairs.get(column)))
+                                .toList())
+                        .orElse(1)
+                    >= SHARED_VALUES * keyShare);
   }
 
   /** Whether the column lists, once each, all the values that the other repeats. */

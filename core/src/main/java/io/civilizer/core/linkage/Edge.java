@@ -1,14 +1,15 @@
 package io.civilizer.core.linkage;
 
-import java.util.stream.IntStream;
-import java.util.Set;
 import static java.util.stream.Collectors.toSet;
+
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.Origin;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * A link between the columns of two tables.
@@ -77,7 +78,9 @@ public record Edge(
 
   /** Whether it leads from the first columns to the second, paired alike but in any order. */
   public boolean pairs(End a, End b) {
-    return a.table().equals(from.table()) && b.table().equals(to.table()) && columnPairs(a, b).equals(columnPairs(from, to));
+    return a.table().equals(from.table())
+        && b.table().equals(to.table())
+        && columnPairs(a, b).equals(columnPairs(from, to));
   }
 
   private static Set<List<String>> columnPairs(End a, End b) {

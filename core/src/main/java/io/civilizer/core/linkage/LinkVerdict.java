@@ -1,6 +1,5 @@
 package io.civilizer.core.linkage;
 
-
 import io.civilizer.core.profile.Origin;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +41,6 @@ public record LinkVerdict(
         ? edge.relation() == Edge.Relation.FOREIGN_KEY && (same || rival)
         : isLink(edge) && same;
   }
-
-  
 
   private static boolean isLink(Edge edge) {
     return edge.relation() == Edge.Relation.FOREIGN_KEY

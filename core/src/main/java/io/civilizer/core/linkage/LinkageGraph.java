@@ -1,22 +1,25 @@
 package io.civilizer.core.linkage;
 
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.BiFunction;
-import io.civilizer.core.name.ColumnName;
 import java.util.Comparator;
 import java.util.Deque;
-import org.jgrapht.Graph;
-import org.jgrapht.graph.Multigraph;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.civilizer.core.name.TableName;
 import java.util.TreeSet;
-/** The links along which tables can be joined. It reads only those of the tables it is asked about. */
+import java.util.function.BiFunction;
+import org.jgrapht.Graph;
+import org.jgrapht.graph.Multigraph;
+
+/**
+ * The links along which tables can be joined. It reads only those of the tables it is asked about.
+ */
 public final class LinkageGraph {
   private final BiFunction<TableName, Set<Edge.Relation>, List<Edge>> store;
   private final Map<TableName, List<Edge>> links = new HashMap<>();
@@ -64,7 +67,11 @@ public final class LinkageGraph {
   /** The other links that run the same way between the same tables. */
   public List<Edge> parallels(Edge link) {
     return linksAt(link.from().table()).stream()
-        .filter(other -> other.from().table().equals(link.from().table()) && other.to().table().equals(link.to().table()) && !other.pairs(link.from(), link.to()))
+        .filter(
+            other ->
+                other.from().table().equals(link.from().table())
+                    && other.to().table().equals(link.to().table())
+                    && !other.pairs(link.from(), link.to()))
         .toList();
   }
 
@@ -87,19 +94,23 @@ public final class LinkageGraph {
     return link.relation() == Edge.Relation.FOREIGN_KEY
         || versions(seenFrom).stream()
             .flatMap(table -> linksAt(table).stream())
-            .anyMatch(key -> key.relation() == Edge.Relation.FOREIGN_KEY
-                && versions(key.from().table()).contains(link.from().table())
-                && versions(key.to().table()).contains(link.to().table())
-                && meaning(key).equals(meaning(link)));
+            .anyMatch(
+                key ->
+                    key.relation() == Edge.Relation.FOREIGN_KEY
+                        && versions(key.from().table()).contains(link.from().table())
+                        && versions(key.to().table()).contains(link.to().table())
+                        && meaning(key).equals(meaning(link)));
   }
 
   /** A foreign key is an inclusion too, and comes first to stand for both. */
   private List<Edge> linksAt(TableName table) {
-    return links.computeIfAbsent(table, name ->
-        store.apply(name, Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION)).stream()
-            .filter(link -> !link.from().table().equals(link.to().table()))
-            .sorted(Comparator.comparing(link -> link.relation() != Edge.Relation.FOREIGN_KEY))
-            .toList());
+    return links.computeIfAbsent(
+        table,
+        name ->
+            store.apply(name, Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION)).stream()
+                .filter(link -> !link.from().table().equals(link.to().table()))
+                .sorted(Comparator.comparing(link -> link.relation() != Edge.Relation.FOREIGN_KEY))
+                .toList());
   }
 
   private Family family(TableName table) {

@@ -4,27 +4,43 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The condition that a column holds one of the join keys which the other side of a join has. The
  * join still runs, so a source may let other rows through as well. It never reaches the engine.
  */
 public final class KeyFilter extends SqlSpecialOperator {
-  private static final AtomicLong IDS = new AtomicLong();
 
   private final List<Object> keys;
 
   private KeyFilter(List<Object> keys) {
-    // Calcite tells operators apart by name.
-    super("KEYS_" + IDS.incrementAndGet(), SqlKind.OTHER);
+
+    super("KEYS_" + keys.size() + "_" + keys.hashCode(), SqlKind.OTHER);
     this.keys = keys;
+  }
+
+  /** Whether a column of that type can be filtered so. */
+  public static boolean accepts(RelDataType type) {
+    return SqlTypeUtil.isIntType(type) || SqlTypeUtil.isCharacter(type) || SqlTypeUtil.isDate(type);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeyFilter that && keys.equals(that.keys);
+  }
+
+  @Override
+  public int hashCode() {
+    return getName().hashCode();
   }
 
   /**

@@ -1,9 +1,9 @@
 package io.civilizer.core.source;
 
-import io.civilizer.core.name.ColumnName;
 import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;

@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 
 /** The graph's edges: what the index found, as people's verdicts leave it. */
 public final class Links {
-  
 
   private final IndexStore index;
 

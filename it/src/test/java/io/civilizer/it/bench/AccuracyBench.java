@@ -57,6 +57,9 @@ final class AccuracyBench {
       KeyAccuracy keys = new KeyAccuracy(report, scratch.path());
       if (Files.exists(data.resolve("keys"))) {
         keys.run(data.resolve("keys"));
+        if (Files.exists(data.resolve("questions.csv"))) {
+          JoinAccuracy.run(report, data, scratch.path());
+        }
       }
       KeyAccuracy.Score tpch =
           keys.score(

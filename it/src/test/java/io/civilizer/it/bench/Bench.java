@@ -29,9 +29,9 @@ public final class Bench {
                 report,
                 data.orElseThrow(
                     () -> new IllegalArgumentException("Give the folder of the data.")));
-        CleaningBench.run(report, folder, scale, data);
       }
       case "cleaning" -> CleaningBench.run(report, folder, scale, data);
+      case "placement" -> new PlacementBench(folder, scale, runs).run(report);
       case "errors" -> ErrorsBench.run(report, folder, scale);
       case "index" -> new IndexBench(folder, scale).run(report);
       default -> throw new IllegalArgumentException("There is no benchmark " + arguments[0] + ".");

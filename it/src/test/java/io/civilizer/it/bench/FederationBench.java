@@ -43,17 +43,7 @@ final class FederationBench {
     this.trinoPrefix = trinoPrefix;
     data = new Tpch(folder.resolve("tpch-" + scale), scale);
     scratch = Files.createTempDirectory(folder, "run");
-    try (Connection connection = postgres.connect()) {
-      for (String table : Tpch.IN_POSTGRES) {
-        data.loadInto(connection, table);
-      }
-    }
-    mongo.with(database -> Tpch.IN_MONGO.forEach(table -> data.loadInto(database, table)));
-    spread = new TestWorkspace(scratch.resolve("spread"));
-    spread.succeed("add", "pg", postgres.url());
-    spread.succeed("add", "mongo", mongo.url());
-    Tpch.IN_PARQUET.forEach(
-        table -> spread.succeed("add", table + "_files", data.folder.resolve(table).toString()));
+    spread = data.spread(scratch.resolve("spread"), postgres, mongo);
     allParquet = new TestWorkspace(scratch.resolve("parquet"));
     allParquet.succeed("add", "files", data.folder.toString());
   }

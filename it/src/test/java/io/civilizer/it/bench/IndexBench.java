@@ -1,16 +1,17 @@
 package io.civilizer.it.bench;
 
-import java.util.Collections;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import com.google.common.base.Splitter;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
 import io.civilizer.it.TestWorkspace;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** The time of {@code index} beside DuckDB's {@code SUMMARIZE}, and as a lake grows tenfold. */
 final class IndexBench {
@@ -53,7 +54,8 @@ final class IndexBench {
   private void compareLakes(Report report, Path scratch) throws Exception {
     int tables = (int) Math.max(10, 1_000 * scale);
     // One seed makes the small lake the start of the large one, so the same calls suit both.
-    KeySet lake = GeneratedSchema.write(scratch.resolve("small"), GeneratedSchema.Naming.BY_TABLE, tables, 2);
+    KeySet lake =
+        GeneratedSchema.write(scratch.resolve("small"), GeneratedSchema.Naming.BY_TABLE, tables, 2);
     Path first = lake.tables();
     TestWorkspace small = workspace(first);
     TestWorkspace large =
@@ -111,9 +113,16 @@ final class IndexBench {
 
   /** A column from each of four tables that foreign keys connect. */
   private static String linkedAttributes(KeySet lake) {
-    List<List<String>> links = lake.foreignKeys().stream().sorted()
-        .map(key -> Splitter.on('>').splitToStream(key).map(column -> column.substring(0, column.indexOf('.'))).toList())
-        .toList();
+    List<List<String>> links =
+        lake.foreignKeys().stream()
+            .sorted()
+            .map(
+                key ->
+                    Splitter.on('>')
+                        .splitToStream(key)
+                        .map(column -> column.substring(0, column.indexOf('.')))
+                        .toList())
+            .toList();
     Set<String> most = Set.of();
     for (List<String> start : links) {
       Set<String> tables = new LinkedHashSet<>(start);

@@ -1,11 +1,17 @@
 package io.civilizer.it.bench;
 
+import static io.civilizer.core.type.ColumnType.DATE;
+import static io.civilizer.core.type.ColumnType.DOUBLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.apache.calcite.sql.type.SqlTypeFamily.INTEGER;
 
 import com.mongodb.client.MongoDatabase;
 import com.mongodb.client.model.IndexOptions;
 import com.mongodb.client.model.Indexes;
+import io.civilizer.it.Mongo;
+import io.civilizer.it.Postgres;
+import io.civilizer.it.TestWorkspace;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
@@ -23,6 +29,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bson.Document;
@@ -85,6 +92,51 @@ final class Tpch {
       }
     }
     return into;
+  }
+
+  /** A workspace with the tables in three stores. */
+  TestWorkspace spread(Path into, Postgres postgres, Mongo mongo) throws SQLException, IOException {
+    try (Connection connection = postgres.connect()) {
+      for (String table : IN_POSTGRES) {
+        loadInto(connection, table);
+      }
+    }
+    mongo.with(database -> IN_MONGO.forEach(table -> loadInto(database, table)));
+    TestWorkspace spread = new TestWorkspace(into);
+    spread.succeed("add", "pg", postgres.url());
+    spread.succeed("add", "mongo", mongo.url());
+    IN_PARQUET.forEach(
+        table -> spread.succeed("add", table + "_files", folder.resolve(table).toString()));
+    return spread;
+  }
+
+  /** A copy in which one in 200 of the cells of those text columns has lost its third letter. */
+  Tpch withTypos(Path into, Set<String> columns) throws SQLException, IOException {
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      for (String table : tables()) {
+        String cells =
+            TpchTable.getTable(table).getColumns().stream()
+                .map(TpchColumn::getColumnName)
+                .map(
+                    name ->
+                        columns.contains(name)
+                            ? "CASE WHEN hash(file_row_number, '@') % 200 = 0 THEN @[1:2] || @[4:] ELSE @ END AS @"
+                                .replace("@", name)
+                            : name)
+                .collect(joining(", "));
+        Path copy = Files.createDirectories(into.resolve(table)).resolve(file(table).getFileName());
+        statement.execute(
+            "COPY (SELECT "
+                + cells
+                + " FROM read_parquet('"
+                + file(table)
+                + "', file_row_number = true)) TO '"
+                + copy
+                + "'");
+      }
+    }
+    return new Tpch(into, 0);
   }
 
   Path file(String table) {

@@ -1,15 +1,21 @@
 package io.civilizer.planner.estimate;
 
-import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.source.SourceScan;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import io.civilizer.core.source.SourceScan;
+
 /** Some columns of one scan, taken together as a key. */
 record ColumnSet(List<SourceColumn> columns, Statistics statistics) {
   static double rows(SourceScan scan, Statistics statistics) {
-    return Math.max(1, statistics.profile(scan.schema().name()).map(table -> (double) table.rowCount()).orElse(scan.schema().estimatedRows()));
+    return Math.max(
+        1,
+        statistics
+            .profile(scan.schema().name())
+            .map(table -> (double) table.rowCount())
+            .orElse(scan.schema().estimatedRows()));
   }
 
   /** The rows of the whole table. */
@@ -18,12 +24,18 @@ record ColumnSet(List<SourceColumn> columns, Statistics statistics) {
   }
 
   Edge.End end() {
-    return new Edge.End(columns.get(0).scan().schema().name(), columns.stream().map(SourceColumn::name).toList());
+    return new Edge.End(
+        columns.get(0).scan().schema().name(), columns.stream().map(SourceColumn::name).toList());
   }
 
   /** The share of the rows that have no NULL in them. */
   double present() {
-    return 1 - columns.stream().flatMap(column -> column.profile(statistics).stream()).mapToDouble(ColumnProfile::nullFraction).max().orElse(0);
+    return 1
+        - columns.stream()
+            .flatMap(column -> column.profile(statistics).stream())
+            .mapToDouble(ColumnProfile::nullFraction)
+            .max()
+            .orElse(0);
   }
 
   /** Their distinct combinations in the whole table; empty if nothing tells. */
@@ -33,7 +45,9 @@ record ColumnSet(List<SourceColumn> columns, Statistics statistics) {
       Optional<ColumnProfile> profile = column.profile(statistics);
       if (profile.isEmpty()) {
         List<String> key = column.scan().schema().primaryKey();
-        return !key.isEmpty() && end().columns().containsAll(key) ? OptionalDouble.of(rows()) : OptionalDouble.empty();
+        return !key.isEmpty() && end().columns().containsAll(key)
+            ? OptionalDouble.of(rows())
+            : OptionalDouble.empty();
       }
       product *= (double) Math.max(1, profile.get().distinctCount());
     }

@@ -1,19 +1,21 @@
 package io.civilizer.planner.estimate;
 
-import io.civilizer.core.type.ColumnType;
-import org.apache.calcite.util.DateString;
+import static io.civilizer.core.type.ColumnType.DATE;
+
 import com.google.common.primitives.Doubles;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.DateString;
 import org.apache.calcite.util.TimestampString;
-import io.civilizer.core.type.Values;
-import java.time.ZoneOffset;
-import static io.civilizer.core.type.ColumnType.DATE;
+
 /** Places constants and profiled values on one axis, on which a date is its day. */
 final class Constants {
   private static final double SECONDS_A_DAY = 86_400;
@@ -24,12 +26,13 @@ final class Constants {
   /** The text of a literal, but for casts. */
   static Optional<String> text(RexNode expression) {
     if (RexUtil.removeCast(expression) instanceof RexLiteral literal) {
-      Comparable<?> value = switch (literal.getTypeName()) {
-        case CHAR, VARCHAR -> literal.getValueAs(String.class);
-        case DATE -> literal.getValueAs(DateString.class);
-        case TIMESTAMP -> literal.getValueAs(TimestampString.class);
-        default -> literal.getValue();
-      };
+      Comparable<?> value =
+          switch (literal.getTypeName()) {
+            case CHAR, VARCHAR -> literal.getValueAs(String.class);
+            case DATE -> literal.getValueAs(DateString.class);
+            case TIMESTAMP -> literal.getValueAs(TimestampString.class);
+            default -> literal.getValue();
+          };
       return Optional.ofNullable(value).map(Object::toString);
     }
     return Optional.empty();
@@ -60,7 +63,8 @@ final class Constants {
     if (number != null) {
       return number;
     }
-    return text.indexOf('-') > 0 && Values.parse(text, ColumnType.TIMESTAMP) instanceof LocalDateTime time
+    return text.indexOf('-') > 0
+            && Values.parse(text, ColumnType.TIMESTAMP) instanceof LocalDateTime time
         ? (double) time.toEpochSecond(ZoneOffset.UTC) / SECONDS_A_DAY
         : Double.NaN;
   }

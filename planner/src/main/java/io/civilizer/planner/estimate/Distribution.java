@@ -1,11 +1,12 @@
 package io.civilizer.planner.estimate;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Range;
 import io.civilizer.core.profile.ColumnProfile;
 import java.util.List;
 import java.util.function.Predicate;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Range;
+
 /** The shares of a column's rows that hold a value, lie in a range or fit a pattern. */
 record Distribution(ColumnProfile column, double rows) {
   /** How much rarer each fixed character makes a pattern: four of them fit about one text in 16. */
@@ -24,7 +25,12 @@ record Distribution(ColumnProfile column, double rows) {
 
   double equalTo(String text) {
     double position = isOrdered() ? Constants.position(text) : Double.NaN;
-    double frequent = amongFrequent(value -> Double.isNaN(position) ? value.equals(text) : Constants.position(value) == position);
+    double frequent =
+        amongFrequent(
+            value ->
+                Double.isNaN(position)
+                    ? value.equals(text)
+                    : Constants.position(value) == position);
     long others = column.distinctCount() - column.frequentValues().size();
     return frequent > 0 || others <= 0 ? frequent : rest() / others;
   }
@@ -46,9 +52,16 @@ record Distribution(ColumnProfile column, double rows) {
       double share;
       if (range.contains(low) && range.contains(high)) {
         share = 1;
-      } else if (low < high && Double.isFinite(high - low) && range.isConnected(Range.closed(low, high))) {
+      } else if (low < high
+          && Double.isFinite(high - low)
+          && range.isConnected(Range.closed(low, high))) {
         Range<Double> part = range.intersection(Range.closed(low, high));
-        share = part.isEmpty() ? 0 : Math.max(Math.min(0.5, 1 / valuesABucket), (part.upperEndpoint() - part.lowerEndpoint()) / (high - low));
+        share =
+            part.isEmpty()
+                ? 0
+                : Math.max(
+                    Math.min(0.5, 1 / valuesABucket),
+                    (part.upperEndpoint() - part.lowerEndpoint()) / (high - low));
       } else {
         share = 0;
       }
@@ -59,11 +72,14 @@ record Distribution(ColumnProfile column, double rows) {
 
   double like(String pattern) {
     List<String> pieces = Splitter.on(CharMatcher.anyOf("%_")).splitToList(pattern);
-    return pieces.size() == 1 ? equalTo(pattern) : amongFrequent(value -> fits(value, pieces)) + rest() * guessLike(pattern);
+    return pieces.size() == 1
+        ? equalTo(pattern)
+        : amongFrequent(value -> fits(value, pieces)) + rest() * guessLike(pattern);
   }
 
   static double guessLike(String pattern) {
-    return Math.pow(BY_CHARACTER, Math.min(TELLING_CHARACTERS, CharMatcher.noneOf("%_").countIn(pattern)));
+    return Math.pow(
+        BY_CHARACTER, Math.min(TELLING_CHARACTERS, CharMatcher.noneOf("%_").countIn(pattern)));
   }
 
   /** Takes either wildcard for any text, which needs no backtracking. */
@@ -80,7 +96,12 @@ record Distribution(ColumnProfile column, double rows) {
   }
 
   private double amongFrequent(Predicate<String> wanted) {
-    return (double) column.frequentValues().stream().filter(frequent -> wanted.test(frequent.value())).mapToLong(ColumnProfile.Frequency::rows).sum() / rows;
+    return (double)
+            column.frequentValues().stream()
+                .filter(frequent -> wanted.test(frequent.value()))
+                .mapToLong(ColumnProfile.Frequency::rows)
+                .sum()
+        / rows;
   }
 
   private double rest() {

@@ -1,26 +1,29 @@
 package io.civilizer.planner.estimate;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import io.civilizer.planner.extension.ResultCleanliness;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
-import java.util.Optional;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
-import io.civilizer.planner.extension.ResultCleanliness;
-import java.util.function.Supplier;
+
 /** Calcite's metadata query with our handlers: row counts, and cleanliness. */
 public final class Estimates extends RelMetadataQuery {
   /** The default provider compiles code at its first use, which a short command would notice. */
-  private static final MetadataHandlerProvider CALCITE = new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
+  private static final MetadataHandlerProvider CALCITE =
+      new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
 
   private static final Map<Class<?>, MetadataHandler<?>> BUILT_IN = new ConcurrentHashMap<>();
 
   private final Supplier<Optional<ResultCleanliness.Handler>> cleanliness;
 
-  public Estimates(Statistics statistics, Supplier<Optional<ResultCleanliness.Handler>> cleanliness) {
+  public Estimates(
+      Statistics statistics, Supplier<Optional<ResultCleanliness.Handler>> cleanliness) {
     super(new Handlers(new RowCounts(statistics)));
     this.cleanliness = cleanliness;
   }
@@ -38,7 +41,10 @@ public final class Estimates extends RelMetadataQuery {
   private record Handlers(RowCounts rowCounts) implements MetadataHandlerProvider {
     @Override
     public <H extends MetadataHandler<?>> H handler(Class<H> type) {
-      return type.cast(type.isInstance(rowCounts) ? rowCounts : BUILT_IN.computeIfAbsent(type, unused -> CALCITE.handler(type)));
+      return type.cast(
+          type.isInstance(rowCounts)
+              ? rowCounts
+              : BUILT_IN.computeIfAbsent(type, unused -> CALCITE.handler(type)));
     }
   }
 }

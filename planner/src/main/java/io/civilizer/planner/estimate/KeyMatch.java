@@ -2,6 +2,7 @@ package io.civilizer.planner.estimate;
 
 import io.civilizer.core.linkage.Edge;
 import java.util.Optional;
+
 /**
  * How the keys of two tables meet.
  *
@@ -14,7 +15,8 @@ record KeyMatch(double found, double fanOut, double rightRows) {
   static KeyMatch of(ColumnSet left, ColumnSet right, Statistics statistics) {
     // Where nothing is known, the smaller table is the one that is referred to.
     double fewer = Math.min(left.rows(), right.rows());
-    double leftValues = left.distinct().orElse(Math.min(left.rows(), right.distinct().orElse(fewer)));
+    double leftValues =
+        left.distinct().orElse(Math.min(left.rows(), right.distinct().orElse(fewer)));
     double rightValues = right.distinct().orElse(Math.min(right.rows(), leftValues));
     double fanOut = Math.max(1, right.rows() * right.present() / rightValues);
     Optional<Edge> forward = statistics.link(left.end(), right.end());
@@ -23,10 +25,15 @@ record KeyMatch(double found, double fanOut, double rightRows) {
     }
     Optional<Edge> backward = statistics.link(right.end(), left.end());
     if (backward.isPresent()) {
-      double referred = Math.max(1, Math.min(leftValues, rightValues * backward.get().exactCoverage()));
-      return new KeyMatch(left.present() * referred / leftValues, right.rows() * statistics.matched(backward.get()) / referred, right.rows());
+      double referred =
+          Math.max(1, Math.min(leftValues, rightValues * backward.get().exactCoverage()));
+      return new KeyMatch(
+          left.present() * referred / leftValues,
+          right.rows() * statistics.matched(backward.get()) / referred,
+          right.rows());
     }
-    return new KeyMatch(left.present() * Math.min(1, rightValues / leftValues), fanOut, right.rows());
+    return new KeyMatch(
+        left.present() * Math.min(1, rightValues / leftValues), fanOut, right.rows());
   }
 
   /** The share of all pairs of rows that match. */
@@ -37,6 +44,8 @@ record KeyMatch(double found, double fanOut, double rightRows) {
   /** The share of left rows with a partner, once other conditions leave so many partners a row. */
   double foundAmong(double partners) {
     double all = found * fanOut;
-    return all == 0 ? 0 : found * (1 - Math.pow(1 - Math.min(1, partners / all), Math.max(1, fanOut)));
+    return all == 0
+        ? 0
+        : found * (1 - Math.pow(1 - Math.min(1, partners / all), Math.max(1, fanOut)));
   }
 }

@@ -1,18 +1,19 @@
 package io.civilizer.planner.estimate;
 
-import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.core.type.ColumnType;
-import java.util.Comparator;
-import io.civilizer.core.store.IndexStore;
-import java.util.List;
-import io.civilizer.core.type.Literals;
-import java.util.Optional;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rex.RexNode;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.profile.ValueSketch;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Literals;
 import io.civilizer.core.type.Values;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+
 /**
  * The rows of a table whose values, in its most telling column, have the smallest hashes. Unlike a
  * random sample it is the same in every plan and every run, and a source can look it up.
@@ -35,11 +36,20 @@ public record KeySample(String column, List<String> values) {
     if (resultRows <= WHOLE_ROWS) {
       return Optional.empty();
     }
-    for (ColumnProfile column : table.columns().stream().sorted(Comparator.comparingLong(column -> -column.distinctCount())).toList()) {
+    for (ColumnProfile column :
+        table.columns().stream()
+            .sorted(Comparator.comparingLong(column -> -column.distinctCount()))
+            .toList()) {
       Optional<ValueSketch> sketch = index.sketch(table.name().column(column.name()));
       if (sketch.isPresent() && !sketch.get().values().isEmpty()) {
-        long keys = Math.max(FEWEST_KEYS, Math.min(MOST_KEYS, Math.round(column.distinctCount() * WHOLE_ROWS / resultRows)));
-        return Optional.of(new KeySample(column.name(), sketch.get().values().stream().limit(keys).map(ValueSketch.Value::text).toList()));
+        long keys =
+            Math.max(
+                FEWEST_KEYS,
+                Math.min(MOST_KEYS, Math.round(column.distinctCount() * WHOLE_ROWS / resultRows)));
+        return Optional.of(
+            new KeySample(
+                column.name(),
+                sketch.get().values().stream().limit(keys).map(ValueSketch.Value::text).toList()));
       }
     }
     return Optional.empty();
@@ -48,8 +58,14 @@ public record KeySample(String column, List<String> values) {
   /** Keeps the sampled rows of the builder's plan, in which {@code field} is the column. */
   public RelBuilder filter(RelBuilder builder, RexNode field) {
     ColumnType type = CalciteTypes.fromCalcite(field.getType());
-    return builder.filter(builder.or(values.stream()
-        .map(text -> builder.equals(field, Literals.of(builder.getRexBuilder(), Values.parse(text, type), type)))
-        .toList()));
+    return builder.filter(
+        builder.or(
+            values.stream()
+                .map(
+                    text ->
+                        builder.equals(
+                            field,
+                            Literals.of(builder.getRexBuilder(), Values.parse(text, type), type)))
+                .toList()));
   }
 }

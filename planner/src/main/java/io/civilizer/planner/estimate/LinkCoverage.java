@@ -1,16 +1,17 @@
 package io.civilizer.planner.estimate;
 
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.linkage.Edge;
 import com.google.common.collect.HashMultiset;
-import java.util.List;
 import com.google.common.collect.Multiset;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
+import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.profile.ValueSketch;
 import io.civilizer.core.quality.Verdict;
+import io.civilizer.planner.extension.Context;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** Turns a link's coverage of values into one of rows, and brings it up to date with repairs. */
 final class LinkCoverage {
   /** A share of fewer values than this says less than the link's own coverage does. */
@@ -22,7 +23,12 @@ final class LinkCoverage {
   static double ofRows(Edge link, Context context) {
     TableProfile from = context.index().profile(link.from().table(), "estimate a join");
     TableProfile to = context.index().profile(link.to().table(), "estimate a join");
-    double present = 1 - link.from().columns().stream().mapToDouble(column -> from.column(column).nullFraction()).max().orElse(0);
+    double present =
+        1
+            - link.from().columns().stream()
+                .mapToDouble(column -> from.column(column).nullFraction())
+                .max()
+                .orElse(0);
     List<Verdict> references = repairs(link.from(), from, context);
     List<Verdict> keys = repairs(link.to(), to, context);
     if (link.exactCoverage() == 1 && references.isEmpty() && keys.isEmpty()) {
@@ -39,38 +45,61 @@ final class LinkCoverage {
         held.remove(repair.oldValue());
         Optional.ofNullable(repair.newValue()).ifPresent(held::add);
       }
-      double rejoined = references.stream().mapToInt(repair -> Boolean.compare(held.contains(repair.newValue()), held.contains(repair.oldValue()))).sum();
-      return clamp(present * shareOfRows(referring.values(), value -> held.contains(value.text())) + rejoined / rows);
+      double rejoined =
+          references.stream()
+              .mapToInt(
+                  repair ->
+                      Boolean.compare(
+                          held.contains(repair.newValue()), held.contains(repair.oldValue())))
+              .sum();
+      return clamp(
+          present * shareOfRows(referring.values(), value -> held.contains(value.text()))
+              + rejoined / rows);
     } else if (referring != null && referred != null) {
-      List<ValueSketch.Value> compared = referring.values().stream().takeWhile(value -> referred.covers(value.hash())).toList();
+      List<ValueSketch.Value> compared =
+          referring.values().stream().takeWhile(value -> referred.covers(value.hash())).toList();
       if (compared.size() >= ENOUGH_VALUES) {
         share = shareOfRows(compared, value -> referred.contains(value.hash()));
       }
     }
     // Where the keys are not all known, a person's repair of one is taken to make it match.
-    return clamp(present * share + rejoined(references) / rows + rejoined(keys) / Math.max(1, to.rowCount()));
+    return clamp(
+        present * share
+            + rejoined(references) / rows
+            + rejoined(keys) / Math.max(1, to.rowCount()));
   }
 
-  private static double shareOfRows(List<ValueSketch.Value> values, Predicate<ValueSketch.Value> isHeld) {
+  private static double shareOfRows(
+      List<ValueSketch.Value> values, Predicate<ValueSketch.Value> isHeld) {
     return (double) values.stream().filter(isHeld).mapToLong(ValueSketch.Value::rows).sum()
         / Math.max(1, values.stream().mapToLong(ValueSketch.Value::rows).sum());
   }
 
   private static double rejoined(List<Verdict> repairs) {
-    return (double) repairs.stream().filter(repair -> repair.newValue() != null).map(repair -> repair.cell().row()).distinct().count();
+    return (double)
+        repairs.stream()
+            .filter(repair -> repair.newValue() != null)
+            .map(repair -> repair.cell().row())
+            .distinct()
+            .count();
   }
 
   /** The repairs that the index has not seen. */
   private static List<Verdict> repairs(Edge.End end, TableProfile table, Context context) {
     return context.decisions().repairs(end.table()).stream()
-        .filter(repair -> repair.isCorrection() && repair.status() == Verdict.Status.APPLIED
-            && end.columns().contains(repair.cell().column().column())
-            && repair.action().madeAt().toEpochMilli() > table.indexedAtMillis())
+        .filter(
+            repair ->
+                repair.isCorrection()
+                    && repair.status() == Verdict.Status.APPLIED
+                    && end.columns().contains(repair.cell().column().column())
+                    && repair.action().madeAt().toEpochMilli() > table.indexedAtMillis())
         .toList();
   }
 
   private static @Nullable ValueSketch sketch(Edge.End end, Context context) {
-    return end.columns().size() == 1 ? context.index().sketch(end.table().column(end.columns().get(0))).orElse(null) : null;
+    return end.columns().size() == 1
+        ? context.index().sketch(end.table().column(end.columns().get(0))).orElse(null)
+        : null;
   }
 
   private static double clamp(double share) {

@@ -1,27 +1,28 @@
 package io.civilizer.planner.estimate;
 
-import org.apache.calcite.rel.core.Aggregate;
-import java.util.ArrayList;
-import org.apache.calcite.rel.metadata.BuiltInMetadata;
-import org.apache.calcite.rel.core.Filter;
 import io.civilizer.core.engine.FragmentScan;
-import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.rel.core.Intersect;
-import org.apache.calcite.rel.rules.JoinCommuteRule;
-import org.apache.calcite.rel.core.JoinRelType;
+import io.civilizer.core.source.SourceScan;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.RepeatUnion;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rel.core.Sort;
-import io.civilizer.core.source.SourceScan;
-import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.metadata.BuiltInMetadata;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.rules.JoinCommuteRule;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Calcite's row count, from profiles and links. A leaf that it does not know is asked for its own
  * {@link RelNode#estimateRowCount}.
@@ -53,19 +54,29 @@ final class RowCounts implements BuiltInMetadata.RowCount.Handler {
     } else if (node instanceof FragmentScan scan) {
       return scan.fragment().estimatedRows();
     } else if (node instanceof Filter filter) {
-      return getRowCount(filter.getInput(), query) * new Selectivity(filter.getInputs(), statistics, query).of(filter.getCondition());
+      return getRowCount(filter.getInput(), query)
+          * new Selectivity(filter.getInputs(), statistics, query).of(filter.getCondition());
     } else if (node instanceof Join join) {
       return join(join, query);
     } else if (node instanceof Aggregate aggregate) {
-      return aggregate.getGroupSets().stream().mapToDouble(keys -> groups(aggregate.getInput(), keys, query)).sum();
+      return aggregate.getGroupSets().stream()
+          .mapToDouble(keys -> groups(aggregate.getInput(), keys, query))
+          .sum();
     } else if (node instanceof Sort sort) {
-      return Math.min(count(sort.fetch, Double.MAX_VALUE), Math.max(0, getRowCount(sort.getInput(), query) - count(sort.offset, 0)));
+      return Math.min(
+          count(sort.fetch, Double.MAX_VALUE),
+          Math.max(0, getRowCount(sort.getInput(), query) - count(sort.offset, 0)));
     } else if (node instanceof Union || node instanceof RepeatUnion) {
       return node.getInputs().stream().mapToDouble(input -> getRowCount(input, query)).sum();
     } else if (node instanceof Intersect) {
-      return node.getInputs().stream().mapToDouble(input -> getRowCount(input, query)).min().orElse(0);
+      return node.getInputs().stream()
+          .mapToDouble(input -> getRowCount(input, query))
+          .min()
+          .orElse(0);
     }
-    return node.getInputs().isEmpty() ? node.estimateRowCount(query) : getRowCount(node.getInput(0), query);
+    return node.getInputs().isEmpty()
+        ? node.estimateRowCount(query)
+        : getRowCount(node.getInput(0), query);
   }
 
   private double join(Join join, RelMetadataQuery query) {
@@ -82,8 +93,14 @@ final class RowCounts implements BuiltInMetadata.RowCount.Handler {
       rows += left * (1 - selectivity.ofSemiJoin(join.getCondition()));
     }
     if (type.generatesNullsOnLeft()) {
-      RexNode swapped = JoinCommuteRule.swapJoinCond(join.getCondition(), join, join.getCluster().getRexBuilder());
-      rows += right * (1 - new Selectivity(List.of(join.getRight(), join.getLeft()), statistics, query).ofSemiJoin(swapped));
+      RexNode swapped =
+          JoinCommuteRule.swapJoinCond(
+              join.getCondition(), join, join.getCluster().getRexBuilder());
+      rows +=
+          right
+              * (1
+                  - new Selectivity(List.of(join.getRight(), join.getLeft()), statistics, query)
+                      .ofSemiJoin(swapped));
     }
     return rows;
   }
@@ -96,7 +113,8 @@ final class RowCounts implements BuiltInMetadata.RowCount.Handler {
     double groups = 1;
     for (int key : keys) {
       Optional<SourceColumn> column = SourceColumn.of(input, key);
-      column.ifPresent(known -> byScan.computeIfAbsent(known.scan(), unused -> new ArrayList<>()).add(known));
+      column.ifPresent(
+          known -> byScan.computeIfAbsent(known.scan(), unused -> new ArrayList<>()).add(known));
       groups *= column.isPresent() ? 1 : Math.sqrt(guess);
     }
     for (List<SourceColumn> columns : byScan.values()) {

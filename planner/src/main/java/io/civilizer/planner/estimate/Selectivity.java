@@ -1,26 +1,27 @@
 package io.civilizer.planner.estimate;
 
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexFieldAccess;
+import com.google.common.collect.Range;
+import io.civilizer.core.source.SourceScan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
-import io.civilizer.core.source.SourceScan;
 import org.apache.calcite.sql.SqlKind;
-import com.google.common.collect.Range;
+
 /** The share of the rows of some inputs, side by side, for which a condition holds. */
 final class Selectivity {
   /** Selinger's guess for an equality of which nothing is known. */
@@ -56,7 +57,9 @@ final class Selectivity {
     return Math.max(0, Math.min(1, share));
   }
 
-  /** The share of the first input's rows for which the second has a row that meets the condition. */
+  /**
+   * The share of the first input's rows for which the second has a row that meets the condition.
+   */
   double ofSemiJoin(RexNode condition) {
     double partners = of(condition) * query.getRowCount(inputs.get(1));
     return takeKeys(new ArrayList<>(RelOptUtil.conjunctions(condition))).stream()
@@ -65,24 +68,39 @@ final class Selectivity {
         .orElse(Math.min(1, partners));
   }
 
-  /** Removes the equalities between the columns of two scans, and returns the keys that they make. */
+  /**
+   * Removes the equalities between the columns of two scans, and returns the keys that they make.
+   */
   private List<KeyMatch> takeKeys(List<RexNode> parts) {
     Map<List<SourceScan>, Set<List<SourceColumn>>> keys = new LinkedHashMap<>();
-    parts.removeIf(part -> {
-      if (!part.isA(SqlKind.EQUALS) && !part.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
-        return false;
-      }
-      List<SourceColumn> pair = ((RexCall) part).getOperands().stream()
-          .flatMap(operand -> SourceColumn.reference(operand).stream()).sorted()
-          .flatMap(position -> SourceColumn.of(inputs, position).stream()).toList();
-      // A planner makes one node of the two scans of a self-join, so only a filter tells by the scan.
-      if (pair.size() < 2 || (inputs.size() == 1 && pair.get(0).scan().equals(pair.get(1).scan()) && !pair.get(0).equals(pair.get(1)))) {
-        return false;
-      }
-      keys.computeIfAbsent(List.of(pair.get(0).scan(), pair.get(1).scan()), unused -> new LinkedHashSet<>()).add(pair);
-      return true;
-    });
-    return keys.values().stream().map(pairs -> KeyMatch.of(side(pairs, 0), side(pairs, 1), statistics)).toList();
+    parts.removeIf(
+        part -> {
+          if (!part.isA(SqlKind.EQUALS) && !part.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+            return false;
+          }
+          List<SourceColumn> pair =
+              ((RexCall) part)
+                  .getOperands().stream()
+                      .flatMap(operand -> SourceColumn.reference(operand).stream())
+                      .sorted()
+                      .flatMap(position -> SourceColumn.of(inputs, position).stream())
+                      .toList();
+          // A planner makes one node of the two scans of a self-join, so only a filter tells by the
+          // scan.
+          if (pair.size() < 2
+              || (inputs.size() == 1
+                  && pair.get(0).scan().equals(pair.get(1).scan())
+                  && !pair.get(0).equals(pair.get(1)))) {
+            return false;
+          }
+          keys.computeIfAbsent(
+                  List.of(pair.get(0).scan(), pair.get(1).scan()), unused -> new LinkedHashSet<>())
+              .add(pair);
+          return true;
+        });
+    return keys.values().stream()
+        .map(pairs -> KeyMatch.of(side(pairs, 0), side(pairs, 1), statistics))
+        .toList();
   }
 
   private ColumnSet side(Set<List<SourceColumn>> pairs, int side) {
@@ -97,16 +115,21 @@ final class Selectivity {
     int side = columnSide(call);
     Optional<SourceColumn> column = column(call.getOperands().get(side));
     double bound = Constants.position(call.getOperands().get(1 - side));
-    if (Double.isNaN(bound) || column.flatMap(this::distribution).filter(Distribution::isOrdered).isEmpty()) {
+    if (Double.isNaN(bound)
+        || column.flatMap(this::distribution).filter(Distribution::isOrdered).isEmpty()) {
       return false;
     }
-    Range<Double> range = switch (side == 0 ? call.getKind() : call.getKind().reverse()) {
-      case LESS_THAN -> Range.lessThan(bound);
-      case LESS_THAN_OR_EQUAL -> Range.atMost(bound);
-      case GREATER_THAN -> Range.greaterThan(bound);
-      default -> Range.atLeast(bound);
-    };
-    ranges.merge(column.orElseThrow(), range, (a, b) -> a.isConnected(b) ? a.intersection(b) : Range.closedOpen(bound, bound));
+    Range<Double> range =
+        switch (side == 0 ? call.getKind() : call.getKind().reverse()) {
+          case LESS_THAN -> Range.lessThan(bound);
+          case LESS_THAN_OR_EQUAL -> Range.atMost(bound);
+          case GREATER_THAN -> Range.greaterThan(bound);
+          default -> Range.atLeast(bound);
+        };
+    ranges.merge(
+        column.orElseThrow(),
+        range,
+        (a, b) -> a.isConnected(b) ? a.intersection(b) : Range.closedOpen(bound, bound));
     return true;
   }
 
@@ -115,21 +138,30 @@ final class Selectivity {
       return subQuery(subQuery);
     }
     if (!(condition instanceof RexCall call) || call.getOperands().isEmpty()) {
-      return condition instanceof RexLiteral ? 0 : distribution(condition).map(values -> values.equalTo("true")).orElse(OTHER);
+      return condition instanceof RexLiteral
+          ? 0
+          : distribution(condition).map(values -> values.equalTo("true")).orElse(OTHER);
     }
     RexNode first = call.getOperands().get(0);
     return switch (call.getKind()) {
       case OR -> any(RelOptUtil.disjunctions(call));
       case NOT, IS_NOT_TRUE, IS_FALSE -> 1 - of(first);
       case IS_TRUE, IS_NOT_FALSE, CAST -> of(first);
-      case SEARCH -> of(RexUtil.expandSearch(inputs.get(0).getCluster().getRexBuilder(), null, call));
+      case SEARCH ->
+          of(RexUtil.expandSearch(inputs.get(0).getCluster().getRexBuilder(), null, call));
       case IS_NULL -> 1 - present(first);
       case IS_NOT_NULL -> present(first);
       case EQUALS, IS_NOT_DISTINCT_FROM -> equal(call);
-      case NOT_EQUALS, IS_DISTINCT_FROM -> Math.max(0, present(call.getOperands().get(columnSide(call))) - equal(call));
-      case LIKE -> Constants.text(call.getOperands().get(1))
-          .map(pattern -> distribution(first).map(values -> values.like(pattern)).orElse(Distribution.guessLike(pattern)))
-          .orElse(EQUAL);
+      case NOT_EQUALS, IS_DISTINCT_FROM ->
+          Math.max(0, present(call.getOperands().get(columnSide(call))) - equal(call));
+      case LIKE ->
+          Constants.text(call.getOperands().get(1))
+              .map(
+                  pattern ->
+                      distribution(first)
+                          .map(values -> values.like(pattern))
+                          .orElse(Distribution.guessLike(pattern)))
+              .orElse(EQUAL);
       default -> OTHER;
     };
   }
@@ -143,29 +175,45 @@ final class Selectivity {
           of(alternative),
           Double::sum);
     }
-    return 1 - shares.values().stream().mapToDouble(share -> 1 - Math.min(1, share)).reduce(1, (a, b) -> a * b);
+    return 1
+        - shares.values().stream()
+            .mapToDouble(share -> 1 - Math.min(1, share))
+            .reduce(1, (a, b) -> a * b);
   }
 
   private double equal(RexCall call) {
-    if (inputs.size() == 2 && call.getOperands().stream().noneMatch(operand -> RelOptUtil.InputFinder.bits(operand).isEmpty())) {
+    if (inputs.size() == 2
+        && call.getOperands().stream()
+            .noneMatch(operand -> RelOptUtil.InputFinder.bits(operand).isEmpty())) {
       // A computed key: the smaller side is taken to be the one that is referred to.
       return 1 / Math.min(query.getRowCount(inputs.get(0)), query.getRowCount(inputs.get(1)));
     }
     int side = columnSide(call);
     Optional<SourceColumn> column = column(call.getOperands().get(side));
     Optional<String> constant = Constants.text(call.getOperands().get(1 - side));
-    return column.flatMap(this::distribution)
+    return column
+        .flatMap(this::distribution)
         .map(values -> constant.map(values::equalTo).orElseGet(values::equalToUnknown))
-        .orElseGet(() -> column.map(key -> 1 / new ColumnSet(List.of(key), statistics).distinct().orElse(1 / EQUAL)).orElse(EQUAL));
+        .orElseGet(
+            () ->
+                column
+                    .map(
+                        key ->
+                            1
+                                / new ColumnSet(List.of(key), statistics)
+                                    .distinct()
+                                    .orElse(1 / EQUAL))
+                    .orElse(EQUAL));
   }
 
   private double subQuery(RexSubQuery subQuery) {
     double rows = new RowCounts(statistics).getRowCount(subQuery.rel, query);
     if (subQuery.isA(SqlKind.EXISTS)) {
-            // A correlated subquery's rows are those for one outer row, and are spread as by Poisson.
+      // A correlated subquery's rows are those for one outer row, and are spread as by Poisson.
       return 1 - Math.exp(-rows * correlatedShare(subQuery.rel));
     }
-    Optional<SourceColumn> left = subQuery.isA(SqlKind.IN) ? column(subQuery.getOperands().get(0)) : Optional.empty();
+    Optional<SourceColumn> left =
+        subQuery.isA(SqlKind.IN) ? column(subQuery.getOperands().get(0)) : Optional.empty();
     if (left.isEmpty()) {
       return OTHER;
     }
@@ -185,12 +233,21 @@ final class Selectivity {
     double share = 1;
     if (node instanceof Filter filter) {
       for (RexNode part : RelOptUtil.conjunctions(filter.getCondition())) {
-        if (part instanceof RexCall call && call.isA(SqlKind.EQUALS)
-            && RexUtil.removeCast(call.getOperands().get(1 - columnSide(call))) instanceof RexFieldAccess outer) {
-          Optional<Distribution> asked = SourceColumn.of(inputs, outer.getField().getIndex()).flatMap(this::distribution);
-          Optional<Distribution> held = new Selectivity(filter.getInputs(), statistics, query).distribution(call.getOperands().get(columnSide(call)));
+        if (part instanceof RexCall call
+            && call.isA(SqlKind.EQUALS)
+            && RexUtil.removeCast(call.getOperands().get(1 - columnSide(call)))
+                instanceof RexFieldAccess outer) {
+          Optional<Distribution> asked =
+              SourceColumn.of(inputs, outer.getField().getIndex()).flatMap(this::distribution);
+          Optional<Distribution> held =
+              new Selectivity(filter.getInputs(), statistics, query)
+                  .distribution(call.getOperands().get(columnSide(call)));
           if (asked.isPresent() && held.isPresent()) {
-            share = Math.min(share, (double) held.get().column().distinctCount() / Math.max(1, asked.get().column().distinctCount()));
+            share =
+                Math.min(
+                    share,
+                    (double) held.get().column().distinctCount()
+                        / Math.max(1, asked.get().column().distinctCount()));
           }
         }
       }
@@ -215,6 +272,8 @@ final class Selectivity {
   }
 
   private Optional<Distribution> distribution(SourceColumn column) {
-    return column.profile(statistics).map(profile -> new Distribution(profile, ColumnSet.rows(column.scan(), statistics)));
+    return column
+        .profile(statistics)
+        .map(profile -> new Distribution(profile, ColumnSet.rows(column.scan(), statistics)));
   }
 }

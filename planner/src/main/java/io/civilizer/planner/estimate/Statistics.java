@@ -1,20 +1,24 @@
 package io.civilizer.planner.estimate;
 
 import io.civilizer.core.error.CivilizerException;
-import java.util.concurrent.ConcurrentHashMap;
-import io.civilizer.planner.extension.Context;
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.planner.extension.Context;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.TableProfile;
-/** What the index knows of tables and links, for one statement. Without an index it knows nothing. */
+
+/**
+ * What the index knows of tables and links, for one statement. Without an index it knows nothing.
+ */
 public final class Statistics {
-  private static final Set<Edge.Relation> LINKS = Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION);
+  private static final Set<Edge.Relation> LINKS =
+      Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION);
 
   private final Context context;
   private final Map<TableName, Optional<TableProfile>> profiles = new ConcurrentHashMap<>();
@@ -27,18 +31,23 @@ public final class Statistics {
 
   /** Empty if the table is not indexed, or the index is damaged. */
   public Optional<TableProfile> profile(TableName table) {
-    return profiles.computeIfAbsent(table, name -> read(() -> context.index().find(name), Optional.empty()));
+    return profiles.computeIfAbsent(
+        table, name -> read(() -> context.index().find(name), Optional.empty()));
   }
 
-  /** The share of the referring table's rows that find a row over the link, after stored repairs. */
+  /**
+   * The share of the referring table's rows that find a row over the link, after stored repairs.
+   */
   public double matched(Edge link) {
-    return matched.computeIfAbsent(link, unused -> read(() -> LinkCoverage.ofRows(link, context), link.exactCoverage()));
+    return matched.computeIfAbsent(
+        link, unused -> read(() -> LinkCoverage.ofRows(link, context), link.exactCoverage()));
   }
 
   /** The link that pairs just these columns, in any order. */
   Optional<Edge> link(Edge.End from, Edge.End to) {
     return links
-        .computeIfAbsent(from.table(), table -> read(() -> context.links().at(table, LINKS), List.of()))
+        .computeIfAbsent(
+            from.table(), table -> read(() -> context.links().at(table, LINKS), List.of()))
         .stream()
         .filter(edge -> edge.pairs(from, to))
         .findFirst();

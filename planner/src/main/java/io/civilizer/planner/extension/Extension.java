@@ -20,6 +20,9 @@ public interface Extension {
   /** Rules that run together with those that move filters. */
   List<RelOptRule> rules();
 
+  /** Moves its operators to their cheapest positions, once the filters have moved. */
+  RelNode place(RelNode plan);
+
   List<Examiner> examiners(Context context);
 
   /** What it knows of errors. One extension of a session must know. */

@@ -1,6 +1,5 @@
 package io.civilizer.planner.extension;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
@@ -12,6 +11,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.store.IndexStore;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Resolves the tables and columns that a function's text arguments name, as short as is

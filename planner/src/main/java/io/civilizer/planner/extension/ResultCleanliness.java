@@ -1,14 +1,19 @@
 package io.civilizer.planner.extension;
 
+import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.Metadata;
 import org.apache.calcite.rel.metadata.MetadataDef;
 import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.linq4j.tree.Types;
-import org.apache.calcite.rel.RelNode;
+
 /** Calcite metadata: the mean probability that a cell of a plan's result is right. */
 public interface ResultCleanliness extends Metadata {
-  MetadataDef<ResultCleanliness> DEF = MetadataDef.of(ResultCleanliness.class, Handler.class, Types.lookupMethod(ResultCleanliness.class, "getCleanliness"));
+  MetadataDef<ResultCleanliness> DEF =
+      MetadataDef.of(
+          ResultCleanliness.class,
+          Handler.class,
+          Types.lookupMethod(ResultCleanliness.class, "getCleanliness"));
 
   double getCleanliness();
 

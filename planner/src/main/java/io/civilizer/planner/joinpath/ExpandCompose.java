@@ -1,13 +1,17 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.planner.extension.Context;
+import io.civilizer.core.text.Text;
 import io.civilizer.planner.estimate.Estimates;
-import org.apache.calcite.rel.RelNode;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.RuleConfig;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
-import io.civilizer.planner.extension.RuleConfig;
-import io.civilizer.core.text.Text;
-/** Replaces {@code compose} by the joins of its best path, by meaning and then by size and cleanliness. */
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * Replaces {@code compose} by the joins of its best path, by meaning and then by size and
+ * cleanliness.
+ */
 public final class ExpandCompose extends RelRule<RuleConfig> {
   private final Context context;
 
@@ -23,8 +27,14 @@ public final class ExpandCompose extends RelRule<RuleConfig> {
     Route route = compose.pathId.map(ranking::withId).orElseGet(ranking::best);
     ranking.warnings(route, compose.pathId.isEmpty()).forEach(context::warn);
     RelNode plan = PathPlan.of(route, context);
-    context.note("Join path " + route.tree().id() + ": " + route.tableNames() + " (about "
-        + Text.count(Math.round(Estimates.of(plan).getRowCount(plan)), "row") + ")");
+    context.note(
+        "Join path "
+            + route.tree().id()
+            + ": "
+            + route.tableNames()
+            + " (about "
+            + Text.count(Math.round(Estimates.of(plan).getRowCount(plan)), "row")
+            + ")");
     call.transformTo(plan);
   }
 }

@@ -35,19 +35,20 @@ public final class JoinFunctions {
 
   private static List<Object[]> joinPaths(Arguments arguments, Context context) {
     return new PathRanking(JoinRequest.of(arguments, context), context)
-        .first(arguments.top())
-        .stream()
-        .map(path -> Columns.row(
-            path.route().tree().id(),
-            (long) path.meaning(),
-            path.route().tableNames(),
-            Math.round(path.rows()),
-            Math.round(path.rowsLost()),
-            Columns.rounded(path.cleanliness()),
-            Columns.rounded(path.score()),
-            path.warnings().isEmpty() ? null : String.join(" ", path.warnings()),
-            PathSql.of(path.route().request(), path.route().tree(), context)))
-        .toList();
+        .first(arguments.top()).stream()
+            .map(
+                path ->
+                    Columns.row(
+                        path.route().tree().id(),
+                        (long) path.meaning(),
+                        path.route().tableNames(),
+                        Math.round(path.rows()),
+                        Math.round(path.rowsLost()),
+                        Columns.rounded(path.cleanliness()),
+                        Columns.rounded(path.score()),
+                        path.warnings().isEmpty() ? null : String.join(" ", path.warnings()),
+                        PathSql.of(path.route().request(), path.route().tree(), context)))
+            .toList();
   }
 
   /** Only fixes the columns; {@link ExpandCompose} chooses the joins. */
@@ -65,7 +66,9 @@ public final class JoinFunctions {
     @Override
     public List<Column> columns(Arguments arguments, Context context) {
       return Attribute.listed(arguments, context).stream()
-          .map(attribute -> new Column(attribute.label(), Attribute.type(attribute.column(), context)))
+          .map(
+              attribute ->
+                  new Column(attribute.label(), Attribute.type(attribute.column(), context)))
           .toList();
     }
 

@@ -30,12 +30,11 @@ record JoinRequest(
     Set<ColumnName> viaColumns,
     Optional<TableName> keep,
     double sizeWeight) {
-  
+
   static final Parameter VIA = Parameter.optional("via", ColumnType.TEXT);
   static final Parameter KEEP = Parameter.optional("keep", ColumnType.TEXT);
   static final Parameter SIZE_WEIGHT = Parameter.optional("size_weight", ColumnType.DOUBLE);
 
-  
   /** Each choice of copies is a search of its own, and they multiply with each attribute. */
   private static final int MOST_VARIANTS = 16;
 
@@ -63,25 +62,36 @@ record JoinRequest(
         arguments.share(SIZE_WEIGHT, 0.5));
   }
 
-  /** The request once for each choice among copies. A copy that it names anyway is the one chosen. */
+  /**
+   * The request once for each choice among copies. A copy that it names anyway is the one chosen.
+   */
   List<JoinRequest> variants() {
     Set<TableName> named = new HashSet<>(viaTables);
     keep.ifPresent(named::add);
     viaColumns.forEach(column -> named.add(column.table()));
-    attributes.stream().filter(attribute -> attribute.versions().size() == 1).forEach(attribute -> named.add(attribute.column().table()));
+    attributes.stream()
+        .filter(attribute -> attribute.versions().size() == 1)
+        .forEach(attribute -> named.add(attribute.column().table()));
     JoinRequest settled = from(named);
     return settled.attributes.stream()
         .filter(attribute -> attribute.versions().size() > 1)
         .findFirst()
-        .map(open -> open.versions().stream()
-            .flatMap(column -> settled.from(Set.of(column.table())).variants().stream())
-            .limit(MOST_VARIANTS)
-            .toList())
+        .map(
+            open ->
+                open.versions().stream()
+                    .flatMap(column -> settled.from(Set.of(column.table())).variants().stream())
+                    .limit(MOST_VARIANTS)
+                    .toList())
         .orElse(List.of(settled));
   }
 
   private JoinRequest from(Set<TableName> tables) {
-    return new JoinRequest(attributes.stream().map(attribute -> attribute.from(tables)).toList(), viaTables, viaColumns, keep, sizeWeight);
+    return new JoinRequest(
+        attributes.stream().map(attribute -> attribute.from(tables)).toList(),
+        viaTables,
+        viaColumns,
+        keep,
+        sizeWeight);
   }
 
   /** The items of {@code via}, as a person would write them. */

@@ -1,6 +1,5 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,11 @@ record JoinTree(TableName root, Set<Edge> links) {
   }
 
   JoinTree replacing(Edge link, Edge other) {
-    return new JoinTree(root, links.stream().map(known -> known.equals(link) ? other : known).collect(Collectors.toUnmodifiableSet()));
+    return new JoinTree(
+        root,
+        links.stream()
+            .map(known -> known.equals(link) ? other : known)
+            .collect(Collectors.toUnmodifiableSet()));
   }
 
   /** The links at a table, but for the one over which it was reached. */

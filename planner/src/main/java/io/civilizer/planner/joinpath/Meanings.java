@@ -1,20 +1,22 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.LinkedHashSet;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.civilizer.core.name.ColumnName;
-import java.util.Comparator;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
 import io.civilizer.core.linkage.Edge;
-import java.util.HashMap;
 import io.civilizer.core.linkage.LinkageGraph;
+import io.civilizer.core.name.ColumnName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
+
 /** Groups the routes that answer the same question, and puts the most plausible group first. */
 final class Meanings {
   /** Each comparison runs a query, so only the first few rivals are compared by their rows. */
@@ -40,7 +42,8 @@ final class Meanings {
   record Group(List<Route> routes, Plausibility plausibility) {
     /** Whether the two are about as plausible. */
     boolean rivals(Group other) {
-      return plausibility.fanTraps() == other.plausibility.fanTraps() && plausibility.joins() == other.plausibility.joins();
+      return plausibility.fanTraps() == other.plausibility.fanTraps()
+          && plausibility.joins() == other.plausibility.joins();
     }
   }
 
@@ -51,19 +54,29 @@ final class Meanings {
   }
 
   List<Group> group(List<Route> routes) {
-    List<Group> single = routes.stream()
-        .sorted(Comparator.comparing(route -> route.tree().id()))
-        .map(route -> new Group(List.of(route), plausibility(route)))
-        .sorted(Comparator.comparing(Group::plausibility, Plausibility.ORDER))
-        .toList();
-    findSynonyms(single.stream().filter(single.get(0)::rivals).flatMap(group -> group.routes().get(0).tree().links().stream()).distinct()
-        .sorted(Comparator.comparing(link -> link.from() + " " + link.to())).toList());
+    List<Group> single =
+        routes.stream()
+            .sorted(Comparator.comparing(route -> route.tree().id()))
+            .map(route -> new Group(List.of(route), plausibility(route)))
+            .sorted(Comparator.comparing(Group::plausibility, Plausibility.ORDER))
+            .toList();
+    findSynonyms(
+        single.stream()
+            .filter(single.get(0)::rivals)
+            .flatMap(group -> group.routes().get(0).tree().links().stream())
+            .distinct()
+            .sorted(Comparator.comparing(link -> link.from() + " " + link.to()))
+            .toList());
     Map<Set<List<List<ColumnName>>>, Group> byLinks = new LinkedHashMap<>();
     for (Group group : single) {
-      byLinks.merge(group.routes().get(0).tree().links().stream().map(this::meaning).collect(toSet()), group, Meanings::merged);
+      byLinks.merge(
+          group.routes().get(0).tree().links().stream().map(this::meaning).collect(toSet()),
+          group,
+          Meanings::merged);
     }
     List<Group> groups = new ArrayList<>(byLinks.values());
-    for (Group rival : groups.stream().skip(1).filter(groups.get(0)::rivals).limit(COMPARED_RIVALS).toList()) {
+    for (Group rival :
+        groups.stream().skip(1).filter(groups.get(0)::rivals).limit(COMPARED_RIVALS).toList()) {
       Route first = groups.get(0).routes().get(0);
       Route other = rival.routes().get(0);
       if (first.request().equals(other.request()) && samples.pairAlike(first, other)) {
@@ -76,15 +89,17 @@ final class Meanings {
   }
 
   /**
-   * Adds the routes over a column that was copied along with a foreign key, such as an e-mail beside
-   * an id. It is no key of its own, but may be filled where the key is not.
+   * Adds the routes over a column that was copied along with a foreign key, such as an e-mail
+   * beside an id. It is no key of its own, but may be filled where the key is not.
    */
   private Group withDetours(Group group) {
     Set<Route> routes = new LinkedHashSet<>(group.routes());
     for (Route route : group.routes()) {
       for (JoinTree.Step step : route.tree().walk(route.tree().root(), null)) {
         graph.parallels(step.link()).stream()
-            .filter(other -> !graph.isKey(other) && graph.isKey(step.link()) && estimator.isStrong(other))
+            .filter(
+                other ->
+                    !graph.isKey(other) && graph.isKey(step.link()) && estimator.isStrong(other))
             .limit(COMPARED_RIVALS)
             .filter(other -> samples.leadAlike(step.link(), other))
             .map(other -> new Route(route.request(), route.tree().replacing(step.link(), other)))
@@ -97,8 +112,14 @@ final class Meanings {
 
   /** Links that run the same way between the same tables, as by id and by e-mail. */
   private void findSynonyms(List<Edge> links) {
-    for (List<Edge> parallel : links.stream()
-        .collect(groupingBy(link -> List.of(link.from().table(), link.to().table()), LinkedHashMap::new, Collectors.toList())).values()) {
+    for (List<Edge> parallel :
+        links.stream()
+            .collect(
+                groupingBy(
+                    link -> List.of(link.from().table(), link.to().table()),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
+            .values()) {
       for (int index = 1; index < Math.min(parallel.size(), 1 + COMPARED_RIVALS); index++) {
         Edge link = parallel.get(index);
         parallel.subList(0, index).stream()
@@ -122,6 +143,8 @@ final class Meanings {
   }
 
   private static Group merged(Group first, Group second) {
-    return new Group(Stream.concat(first.routes().stream(), second.routes().stream()).toList(), first.plausibility());
+    return new Group(
+        Stream.concat(first.routes().stream(), second.routes().stream()).toList(),
+        first.plausibility());
   }
 }

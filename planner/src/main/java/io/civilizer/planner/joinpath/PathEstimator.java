@@ -1,31 +1,33 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.setting.Setting;
-import java.util.ArrayList;
-import io.civilizer.core.quality.Cleanliness;
-import java.util.Collections;
-import io.civilizer.core.type.Column;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.planner.extension.Context;
+import static java.util.stream.Collectors.toSet;
+
 import io.civilizer.core.linkage.Edge;
-import io.civilizer.planner.estimate.Estimates;
-import java.util.HashMap;
 import io.civilizer.core.linkage.LinkageGraph;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.quality.Cleanliness;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
+import io.civilizer.planner.estimate.Estimates;
+import io.civilizer.planner.estimate.Statistics;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import java.util.Set;
-import io.civilizer.core.source.SourceScan;
-import io.civilizer.planner.estimate.Statistics;
 import java.util.stream.Stream;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.TableProfile;
-import io.civilizer.core.source.TableSchema;
-import static java.util.stream.Collectors.toSet;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
 /** What the index tells of a route, without asking any source. */
 final class PathEstimator {
   private final Context context;
@@ -40,30 +42,39 @@ final class PathEstimator {
   }
 
   double rows(Route route) {
-    return rows.computeIfAbsent(route, unused -> {
-      RelNode plan = new PathPlan(route.tree(), route.request().keep().isPresent(), this::indexedScan, context).builder.build();
-      return Estimates.of(plan).getRowCount(plan);
-    });
+    return rows.computeIfAbsent(
+        route,
+        unused -> {
+          RelNode plan =
+              new PathPlan(
+                      route.tree(), route.request().keep().isPresent(), this::indexedScan, context)
+                  .builder.build();
+          return Estimates.of(plan).getRowCount(plan);
+        });
   }
 
   /** The rows, without those that only a duplicated key adds. */
   double size(Route route) {
     double size = rows(route);
     for (TableName table : route.tree().tables()) {
-      size /= route.tree().links().stream()
-          .map(Edge::to)
-          .filter(key -> key.table().equals(table))
-          .mapToDouble(this::duplication)
-          .max()
-          .orElseGet(() -> duplicationAsCopy(table));
+      size /=
+          route.tree().links().stream()
+              .map(Edge::to)
+              .filter(key -> key.table().equals(table))
+              .mapToDouble(this::duplication)
+              .max()
+              .orElseGet(() -> duplicationAsCopy(table));
     }
     return size;
   }
 
-  /** Whether its values alone make it a way to join. A link into a partial copy is kept with fewer. */
+  /**
+   * Whether its values alone make it a way to join. A link into a partial copy is kept with fewer.
+   */
   boolean isStrong(Edge inclusion) {
     double present = present(inclusion.from());
-    return Math.max(inclusion.coverage(), present == 0 ? 0 : statistics.matched(inclusion) / present)
+    return Math.max(
+            inclusion.coverage(), present == 0 ? 0 : statistics.matched(inclusion) / present)
         >= context.configuration().settings().share(Setting.INCLUSION_THRESHOLD);
   }
 
@@ -85,12 +96,18 @@ final class PathEstimator {
 
   /** The mean share of the asked tables' rows that appear in the result. */
   double shareKept(Route route) {
-    return route.request().askedTables().stream().mapToDouble(table -> survivalBeyond(route.tree(), table, null)).average().orElse(1);
+    return route.request().askedTables().stream()
+        .mapToDouble(table -> survivalBeyond(route.tree(), table, null))
+        .average()
+        .orElse(1);
   }
 
   /** How often a row of the table appears in the result, if it does at all. */
   double repetition(Route route, TableName table) {
-    double kept = route.request().keep().equals(Optional.of(table)) ? 1 : survivalBeyond(route.tree(), table, null);
+    double kept =
+        route.request().keep().equals(Optional.of(table))
+            ? 1
+            : survivalBeyond(route.tree(), table, null);
     return rows(route) / Math.max(1, rowCount(table) * kept);
   }
 
@@ -98,7 +115,10 @@ final class PathEstimator {
   List<TableName> fanTraps(JoinTree tree) {
     List<TableName> traps = new ArrayList<>();
     for (TableName table : tree.tables()) {
-      long children = tree.links().stream().filter(link -> link.to().table().equals(table) && multiplies(tree, link)).count();
+      long children =
+          tree.links().stream()
+              .filter(link -> link.to().table().equals(table) && multiplies(tree, link))
+              .count();
       traps.addAll(Collections.nCopies((int) Math.max(0, children - 1), table));
     }
     return traps;
@@ -109,13 +129,18 @@ final class PathEstimator {
     Cleanliness known = context.cleanliness();
     List<ColumnName> joined = route.joinColumns();
     return joined.stream().mapToDouble(known::of).reduce(1, (a, b) -> a * b)
-        * route.columns().stream().mapToDouble(column -> joined.contains(column) ? 1 : known.of(column)).average().orElse(1);
+        * route.columns().stream()
+            .mapToDouble(column -> joined.contains(column) ? 1 : known.of(column))
+            .average()
+            .orElse(1);
   }
 
   /** The rows to each value of a key; 1 if it is unique. */
   double duplication(Edge.End key) {
-    
-    return isUnique(key) ? 1 : Math.max(1, rowCount(key.table()) * present(key) / Math.max(1, distinct(key)));
+
+    return isUnique(key)
+        ? 1
+        : Math.max(1, rowCount(key.table()) * present(key) / Math.max(1, distinct(key)));
   }
 
   TableProfile profile(TableName table) {
@@ -124,9 +149,15 @@ final class PathEstimator {
 
   /** The duplication of the columns that are the primary key in a copy of the table. */
   private double duplicationAsCopy(TableName table) {
-    Set<List<ColumnName>> keys = graph.versions(table).stream()
-        .flatMap(copy -> profile(copy).primaryKey().map(key -> graph.representative(new Edge.End(copy, key.columns()))).stream())
-        .collect(toSet());
+    Set<List<ColumnName>> keys =
+        graph.versions(table).stream()
+            .flatMap(
+                copy ->
+                    profile(copy)
+                        .primaryKey()
+                        .map(key -> graph.representative(new Edge.End(copy, key.columns())))
+                        .stream())
+            .collect(toSet());
     return profile(table).columns().stream()
         .map(column -> Edge.End.of(table.column(column.name())))
         .filter(column -> keys.contains(graph.representative(column)))
@@ -137,14 +168,22 @@ final class PathEstimator {
 
   /** A scan for estimates alone, so that a source is not asked about a path that is not taken. */
   private RelNode indexedScan(TableName table) {
-    List<Column> columns = profile(table).columns().stream().map(column -> new Column(column.name(), column.type())).toList();
-    return new SourceScan(context.cluster(), new TableSchema(table, columns, List.of(), List.of(), List.of(), rowCount(table), Optional.empty()));
+    List<Column> columns =
+        profile(table).columns().stream()
+            .map(column -> new Column(column.name(), column.type()))
+            .toList();
+    return new SourceScan(
+        context.cluster(),
+        new TableSchema(
+            table, columns, List.of(), List.of(), List.of(), rowCount(table), Optional.empty()));
   }
 
   /** Whether a row at the link's target can meet several beyond it. */
   private boolean multiplies(JoinTree tree, Edge link) {
     return !isUnique(link.from())
-        || tree.onward(link.from().table(), link).stream().anyMatch(next -> next.to().table().equals(link.from().table()) && multiplies(tree, next));
+        || tree.onward(link.from().table(), link).stream()
+            .anyMatch(
+                next -> next.to().table().equals(link.from().table()) && multiplies(tree, next));
   }
 
   /** The chance that a row of the table finds a partner over the link and all beyond it. */
@@ -153,13 +192,17 @@ final class PathEstimator {
     if (link.from().table().equals(table)) {
       return statistics.matched(link) * beyond;
     }
-    double referenced = Math.max(1, Math.min(rowCount(table), link.exactCoverage() * distinct(link.from())));
-    double fanOut = Math.max(1, rowCount(link.from().table()) * statistics.matched(link) / referenced);
+    double referenced =
+        Math.max(1, Math.min(rowCount(table), link.exactCoverage() * distinct(link.from())));
+    double fanOut =
+        Math.max(1, rowCount(link.from().table()) * statistics.matched(link) / referenced);
     return referenced / Math.max(1, rowCount(table)) * (1 - Math.pow(1 - beyond, fanOut));
   }
 
   private double survivalBeyond(JoinTree tree, TableName table, @Nullable Edge arrival) {
-    return tree.onward(table, arrival).stream().mapToDouble(link -> survival(tree, table, link)).reduce(1, (a, b) -> a * b);
+    return tree.onward(table, arrival).stream()
+        .mapToDouble(link -> survival(tree, table, link))
+        .reduce(1, (a, b) -> a * b);
   }
 
   /** The share of the table's rows whose references all find their row. */
@@ -183,7 +226,11 @@ final class PathEstimator {
   }
 
   private double distinct(Edge.End end) {
-    return Math.min(rowCount(end.table()), columns(end).mapToDouble(column -> (double) column.distinctCount()).reduce(1, (a, b) -> a * b));
+    return Math.min(
+        rowCount(end.table()),
+        columns(end)
+            .mapToDouble(column -> (double) column.distinctCount())
+            .reduce(1, (a, b) -> a * b));
   }
 
   private Stream<ColumnProfile> columns(Edge.End end) {

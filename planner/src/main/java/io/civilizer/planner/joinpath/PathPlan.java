@@ -1,19 +1,20 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.ArrayList;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.planner.extension.Context;
 import io.civilizer.core.linkage.Edge;
-import java.util.function.Function;
-import org.apache.calcite.rel.core.JoinRelType;
 import io.civilizer.core.linkage.Joins;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
+
 /** Builds a tree's joins as a logical plan. */
 final class PathPlan {
   final RelBuilder builder;
@@ -21,7 +22,9 @@ final class PathPlan {
   private final Function<TableName, RelNode> tables;
   private final List<ColumnName> columns;
 
-  /** {@code keepsRoot} makes the root's joins outer ones; {@code tables} gives each table's rows. */
+  /**
+   * {@code keepsRoot} makes the root's joins outer ones; {@code tables} gives each table's rows.
+   */
   PathPlan(JoinTree tree, boolean keepsRoot, Function<TableName, RelNode> tables, Context context) {
     this.tree = tree;
     this.tables = tables;
@@ -31,28 +34,44 @@ final class PathPlan {
 
   /** The route's attributes, from the tables as queries see them. */
   static RelNode of(Route route, Context context) {
-    PathPlan plan = new PathPlan(route.tree(), route.request().keep().isPresent(), table -> context.from(table).build(), context);
-    return plan.builder.project(plan.fields(route.columns()), route.request().attributes().stream().map(Attribute::label).toList(), true).build();
+    PathPlan plan =
+        new PathPlan(
+            route.tree(),
+            route.request().keep().isPresent(),
+            table -> context.from(table).build(),
+            context);
+    return plan.builder
+        .project(
+            plan.fields(route.columns()),
+            route.request().attributes().stream().map(Attribute::label).toList(),
+            true)
+        .build();
   }
 
   List<RexNode> fields(List<ColumnName> wanted) {
-    return wanted.stream().<RexNode>map(column -> builder.field(position(columns, column))).toList();
+    return wanted.stream()
+        .<RexNode>map(column -> builder.field(position(columns, column)))
+        .toList();
   }
 
   /** Pushes the join of a table with all that lies beyond it, and returns its columns. */
   private List<ColumnName> join(TableName table, @Nullable Edge arrival, JoinRelType type) {
     RelNode rows = tables.apply(table);
     builder.push(rows);
-    List<ColumnName> joined = new ArrayList<>(rows.getRowType().getFieldNames().stream().map(table::column).toList());
+    List<ColumnName> joined =
+        new ArrayList<>(rows.getRowType().getFieldNames().stream().map(table::column).toList());
     for (Edge link : tree.onward(table, arrival)) {
       TableName next = link.across(table);
       List<ColumnName> beyond = join(next, link, JoinRelType.INNER);
       List<RexNode> conditions = new ArrayList<>();
       for (int index = 0; index < link.from().columns().size(); index++) {
-        conditions.add(Joins.equal(
-            builder.getRexBuilder(),
-            builder.field(2, 0, position(joined, table.column(link.at(table).columns().get(index)))),
-            builder.field(2, 1, position(beyond, next.column(link.at(next).columns().get(index))))));
+        conditions.add(
+            Joins.equal(
+                builder.getRexBuilder(),
+                builder.field(
+                    2, 0, position(joined, table.column(link.at(table).columns().get(index)))),
+                builder.field(
+                    2, 1, position(beyond, next.column(link.at(next).columns().get(index))))));
       }
       builder.join(type, conditions);
       joined.addAll(beyond);

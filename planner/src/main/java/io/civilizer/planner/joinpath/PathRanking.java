@@ -1,18 +1,21 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.planner.extension.Columns;
-import java.util.Comparator;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.linkage.LinkageGraph;
-import java.util.List;
-import io.civilizer.core.error.SqlState;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.linkage.LinkageGraph;
 import io.civilizer.core.type.Values;
-/** Orders a request's routes: by the plausibility of their meaning, then by size and cleanliness. */
+import io.civilizer.planner.extension.Columns;
+import io.civilizer.planner.extension.Context;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Orders a request's routes: by the plausibility of their meaning, then by size and cleanliness.
+ */
 final class PathRanking {
   private final JoinRequest request;
   private final PathEstimator estimator;
@@ -22,7 +25,9 @@ final class PathRanking {
   private final Supplier<List<Meanings.Group>> groups;
 
   private record Scored(Route route, double size, double lost, double cleanliness, double score) {
-    /** A row with a broken key is in no result, and so shows in the rows lost, not in cleanliness. */
+    /**
+     * A row with a broken key is in no result, and so shows in the rows lost, not in cleanliness.
+     */
     static final Comparator<Scored> ORDER =
         Comparator.comparingDouble((Scored scored) -> -scored.score())
             .thenComparingDouble(scored -> -scored.cleanliness())
@@ -49,20 +54,36 @@ final class PathRanking {
 
   Route withId(String id) {
     Predicate<Route> wanted = route -> route.tree().id().equals(id);
-    return routes.stream().filter(wanted).findFirst()
+    return routes.stream()
+        .filter(wanted)
+        .findFirst()
         .or(() -> groups.get().get(0).routes().stream().filter(wanted).findFirst())
-        .orElseThrow(() -> new CivilizerException(SqlState.UNKNOWN_OBJECT,
-            "There is no path " + Values.display(id) + " for these attributes. Take a path_id from join_paths with the same arguments."));
+        .orElseThrow(
+            () ->
+                new CivilizerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "There is no path "
+                        + Values.display(id)
+                        + " for these attributes. Take a path_id from join_paths with the same"
+                        + " arguments."));
   }
 
   /** So many paths, in the order of choice. */
   List<JoinPath> first(long count) {
     List<JoinPath> paths = new ArrayList<>();
     for (int index = 0; index < groups.get().size() && paths.size() < count; index++) {
-      for (Scored scored : scored(groups.get().get(index)).stream().limit(count - paths.size()).toList()) {
+      for (Scored scored :
+          scored(groups.get().get(index)).stream().limit(count - paths.size()).toList()) {
         Route route = scored.route();
-        paths.add(new JoinPath(route, index + 1, estimator.rows(route), scored.lost(), scored.cleanliness(), scored.score(),
-            index == 0 ? warnings(route, true) : warnings.of(route, false)));
+        paths.add(
+            new JoinPath(
+                route,
+                index + 1,
+                estimator.rows(route),
+                scored.lost(),
+                scored.cleanliness(),
+                scored.score(),
+                index == 0 ? warnings(route, true) : warnings.of(route, false)));
       }
     }
     return paths;
@@ -70,7 +91,8 @@ final class PathRanking {
 
   /** {@code withRivals} is for a meaning that was chosen for the user, and not by the user. */
   List<String> warnings(Route route, boolean withRivals) {
-    List<String> all = new ArrayList<>(withRivals ? PathWarnings.ofRivals(groups.get(), request) : List.of());
+    List<String> all =
+        new ArrayList<>(withRivals ? PathWarnings.ofRivals(groups.get(), request) : List.of());
     all.addAll(warnings.of(route, true));
     return all;
   }
@@ -78,13 +100,19 @@ final class PathRanking {
   private List<Scored> scored(Meanings.Group group) {
     double most = group.routes().stream().mapToDouble(estimator::size).max().orElseThrow();
     return group.routes().stream()
-        .map(route -> {
-          double size = estimator.size(route);
-          // The engine's order of rows moves the last digits of a sum, which must not break a tie.
-          double cleanliness = Columns.rounded(samples.cleanliness(route));
-          return new Scored(route, size, estimator.rowsLost(route).values().stream().mapToDouble(lost -> lost).sum(), cleanliness,
-              request.sizeWeight() * size / most + (1 - request.sizeWeight()) * cleanliness);
-        })
+        .map(
+            route -> {
+              double size = estimator.size(route);
+              // The engine's order of rows moves the last digits of a sum, which must not break a
+              // tie.
+              double cleanliness = Columns.rounded(samples.cleanliness(route));
+              return new Scored(
+                  route,
+                  size,
+                  estimator.rowsLost(route).values().stream().mapToDouble(lost -> lost).sum(),
+                  cleanliness,
+                  request.sizeWeight() * size / most + (1 - request.sizeWeight()) * cleanliness);
+            })
         .sorted(Scored.ORDER)
         .toList();
   }

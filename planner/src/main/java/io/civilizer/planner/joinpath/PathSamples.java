@@ -1,30 +1,32 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.Arrays;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.name.ColumnName;
-import io.civilizer.core.profile.ColumnProfile;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.linkage.Edge;
-import io.civilizer.planner.estimate.Estimates;
-import java.util.HashMap;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.HashMultiset;
-import io.civilizer.core.profile.Key;
-import io.civilizer.planner.estimate.KeySample;
-import java.util.List;
-import java.util.Map;
 import com.google.common.collect.Multisets;
-import java.util.Objects;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
-import java.util.Set;
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Key;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.type.Values;
-import static java.util.stream.Collectors.toSet;
+import io.civilizer.planner.estimate.Estimates;
+import io.civilizer.planner.estimate.KeySample;
+import io.civilizer.planner.extension.Context;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+
 /**
  * What only the rows tell of a route. Nothing is learned where a source does not answer, or a table
  * must not be scanned.
@@ -46,40 +48,62 @@ final class PathSamples {
     double ofColumns = estimator.cleanlinessOfColumns(route);
     return ofColumns == 1
         ? 1
-        : attempt(route.tree(), () -> {
-          RelNode plan = PathPlan.of(route, context);
-          return Estimates.of(plan).getCleanliness(plan);
-        }).orElse(ofColumns);
+        : attempt(
+                route.tree(),
+                () -> {
+                  RelNode plan = PathPlan.of(route, context);
+                  return Estimates.of(plan).getCleanliness(plan);
+                })
+            .orElse(ofColumns);
   }
 
-  /** Whether two links between the same tables lead a row to the same row, where both lead to one. */
+  /**
+   * Whether two links between the same tables lead a row to the same row, where both lead to one.
+   */
   boolean leadAlike(Edge a, Edge b) {
     TableName from = a.from().table();
-    List<ColumnName> references = Stream.of(a, b).flatMap(link -> link.from().columns().stream()).map(from::column).toList();
-    List<ColumnName> columns = Stream.concat(references.stream(), identity(a.to().table()).stream()).toList();
+    List<ColumnName> references =
+        Stream.of(a, b).flatMap(link -> link.from().columns().stream()).map(from::column).toList();
+    List<ColumnName> columns =
+        Stream.concat(references.stream(), identity(a.to().table()).stream()).toList();
     double rows = (double) estimator.profile(from).rowCount();
-    List<List<String>> first = sample(new JoinTree(from, Set.of(a)), columns, rows).orElse(List.of());
-    List<List<String>> second = sample(new JoinTree(from, Set.of(b)), columns, rows).orElse(List.of());
-    return agree(joinedInBoth(first, second, references.size()), joinedInBoth(second, first, references.size()));
+    List<List<String>> first =
+        sample(new JoinTree(from, Set.of(a)), columns, rows).orElse(List.of());
+    List<List<String>> second =
+        sample(new JoinTree(from, Set.of(b)), columns, rows).orElse(List.of());
+    return agree(
+        joinedInBoth(first, second, references.size()),
+        joinedInBoth(second, first, references.size()));
   }
 
   /** Whether two routes for one request pair the same rows of the asked tables, and as often. */
   boolean pairAlike(Route a, Route b) {
-    List<ColumnName> columns = a.request().askedTables().stream().flatMap(table -> identity(table).stream()).toList();
+    List<ColumnName> columns =
+        a.request().askedTables().stream().flatMap(table -> identity(table).stream()).toList();
     double rows = estimator.rows(a);
-    return agree(sample(a.tree(), columns, rows).orElse(List.of()), sample(b.tree(), columns, rows).orElse(List.of()));
+    return agree(
+        sample(a.tree(), columns, rows).orElse(List.of()),
+        sample(b.tree(), columns, rows).orElse(List.of()));
   }
 
   /** How often a row of the table appears in the result, if it does at all. */
   double repetition(Route route, TableName table) {
-    return estimator.profile(table).primaryKey()
-        .flatMap(key -> sample(new JoinTree(table, route.tree().links()), identity(table), estimator.rows(route)))
+    return estimator
+        .profile(table)
+        .primaryKey()
+        .flatMap(
+            key ->
+                sample(
+                    new JoinTree(table, route.tree().links()),
+                    identity(table),
+                    estimator.rows(route)))
         .filter(rows -> !rows.isEmpty())
         .map(rows -> (double) rows.size() / Set.copyOf(rows).size())
         .orElseGet(() -> estimator.repetition(route, table));
   }
 
-  private static List<List<String>> joinedInBoth(List<List<String>> rows, List<List<String>> others, int width) {
+  private static List<List<String>> joinedInBoth(
+      List<List<String>> rows, List<List<String>> others, int width) {
     Set<List<String>> joined = others.stream().map(row -> row.subList(0, width)).collect(toSet());
     return rows.stream().filter(row -> joined.contains(row.subList(0, width))).toList();
   }
@@ -91,25 +115,56 @@ final class PathSamples {
 
   private List<ColumnName> identity(TableName table) {
     TableProfile profile = estimator.profile(table);
-    return profile.primaryKey().map(Key::columns).orElseGet(() -> profile.columns().stream().map(ColumnProfile::name).toList())
-        .stream().map(table::column).toList();
+    return profile
+        .primaryKey()
+        .map(Key::columns)
+        .orElseGet(() -> profile.columns().stream().map(ColumnProfile::name).toList())
+        .stream()
+        .map(table::column)
+        .toList();
   }
 
   /** The inner joins of a sample of the root. Empty if they are too many to read. */
-  private Optional<List<List<String>>> sample(JoinTree tree, List<ColumnName> columns, double rows) {
-    return read.computeIfAbsent(List.of(tree, columns, rows), unused -> attempt(tree, () -> {
-      PathPlan plan = new PathPlan(tree, false, table -> context.from(table).build(), context);
-      KeySample.of(estimator.profile(tree.root()), rows, context.index())
-          .ifPresent(sample -> sample.filter(plan.builder, plan.fields(List.of(tree.root().column(sample.column()))).get(0)));
-      return context.run(plan.builder.project(plan.fields(columns)).limit(0, KeySample.MOST_ROWS).build()).toList().stream()
-          .map(row -> Arrays.stream(row).map(value -> Objects.toString(Values.textOrNull(value), "")).toList())
-          .toList();
-    }).filter(found -> found.size() < KeySample.MOST_ROWS));
+  private Optional<List<List<String>>> sample(
+      JoinTree tree, List<ColumnName> columns, double rows) {
+    return read.computeIfAbsent(
+        List.of(tree, columns, rows),
+        unused ->
+            attempt(
+                    tree,
+                    () -> {
+                      PathPlan plan =
+                          new PathPlan(tree, false, table -> context.from(table).build(), context);
+                      KeySample.of(estimator.profile(tree.root()), rows, context.index())
+                          .ifPresent(
+                              sample ->
+                                  sample.filter(
+                                      plan.builder,
+                                      plan.fields(List.of(tree.root().column(sample.column())))
+                                          .get(0)));
+                      return context
+                          .run(
+                              plan.builder
+                                  .project(plan.fields(columns))
+                                  .limit(0, KeySample.MOST_ROWS)
+                                  .build())
+                          .toList()
+                          .stream()
+                          .map(
+                              row ->
+                                  Arrays.stream(row)
+                                      .map(value -> Objects.toString(Values.textOrNull(value), ""))
+                                      .toList())
+                          .toList();
+                    })
+                .filter(found -> found.size() < KeySample.MOST_ROWS));
   }
 
   private <T> Optional<T> attempt(JoinTree tree, Supplier<T> reading) {
     try {
-      return tree.tables().stream().allMatch(table -> estimator.profile(table).scanned()) ? Optional.of(reading.get()) : Optional.empty();
+      return tree.tables().stream().allMatch(table -> estimator.profile(table).scanned())
+          ? Optional.of(reading.get())
+          : Optional.empty();
     } catch (CivilizerException failure) {
       context.cancellation().check();
       if (failure.state() == SqlState.INTERNAL) {

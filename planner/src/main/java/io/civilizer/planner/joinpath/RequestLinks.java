@@ -1,20 +1,21 @@
 package io.civilizer.planner.joinpath;
 
-import java.util.ArrayList;
+import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.linkage.Joins;
 import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
+import io.civilizer.core.profile.Origin;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.Links;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.extension.Context;
-import io.civilizer.core.linkage.Edge;
-import io.civilizer.core.store.IndexStore;
-import io.civilizer.core.linkage.Joins;
-import io.civilizer.core.store.Links;
+import java.util.ArrayList;
 import java.util.List;
-import io.civilizer.core.profile.Origin;
 import java.util.Set;
-import io.civilizer.core.setting.Setting;
 import java.util.stream.Stream;
-import io.civilizer.core.name.TableName;
+
 /**
  * The links that a request may use: the index's, and those of its {@code via} columns. To name a
  * column there says that it is a reference, even if too little else did.
@@ -28,18 +29,27 @@ final class RequestLinks {
     this.context = context;
     known = context.links();
     for (ColumnName column : request.viaColumns()) {
-      boolean linked = known.at(column.table(), Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION)).stream()
-          .anyMatch(link -> link.at(column.table()).columns().contains(column.column()));
+      boolean linked =
+          known
+              .at(column.table(), Set.of(Edge.Relation.FOREIGN_KEY, Edge.Relation.INCLUSION))
+              .stream()
+              .anyMatch(link -> link.at(column.table()).columns().contains(column.column()));
       if (!linked) {
-        request.requiredTables().stream().filter(table -> !table.equals(column.table())).forEach(table -> imply(column, table));
+        request.requiredTables().stream()
+            .filter(table -> !table.equals(column.table()))
+            .forEach(table -> imply(column, table));
       }
     }
   }
 
   List<Edge> at(TableName table, Set<Edge.Relation> relations) {
     return Stream.concat(
-        known.at(table, relations).stream(),
-        implied.stream().filter(link -> relations.contains(link.relation()) && link.at(table).table().equals(table)))
+            known.at(table, relations).stream(),
+            implied.stream()
+                .filter(
+                    link ->
+                        relations.contains(link.relation())
+                            && link.at(table).table().equals(table)))
         .toList();
   }
 
@@ -48,11 +58,27 @@ final class RequestLinks {
     ColumnType type = index.profile(from.table(), "find a join path").column(from.column()).type();
     for (ColumnProfile key : index.profile(table, "find a join path").columns()) {
       ColumnName to = table.column(key.name());
-      if (key.uniqueness() >= 1 && Joins.canCompare(type, key.type()) && !known.isRejected(Edge.End.of(from), Edge.End.of(to))) {
-        index.sketch(from)
+      if (key.uniqueness() >= 1
+          && Joins.canCompare(type, key.type())
+          && !known.isRejected(Edge.End.of(from), Edge.End.of(to))) {
+        index
+            .sketch(from)
             .flatMap(values -> index.sketch(to).map(values::containmentIn))
-            .filter(share -> share >= context.configuration().settings().share(Setting.INCLUSION_THRESHOLD))
-            .ifPresent(share -> implied.add(new Edge(Edge.Relation.INCLUSION, Edge.End.of(from), Edge.End.of(to), share, share, share, Origin.DISCOVERED, "Named in via.")));
+            .filter(
+                share ->
+                    share >= context.configuration().settings().share(Setting.INCLUSION_THRESHOLD))
+            .ifPresent(
+                share ->
+                    implied.add(
+                        new Edge(
+                            Edge.Relation.INCLUSION,
+                            Edge.End.of(from),
+                            Edge.End.of(to),
+                            share,
+                            share,
+                            share,
+                            Origin.DISCOVERED,
+                            "Named in via.")));
       }
     }
   }

@@ -1,11 +1,13 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.name.ColumnName;
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.linkage.Edge;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
 import java.util.List;
 import java.util.stream.Stream;
-import io.civilizer.core.name.TableName;
-import static java.util.stream.Collectors.joining;
+
 /** A tree that answers a request, whose attributes each have one version. */
 record Route(JoinRequest request, JoinTree tree) {
   String tableNames() {

@@ -1,24 +1,31 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.linkage.LinkageGraph;
-import java.util.List;
-import io.civilizer.core.setting.Setting;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.text.Text;
 import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.linkage.LinkageGraph;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.text.Text;
+import io.civilizer.planner.extension.Context;
+import java.util.List;
+
 /** Finds a request's routes: along keys, or else with as few mere inclusions as will do. */
 record RouteSearch(LinkageGraph graph, PathEstimator estimator, Context context) {
   /** There is at least one. Empty routes are left out, unless all are. */
   List<Route> find(JoinRequest request) {
     List<Route> routes = search(request, true);
     if (routes.isEmpty()) {
-      List<Route> all = search(request, false).stream()
-          .filter(route -> route.tree().links().stream().allMatch(link -> graph.isKey(link) || estimator.isStrong(link)))
-          .toList();
-      long fewest = all.stream().mapToLong(this::inclusions).min().orElseThrow(() -> unconnected(request));
+      List<Route> all =
+          search(request, false).stream()
+              .filter(
+                  route ->
+                      route.tree().links().stream()
+                          .allMatch(link -> graph.isKey(link) || estimator.isStrong(link)))
+              .toList();
+      long fewest =
+          all.stream().mapToLong(this::inclusions).min().orElseThrow(() -> unconnected(request));
       routes = all.stream().filter(route -> inclusions(route) == fewest).toList();
     }
     List<Route> filled = routes.stream().filter(route -> !estimator.isEmpty(route.tree())).toList();
@@ -27,8 +34,14 @@ record RouteSearch(LinkageGraph graph, PathEstimator estimator, Context context)
 
   private List<Route> search(JoinRequest request, boolean keysOnly) {
     return request.variants().stream()
-        .flatMap(variant -> new TreeSearch(graph.around(variant.requiredTables(), mostJoins(), keysOnly), graph::versions, variant, context.cancellation())
-            .find(mostJoins()).stream().map(tree -> new Route(variant, tree)))
+        .flatMap(
+            variant ->
+                new TreeSearch(
+                        graph.around(variant.requiredTables(), mostJoins(), keysOnly),
+                        graph::versions,
+                        variant,
+                        context.cancellation())
+                    .find(mostJoins()).stream().map(tree -> new Route(variant, tree)))
         .toList();
   }
 
@@ -43,9 +56,13 @@ record RouteSearch(LinkageGraph graph, PathEstimator estimator, Context context)
   private CivilizerException unconnected(JoinRequest request) {
     return new CivilizerException(
         SqlState.INVALID_QUERY,
-        "No join path connects " + request.askedTables().stream().map(TableName::toString).collect(joining(" and "))
+        "No join path connects "
+            + request.askedTables().stream().map(TableName::toString).collect(joining(" and "))
             + (request.via().isEmpty() ? "" : " by way of " + String.join(" and ", request.via()))
-            + " within " + Text.count(mostJoins(), "join") + " (the setting " + Setting.MAX_JOINS.key()
+            + " within "
+            + Text.count(mostJoins(), "join")
+            + " (the setting "
+            + Setting.MAX_JOINS.key()
             + "). See linkage.foreign_keys for the known links, or write the JOIN yourself.");
   }
 }

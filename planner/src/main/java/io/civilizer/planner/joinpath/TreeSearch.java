@@ -1,14 +1,14 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.source.Cancellation;
-import java.util.function.Function;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
@@ -31,7 +31,11 @@ final class TreeSearch {
   private final Set<JoinTree> found = new LinkedHashSet<>();
 
   /** {@code versions} gives a table with its copies. */
-  TreeSearch(Graph<TableName, Edge> graph, Function<TableName, Set<TableName>> versions, JoinRequest request, Cancellation cancellation) {
+  TreeSearch(
+      Graph<TableName, Edge> graph,
+      Function<TableName, Set<TableName>> versions,
+      JoinRequest request,
+      Cancellation cancellation) {
     this.graph = graph;
     this.versions = versions;
     this.request = request;
@@ -40,7 +44,9 @@ final class TreeSearch {
   }
 
   List<JoinTree> find(int mostJoins) {
-    for (int joins = 0; joins <= Math.min(mostJoins, graph.vertexSet().size()) && found.size() < ENOUGH_TREES; joins++) {
+    for (int joins = 0;
+        joins <= Math.min(mostJoins, graph.vertexSet().size()) && found.size() < ENOUGH_TREES;
+        joins++) {
       grow(Set.of(required.get(0)), Set.of(), joins);
     }
     return List.copyOf(found);
@@ -93,9 +99,11 @@ final class TreeSearch {
 
   private Map<TableName, Integer> distances(Set<TableName> tables) {
     Map<TableName, Integer> distances = new HashMap<>();
-    
+
     for (TableName start : tables) {
-      fromTable.computeIfAbsent(start, this::distances).forEach((table, joins) -> distances.merge(table, joins, Math::min));
+      fromTable
+          .computeIfAbsent(start, this::distances)
+          .forEach((table, joins) -> distances.merge(table, joins, Math::min));
     }
     return distances;
   }
@@ -118,7 +126,10 @@ final class TreeSearch {
             .anyMatch(
                 table ->
                     !required.contains(table)
-                        && tables.stream().anyMatch(other -> !other.equals(table) && versions.apply(table).contains(other)));
+                        && tables.stream()
+                            .anyMatch(
+                                other ->
+                                    !other.equals(table) && versions.apply(table).contains(other)));
     return !looseEnd
         && !needlessCopy
         && request.viaColumns().stream()

@@ -76,7 +76,8 @@ public final class QueryCompiler {
   }
 
   /** The factories that one statement's plans share. */
-  public static RelOptCluster newCluster(Cancellation cancellation, Supplier<RelMetadataQuery> metadata) {
+  public static RelOptCluster newCluster(
+      Cancellation cancellation, Supplier<RelMetadataQuery> metadata) {
     RelOptCluster cluster =
         RelOptCluster.create(
             new HepPlanner(

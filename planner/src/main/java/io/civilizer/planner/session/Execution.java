@@ -1,9 +1,6 @@
 package io.civilizer.planner.session;
 
-import io.civilizer.planner.estimate.Estimates;
-import io.civilizer.planner.estimate.Statistics;
 import io.civilizer.core.catalog.Catalog;
-import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.index.IndexReport;
@@ -13,7 +10,6 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
-import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
@@ -21,11 +17,12 @@ import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.IndexWriter;
 import io.civilizer.core.store.SuspectFiles;
-import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.Values;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
+import io.civilizer.planner.estimate.Estimates;
+import io.civilizer.planner.estimate.Statistics;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
 import io.civilizer.planner.extension.RuleConfig;
@@ -35,7 +32,7 @@ import io.civilizer.planner.language.QueryCompiler;
 import io.civilizer.planner.language.Vocabulary;
 import io.civilizer.planner.parse.Parser;
 import io.civilizer.planner.split.PlanSplitter;
-import java.time.Duration;
+import io.civilizer.planner.split.SubQueries;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -44,7 +41,6 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptCluster;
@@ -131,7 +127,7 @@ final class Execution implements Context, AutoCloseable {
 
   @Override
   public SourceScan scan(TableName table) {
-    
+
     TableSchema schema = catalog.describe(table);
     schema.reading().ifPresent(reading -> warnings.addAll(reading.warnings()));
     return new SourceScan(
@@ -292,46 +288,13 @@ final class Execution implements Context, AutoCloseable {
    * measured.
    */
   List<String> explain(RelNode logical, boolean analyze) {
-    Measurement measurement = new Measurement();
-    long start = System.nanoTime();
-    RelNode plan =
+    Explanation explanation =
         analyze
-            ? measurement.counting(split(logical, Optional.of(this::open)))
-            : split(logical, Optional.empty());
-    AtomicLong result = new AtomicLong();
-    if (analyze) {
-      open(plan).forEach(row -> result.incrementAndGet());
-    }
-    Duration time = Duration.ofNanos(System.nanoTime() - start);
-
+            ? Explanation.measured(() -> split(logical, Optional.of(this::open)), this::open)
+            : new Explanation(split(logical, Optional.empty()));
     List<String> lines = new ArrayList<>(notes);
     warnings.forEach(warning -> lines.add("Warning: " + warning));
-    Function<Fragment, String> describe =
-        fragment ->
-            " in "
-                + fragment.description()
-                + measurement
-                    .rows(fragment)
-                    .map(rows -> " [moved " + Text.count(rows, "row") + "]")
-                    .orElseGet(
-                        () ->
-                            " [about "
-                                + Text.count(Math.round(fragment.estimatedRows()), "row")
-                                + "]");
-    wholeFragment(plan)
-        .ifPresentOrElse(
-            fragment -> lines.add("Whole query" + describe.apply(fragment)),
-            () -> {
-              PlanOutline outline = new PlanOutline(plan);
-              for (int number = 1; number <= outline.fragments.size(); number++) {
-                lines.add("Fragment " + number + describe.apply(outline.fragments.get(number - 1)));
-              }
-              lines.add("Engine:");
-              lines.addAll(outline.lines);
-            });
-    if (analyze) {
-      lines.add("Result: " + Text.count(result.get(), "row") + " in " + time.toMillis() + " ms");
-    }
+    lines.addAll(explanation.lines());
     return lines;
   }
 
@@ -360,35 +323,35 @@ final class Execution implements Context, AutoCloseable {
     }
   }
 
-  
-
   private Estimates estimates() {
-    return new Estimates(statistics, () -> extensions.stream().flatMap(extension -> extension.cleanlinessHandler(this).stream()).findFirst());
+    return new Estimates(
+        statistics,
+        () ->
+            extensions.stream()
+                .flatMap(extension -> extension.cleanlinessHandler(this).stream())
+                .findFirst());
   }
 
   /** Runs a plan whose leaves are fragments. */
   private RowCursor open(RelNode plan) {
     cancellation.check();
-    return wholeFragment(plan)
+    return Explanation.wholeFragment(plan)
         .map(fragment -> fragment.reader().apply(cancellation))
-        .orElseGet(() -> federation.engine(options).run(plan, cancellation));
+        .orElseGet(
+            () ->
+                federation
+                    .engine(options)
+                    .run(
+                        SubQueries.replaceOurs(plan, (node, ours) -> ours.lower(builder())),
+                        cancellation));
   }
 
   private RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
     return new PlanSplitter(
             catalog,
             List.of(new ExpandCompose(this)),
-            options.placement()
-                ? extensions.stream().flatMap(extension -> extension.rules().stream()).toList()
-                : List.of(),
+            options.placement() ? extensions : List.of(),
             options.pushdown())
         .split(logical, run);
-  }
-
-  /** The fragment that is the whole plan, and so needs no engine. */
-  private static Optional<Fragment.Rows> wholeFragment(RelNode plan) {
-    return plan instanceof FragmentScan scan && scan.fragment() instanceof Fragment.Rows rows
-        ? Optional.of(rows)
-        : Optional.empty();
   }
 }

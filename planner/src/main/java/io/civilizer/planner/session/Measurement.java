@@ -14,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Measurement {
   private final IdentityHashMap<Fragment, AtomicLong> moved = new IdentityHashMap<>();
 
+  private volatile boolean stopped;
+
+  /** Later runs of the plan, or of its parts, do not count. */
+  void stop() {
+    stopped = true;
+  }
+
   /** The plan, with a counter on each of its fragments. */
   RelNode counting(RelNode plan) {
     return SubQueries.replaceLeaves(
@@ -28,7 +35,9 @@ final class Measurement {
               new Fragment.Rows(
                   rows.description(),
                   rows.estimate(),
-                  cancellation -> counted(rows.reader().apply(cancellation), count));
+                  cancellation ->
+                      counted(
+                          rows.reader().apply(cancellation), stopped ? new AtomicLong() : count));
           moved.put(counting, count);
           return new FragmentScan(scan.getCluster(), scan.getRowType(), counting);
         });

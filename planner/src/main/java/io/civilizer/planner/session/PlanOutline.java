@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.KeyFilter;
 import io.civilizer.core.sql.Shared;
+import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Literals;
 import io.civilizer.core.type.Values;
+import io.civilizer.planner.extension.Lowerable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +46,14 @@ final class PlanOutline {
 
   private final Set<Integer> shown = new HashSet<>();
 
-  PlanOutline(RelNode plan) {
+  /** Our own operators, in the order of the lines. */
+  final List<RelNode> ours = new ArrayList<>();
+
+  private final Function<RelNode, String> cost;
+
+  /** {@code cost} gives the end of the line for one of our own operators. */
+  PlanOutline(RelNode plan, Function<RelNode, String> cost) {
+    this.cost = cost;
     add(plan, 1);
   }
 
@@ -63,7 +73,10 @@ final class PlanOutline {
             .toList();
     List<RelNode> subQueries = new ArrayList<>();
     String line = describe(node, columns, expression -> text(expression, columns, subQueries));
-    if (!line.isEmpty()) {
+    if (node instanceof Lowerable operator) {
+      ours.add(node);
+      lines.add("  ".repeat(depth) + operator.describe() + cost.apply(node));
+    } else if (!line.isEmpty()) {
       lines.add(
           "  ".repeat(depth)
               + (line.length() > LONGEST_EXPRESSION
@@ -150,6 +163,11 @@ final class PlanOutline {
               + (query.isA(SqlKind.SCALAR_QUERY) ? "" : " " + name)
               + " (subquery)")
           .strip();
+    } else if (KeyFilter.keysOf(call).isPresent()) {
+      return operands.get(0)
+          + " IN ("
+          + Text.count(KeyFilter.keysOf(call).orElseThrow().size(), "key")
+          + ")";
     } else if (call.isA(SqlKind.CAST)) {
       return operands.get(0);
     } else if (call.getOperator() instanceof SqlBinaryOperator || call.isA(SqlKind.LIKE)) {

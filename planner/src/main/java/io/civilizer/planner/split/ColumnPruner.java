@@ -1,7 +1,6 @@
 package io.civilizer.planner.split;
 
 import io.civilizer.planner.extension.Lowerable;
-import io.civilizer.planner.extension.RuleConfig;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,11 @@ final class ColumnPruner {
     if (node instanceof AtSource leaf) {
       return fragment(leaf, pushdown ? needed : all(leaf));
     } else if (node instanceof Lowerable ours) {
-      return prune(ours.lower(needed, RuleConfig.BUILDERS.create(node.getCluster(), null)), needed);
+      RelNode kept = ours.keeping(needed);
+      return kept instanceof Lowerable left
+          ? kept.copy(
+              kept.getTraitSet(), List.of(prune(kept.getInput(0), needed.union(left.reads()))))
+          : prune(kept, needed);
     }
     RelNode pruned = node instanceof Project project ? blank(project, needed) : node;
     ImmutableBitSet.Builder read = ImmutableBitSet.builder().addAll(reads(pruned, needed));

@@ -1,5 +1,6 @@
 package io.civilizer.planner.split;
 
+import io.civilizer.planner.extension.Lowerable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -12,6 +13,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -35,8 +37,8 @@ final class JoinBlock {
   /**
    * Flattens the tree at a node.
    *
-   * @param throughSubQueries whether filters with subqueries are flattened too; such a block can be
-   *     read, but not built again
+   * @param throughSubQueries whether filters with subqueries, and our own operators above joins,
+   *     are flattened too; such a block can be read, but not built again
    */
   JoinBlock(RelNode root, boolean throughSubQueries) {
     this.throughSubQueries = throughSubQueries;
@@ -147,6 +149,16 @@ final class JoinBlock {
           .map(column -> substitute(column, columns::get))
           .toList();
     }
+    if (throughSubQueries && node instanceof Lowerable ours && Passage.through(node).isEmpty()) {
+      // Without the conditions on changed columns the block has more rows, which only its reader
+      // sees.
+      List<RexNode> columns =
+          new ArrayList<>(flatten(node.getInput(0)).subList(0, node.getRowType().getFieldCount()));
+      ours.changed()
+          .forEach(
+              column -> columns.set(column, new RexDynamicParam(columns.get(column).getType(), 0)));
+      return columns;
+    }
     int offset = Util.last(offsets);
     inputs.add(node);
     offsets.add(offset + node.getRowType().getFieldCount());
@@ -156,7 +168,12 @@ final class JoinBlock {
   }
 
   private List<RexNode> where(RexNode condition, List<RexNode> columns) {
-    conditions.addAll(RelOptUtil.conjunctions(substitute(condition, columns::get)));
+    for (RexNode part : RelOptUtil.conjunctions(condition)) {
+      if (RelOptUtil.InputFinder.bits(part).asList().stream()
+          .noneMatch(column -> columns.get(column) instanceof RexDynamicParam)) {
+        conditions.add(substitute(part, columns::get));
+      }
+    }
     return columns;
   }
 }

@@ -32,7 +32,6 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -109,7 +108,13 @@ final class KeyPassing {
             .sorted(Comparator.comparingDouble(input -> rows(block.inputs.get(input))))
             .toList()) {
       for (KeySource source : keySources(block, target)) {
-        large(block, target).ifPresent(leaf -> send(source, leaf, block.inputs.get(target)));
+        Passage passage = Passage.through(block.inputs.get(target)).orElseThrow();
+        large(block, target)
+            .ifPresent(
+                leaf ->
+                    passage
+                        .origin(source.column())
+                        .ifPresent(origin -> send(source, origin, leaf, passage.leaf())));
       }
     }
   }
@@ -152,9 +157,7 @@ final class KeyPassing {
             : operand;
     return plain instanceof RexInputRef column
             && block.columns(target).get(column.getIndex())
-            && (SqlTypeUtil.isIntType(column.getType())
-                || SqlTypeUtil.isCharacter(column.getType())
-                || SqlTypeUtil.isDate(column.getType()))
+            && KeyFilter.accepts(column.getType())
         ? Optional.of(new RexInputRef(column.getIndex() - block.offset(target), column.getType()))
         : Optional.empty();
   }
@@ -207,10 +210,14 @@ final class KeyPassing {
         beyond.addAll(narrowing(block, link.clear(input).nth(0), links, seen));
       }
     }
-    RelNode node = block.inputs.get(input);
     boolean filtered =
-        reduced.contains(node)
-            || !isWholeTable(node)
+        Passage.through(block.inputs.get(input))
+                .filter(
+                    passage ->
+                        !passage.filters()
+                            && !reduced.contains(passage.leaf())
+                            && isWholeTable(passage.leaf()))
+                .isEmpty()
             || !block.conditionsWithin(ImmutableBitSet.of(input)).isEmpty();
     return filtered || !beyond.isEmpty()
         ? Stream.concat(Stream.of(input), beyond.stream()).toList()
@@ -224,16 +231,21 @@ final class KeyPassing {
             .isPresent();
   }
 
-  private void send(KeySource source, AtSource leaf, RelNode original) {
+  private void send(KeySource source, Passage.Origin origin, AtSource leaf, RelNode original) {
     int most = (int) Math.min(MOST_KEYS, leaf.estimatedRows() / ROWS_PER_KEY);
-    if (offer(leaf, source.column(), List.of()).isEmpty()) {
+    if (offer(leaf, origin.column(), List.of()).isEmpty()) {
       return;
     }
     try {
       if (leaves.hold(source.plan())
           && (!source.isSubQuery() || leaves.holdRows(source.plan(), "a subquery"))) {
         keys(source, most)
-            .flatMap(keys -> offer(leaf, source.column(), keys))
+            .flatMap(
+                keys ->
+                    offer(
+                        leaf,
+                        origin.column(),
+                        Stream.concat(keys.stream(), origin.changedValues().stream()).toList()))
             .ifPresent(
                 narrowed -> {
                   leaves.replace(original, narrowed);
@@ -283,7 +295,10 @@ final class KeyPassing {
   }
 
   private Optional<AtSource> large(JoinBlock block, int input) {
-    return leaves.current(block.inputs.get(input)) instanceof AtSource leaf
+    return Passage.through(block.inputs.get(input))
+                    .map(passage -> leaves.current(passage.leaf()))
+                    .orElse(null)
+                instanceof AtSource leaf
             && leaf.fragment() instanceof Fragment.Rows
             && leaf.estimatedRows() >= LARGE_ROWS
         ? Optional.of(leaf)

@@ -2,6 +2,7 @@ package io.civilizer.planner.split;
 
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.planner.extension.Extension;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,9 @@ public final class PlanSplitter {
           .toList();
 
   private final List<RelOptRule> expansions;
-  private final List<RelOptRule> moves = new ArrayList<>();
+  private final List<Extension> placers;
+  private final List<RelOptRule> moves = new ArrayList<>(FilterRules.ALL);
+  private final List<RelOptRule> intoSources = new ArrayList<>();
   private final boolean pushdown;
 
   /**
@@ -35,22 +38,22 @@ public final class PlanSplitter {
    *
    * @param expansions rules that choose what a plan means; they run first, and alone, so that no
    *     filter can change their choice
-   * @param extraMoves rules that move filters across the operators of extensions
+   * @param placers the extensions whose operators may move
    */
   public PlanSplitter(
-      Catalog catalog, List<RelOptRule> expansions, List<RelOptRule> extraMoves, boolean pushdown) {
+      Catalog catalog, List<RelOptRule> expansions, List<Extension> placers, boolean pushdown) {
     this.expansions = expansions;
+    this.placers = placers;
     this.pushdown = pushdown;
-    moves.addAll(FilterRules.ALL);
-    moves.addAll(extraMoves);
-    moves.add(new ScanAtSource(catalog));
+    placers.forEach(placer -> moves.addAll(placer.rules()));
+    intoSources.add(new ScanAtSource(catalog));
     if (pushdown) {
-      moves.add(new PushFilterIntoSource());
+      intoSources.add(new PushFilterIntoSource());
     }
   }
 
   /**
-   * A plan whose leaves are fragments and literal rows.
+   * A plan whose leaves are fragments and literal rows. Our own operators are not lowered yet.
    *
    * @param run runs such a plan, to find join keys; without it no row is read, and no keys are sent
    */
@@ -62,6 +65,23 @@ public final class PlanSplitter {
                 apply(
                     ConditionShaper.shape(part),
                     HepProgram.builder().addRuleCollection(expansions).addRuleCollection(moves)));
+    if (SubQueries.hasOurs(plan)) {
+      // A column that nobody reads needs no cleaning, and then holds back no pushdown.
+      plan = new ColumnPruner(plan, pushdown).prune();
+      for (Extension placer : placers) {
+        plan = everywhere(plan, placer::place);
+      }
+    }
+    plan =
+        everywhere(
+            plan,
+            part ->
+                apply(
+                    part,
+                    HepProgram.builder()
+                        .addRuleCollection(
+                            Stream.concat(FilterRules.ALL.stream(), intoSources.stream())
+                                .toList())));
     if (pushdown) {
       Optional<AtSource> whole = Offers.accepted(plan);
       plan =

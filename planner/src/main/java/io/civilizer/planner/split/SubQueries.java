@@ -1,9 +1,11 @@
 package io.civilizer.planner.split;
 
+import io.civilizer.planner.extension.Lowerable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -80,6 +82,38 @@ public final class SubQueries {
     return found;
   }
 
+  /** The columns of the node's input that its own subqueries refer to. */
+  public static ImmutableBitSet readByOwn(RelNode node) {
+    Map<CorrelationId, ImmutableBitSet> columns = new HashMap<>();
+    collectOwn(node, columns);
+    return ImmutableBitSet.union(
+        node.getVariablesSet().stream()
+            .map(variable -> columns.getOrDefault(variable, ImmutableBitSet.of()))
+            .toList());
+  }
+
+  /**
+   * The plan with each of our own operators, those of subqueries too, replaced; innermost first.
+   */
+  public static RelNode replaceOurs(RelNode plan, BiFunction<RelNode, Lowerable, RelNode> change) {
+    if (!hasOurs(plan)) {
+      return plan;
+    }
+    RelNode node = mapParts(plan, part -> replaceOurs(part, change));
+    return node instanceof Lowerable ours ? change.apply(node, ours) : node;
+  }
+
+  static boolean hasOurs(RelNode plan) {
+    List<RelNode> parts = new ArrayList<>(plan.getInputs());
+    transformOwn(
+        plan,
+        query -> {
+          parts.add(query.rel);
+          return query.rel;
+        });
+    return plan instanceof Lowerable || parts.stream().anyMatch(SubQueries::hasOurs);
+  }
+
   /** The columns that each correlation variable is asked for, anywhere in the plan. */
   static Map<CorrelationId, ImmutableBitSet> correlatedColumns(RelNode plan) {
     Map<CorrelationId, ImmutableBitSet> columns = new HashMap<>();
@@ -89,6 +123,10 @@ public final class SubQueries {
 
   private static void collect(RelNode node, Map<CorrelationId, ImmutableBitSet> columns) {
     node.getInputs().forEach(input -> collect(input, columns));
+    collectOwn(node, columns);
+  }
+
+  private static void collectOwn(RelNode node, Map<CorrelationId, ImmutableBitSet> columns) {
     node.accept(
         new RexShuttle() {
           @Override

@@ -1,0 +1,45 @@
+package io.civilizer.cleaning.operator;
+
+import io.civilizer.planner.extension.RuleConfig;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.tools.RelBuilder;
+
+/** Where a key is itself patched, has {@link Clean} go by a copy, so that its columns can part. */
+final class CopyKeyBelowClean extends RelRule<RuleConfig> {
+  CopyKeyBelowClean() {
+    super(
+        new RuleConfig(
+            "CopyKeyBelowClean",
+            top -> top.operand(Clean.class).predicate(Clean::patchesItsKey).anyInputs()));
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Clean clean = call.rel(0);
+    List<Integer> copied = clean.keys().intersect(clean.changed()).asList();
+    RelBuilder builder = call.builder().push(clean.getInput());
+    int width = builder.fields().size();
+    call.transformTo(
+        Clean.of(
+            builder.projectPlus(builder.fields(copied)).build(),
+            clean.cleanings.stream()
+                .map(
+                    cleaning ->
+                        new Cleaning(
+                            cleaning.patches(),
+                            cleaning.key().stream()
+                                .map(
+                                    column ->
+                                        copied.contains(column)
+                                            ? width + copied.indexOf(column)
+                                            : column)
+                                .toList(),
+                            cleaning.column(),
+                            cleaning.route(),
+                            cleaning.step()))
+                .toList(),
+            clean.hidden + copied.size()));
+  }
+}
