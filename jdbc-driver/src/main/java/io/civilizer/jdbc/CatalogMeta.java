@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class CatalogMeta extends MetaImpl {
   private static final String TABLE = "TABLE";
+  private static final String VIEW = "VIEW";
   private static final String SYSTEM_TABLE = "SYSTEM TABLE";
 
   private record Listed(TableName name, String type, Supplier<List<Column>> columns) {}
@@ -61,7 +62,7 @@ abstract class CatalogMeta extends MetaImpl {
   @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
     return result(
-        "TABLE_TYPE", sources -> Stream.of(SYSTEM_TABLE, TABLE).map(type -> Columns.row(type)));
+        "TABLE_TYPE", sources -> Stream.of(SYSTEM_TABLE, TABLE, VIEW).map(type -> Columns.row(type)));
   }
 
   @Override
@@ -99,7 +100,7 @@ abstract class CatalogMeta extends MetaImpl {
             tables(sources, schemas, tables)
                 .flatMap(
                     table -> {
-                      List<Column> all = table.columns().get();
+                      List<Column> all = readableColumns(table);
                       return IntStream.range(0, all.size())
                           .filter(index -> wanted.test(all.get(index).name()))
                           .mapToObj(
@@ -143,15 +144,16 @@ abstract class CatalogMeta extends MetaImpl {
                             new TableName(Vocabulary.LINKAGE, builtIn.name()),
                             SYSTEM_TABLE,
                             builtIn::result)),
-            sources.reachableTables().stream()
-                .map(name -> new Listed(name, TABLE, () -> readableColumns(sources, name))))
+            Stream.concat(
+                session().views().entrySet().stream().map(view -> new Listed(view.getKey(), VIEW, view.getValue())),
+                sources.reachableTables().stream().map(name -> new Listed(name, TABLE, () -> sources.describe(name).columns()))))
         .filter(listed -> schema.test(listed.name().schema()) && table.test(listed.name().table()))
         .sorted(Comparator.comparing(Listed::name));
   }
 
-  private static List<Column> readableColumns(Catalog sources, TableName table) {
+  private static List<Column> readableColumns(Listed table) {
     try {
-      return sources.describe(table).columns();
+      return table.columns().get();
     } catch (CivilizerException unreadable) {
       // A query of the table tells why.
       return List.of();

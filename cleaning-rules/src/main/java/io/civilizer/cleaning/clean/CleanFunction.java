@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.clean;
 
+import io.civilizer.planner.extension.Columns;
 import static java.util.stream.Collectors.toSet;
 
 import io.civilizer.cleaning.lineage.Impacts;
@@ -7,14 +8,12 @@ import io.civilizer.cleaning.repair.Suggestions;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.TableFunction;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,9 +25,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.tools.RelBuilder;
 
 /**
  * {@code clean(relation, budget, min_confidence)}: the rows as they would be with the suggestions
@@ -91,7 +87,7 @@ public final class CleanFunction implements TableFunction {
     RelNode cleaned =
         Suggestions.applyTo(
             query, context, table -> suspects.apply(table).stream().filter(chosen).toList());
-    return withColumns(cleaned, columns(arguments, context), context.builder());
+    return Columns.typed(cleaned, columns(arguments, context), context.builder());
   }
 
   /** Cells that seem not to affect the result come last, so that an ample budget is as none. */
@@ -123,17 +119,5 @@ public final class CleanFunction implements TableFunction {
         .collect(toSet());
   }
 
-  /** The query around the call was validated with these columns, all of which may be NULL. */
-  private static RelNode withColumns(RelNode rows, List<Column> columns, RelBuilder builder) {
-    builder.push(rows);
-    List<RexNode> typed = new ArrayList<>();
-    for (RexNode field : builder.fields()) {
-      RelDataType type = CalciteTypes.toCalcite(columns.get(typed.size()).type());
-      typed.add(
-          field.getType().equals(type)
-              ? field
-              : builder.getRexBuilder().makeAbstractCast(type, field, false));
-    }
-    return builder.project(typed, Column.names(columns), true).build();
-  }
+  
 }

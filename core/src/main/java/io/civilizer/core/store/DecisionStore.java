@@ -76,7 +76,7 @@ public final class DecisionStore implements AutoCloseable {
                 + ". Upgrade Civilizer.");
       }
       if (version == 0) {
-        database.initialize(VERSION, TABLES);
+        database.initialize(VERSION, TABLES + ViewStore.TABLES);
       }
       return new DecisionStore(database);
     } catch (RuntimeException failure) {
@@ -90,6 +90,10 @@ public final class DecisionStore implements AutoCloseable {
     DecisionStore store = open(workspace);
     store.database.script("BEGIN");
     return store;
+  }
+
+  public ViewStore views() {
+    return new ViewStore(this, database);
   }
 
   public List<Action> history() {
@@ -284,7 +288,7 @@ public final class DecisionStore implements AutoCloseable {
     database.close();
   }
 
-  private long addAction(String kind, String detail, String user) {
+  long addAction(String kind, String detail, String user) {
     return database
         .query(
             "INSERT INTO actions (kind, detail, made_by, made_at) VALUES (?, ?, ?, ?) RETURNING"

@@ -1,5 +1,10 @@
 package io.civilizer.planner.extension;
 
+import io.civilizer.core.type.CalciteTypes;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 import com.google.common.base.Splitter;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
@@ -47,6 +52,17 @@ public final class Columns {
       }
     }
     return row.toArray();
+  }
+
+  /** The rows as a table with those columns, all of which may be NULL, as the validator takes it. */
+  public static RelNode typed(RelNode rows, List<Column> columns, RelBuilder builder) {
+    builder.push(rows);
+    List<RexNode> typed = new ArrayList<>();
+    for (RexNode field : builder.fields()) {
+      RelDataType type = CalciteTypes.toCalcite(columns.get(typed.size()).type());
+      typed.add(field.getType().equals(type) ? field : builder.getRexBuilder().makeAbstractCast(type, field, false));
+    }
+    return builder.project(typed, Column.names(columns), true).build();
   }
 
   /** A score without the digits that are only noise. It is 1 only if it was 1. */

@@ -1,5 +1,7 @@
 package io.civilizer.planner.joinpath;
 
+import io.civilizer.planner.extension.Choice;
+import org.apache.calcite.rel.RelNode;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.util.List;
@@ -10,7 +12,7 @@ import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 
 /** A call of {@code compose}: its columns are fixed, and its joins not chosen yet. */
-final class Compose extends AbstractRelNode {
+final class Compose extends AbstractRelNode implements Choice {
   final JoinRequest request;
 
   /** The path that the user chose, if any. */
@@ -22,6 +24,19 @@ final class Compose extends AbstractRelNode {
     this.request = request;
     this.pathId = pathId;
     rowType = CalciteTypes.rowType(columns);
+  }
+
+  @Override
+  public String choose(io.civilizer.planner.extension.Context context) {
+    PathRanking ranking = new PathRanking(request, context);
+    Route route = pathId.map(ranking::withId).orElseGet(ranking::best);
+    ranking.warnings(route, pathId.isEmpty()).forEach(context::warn);
+    return route.tree().id();
+  }
+
+  @Override
+  public RelNode pinnedTo(String choice) {
+    return new Compose(getCluster(), CalciteTypes.columns(getRowType()), request, Optional.of(choice));
   }
 
   @Override

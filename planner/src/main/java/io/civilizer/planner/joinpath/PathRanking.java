@@ -1,5 +1,7 @@
 package io.civilizer.planner.joinpath;
 
+import io.civilizer.core.name.TableName;
+import static java.util.stream.Collectors.joining;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -64,8 +66,9 @@ final class PathRanking {
                     SqlState.UNKNOWN_OBJECT,
                     "There is no path "
                         + Values.display(id)
-                        + " for these attributes. Take a path_id from join_paths with the same"
-                        + " arguments."));
+                        + " between "
+                        + request.askedTables().stream().map(TableName::toString).collect(joining(" and "))
+                        + ", or one of its links is gone. Take a path_id from join_paths with the same arguments; for a view, create it again."));
   }
 
   /** So many paths, in the order of choice. */

@@ -1,5 +1,6 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.core.view.View;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -82,14 +83,16 @@ final class Binder extends SqlShuttle {
   private final Function<SqlNode, @Nullable Object> evaluate;
   private final Function<SqlNode, Arguments.Relation> compile;
   private final CommonTables commonTables = new CommonTables();
+  private final Pins pins;
+  private final Views views;
   private int calls;
 
   Binder(
-      Context context,
-      Vocabulary vocabulary,
-      Function<SqlNode, @Nullable Object> evaluate,
+      Context context, Vocabulary vocabulary, Pins pins, Function<SqlNode, @Nullable Object> evaluate,
       Function<SqlNode, Arguments.Relation> compile) {
     this.compile = compile;
+    this.pins = pins;
+    views = new Views(context, vocabulary);
     this.context = context;
     this.vocabulary = vocabulary;
     this.evaluate = evaluate;
@@ -201,13 +204,16 @@ final class Binder extends SqlShuttle {
     }
     // A user's table called "keys" or "tables" wins over the built-in one.
     if (name.isSimple()
-        && !builtIn.isEmpty()
-        && NameLookup.matching(
+        && !builtIn.isEmpty() && NameLookup.matching(name.getSimple(), views.all(), View::name).isEmpty() && NameLookup.matching(
                 name.getSimple(), context.catalog().reachableTables(), TableName::table)
             .isEmpty()) {
       return bindBuiltIn(builtIn.get(0), position);
     }
-    TableName table = context.catalog().resolve(name.names);
+    TableName table = pins.table(position, () -> views.resolve(name.names));
+    if (table.schema().equals(View.SCHEMA)) {
+      Arguments.Relation view = views.read(table, pins);
+      return register(table, view.columns(), view.plan(), position);
+    }
     return register(
         table,
         context.catalog().describe(table).columns(),
@@ -233,7 +239,7 @@ final class Binder extends SqlShuttle {
         register(
             new TableName(FUNCTIONS, function.name() + "$" + ++calls),
             function.columns(arguments, context),
-            () -> function.plan(arguments, context),
+            () -> pins.pinned(function.plan(arguments, context), position, context),
             position);
     return hasAlias
         ? table

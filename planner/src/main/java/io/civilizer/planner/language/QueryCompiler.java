@@ -53,6 +53,7 @@ public final class QueryCompiler {
 
   private final Context context;
   private final Vocabulary vocabulary;
+  private final Pins pins;
   private final Binder binder;
   private final CalciteCatalogReader catalog;
 
@@ -63,9 +64,14 @@ public final class QueryCompiler {
       Supplier<RelNode> plan) {}
 
   public QueryCompiler(Context context, Vocabulary vocabulary) {
+    this(context, vocabulary, Pins.none());
+  }
+
+  QueryCompiler(Context context, Vocabulary vocabulary, Pins pins) {
+    this.pins = pins;
     this.context = context;
     this.vocabulary = vocabulary;
-    binder = new Binder(context, vocabulary, this::evaluate, this::relation);
+    binder = new Binder(context, vocabulary, pins, this::evaluate, this::relation);
     catalog =
         new CalciteCatalogReader(
             binder.schema,

@@ -70,6 +70,15 @@ public final class Parser {
 
   /** Parses the statement, which may end in a semicolon. */
   public static SqlNode parse(String sql, Settings settings) {
+    try {
+      return SqlParser.create(only(sql, settings), CONFIG).parseStmt();
+    } catch (SqlParseException failure) {
+      throw explain(failure);
+    }
+  }
+
+  /** The text's one statement, which must be within the limits. */
+  static String only(String sql, Settings settings) {
     requireWithin(
         sql.length(),
         settings,
@@ -88,11 +97,7 @@ public final class Parser {
               + Text.count(script.statements().size(), "statement")
               + " at once. Send exactly one.");
     }
-    try {
-      return SqlParser.create(script.statements().get(0), CONFIG).parseStmt();
-    } catch (SqlParseException failure) {
-      throw explain(failure);
-    }
+    return script.statements().get(0);
   }
 
   /** The name as a person would write it in SQL: in quotes only where it needs them. */

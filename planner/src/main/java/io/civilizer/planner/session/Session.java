@@ -1,5 +1,13 @@
 package io.civilizer.planner.session;
 
+import java.util.function.LongSupplier;
+import java.util.Map;
+import java.util.function.Supplier;
+import io.civilizer.core.name.TableName;
+import java.util.TreeMap;
+import io.civilizer.core.view.View;
+import io.civilizer.planner.parse.ViewStatements;
+import io.civilizer.planner.language.Views;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -81,6 +89,9 @@ public final class Session implements AutoCloseable {
     return with(
         new Cancellation(),
         execution -> {
+          if (viewChange(sql, execution).isPresent()) {
+            return new Description(false, List.of(), List.of());
+          }
           SqlNode statement = parse(sql, execution);
           List<SqlDynamicParam> placeholders = Placeholders.in(statement);
           QueryCompiler compiler = new QueryCompiler(execution, vocabulary);
@@ -100,7 +111,7 @@ public final class Session implements AutoCloseable {
   /**
    * Runs a statement.
    *
-   * @param onlyQueries refuses a {@code CALL} before it acts, for a caller that must have rows
+   * @param onlyQueries refuses any other statement before it acts, for a caller that must have rows
    */
   public Outcome execute(
       String sql,
@@ -110,17 +121,14 @@ public final class Session implements AutoCloseable {
     return with(
         cancellation,
         execution -> {
+          Optional<LongSupplier> viewChange = viewChange(sql, execution);
+          if (viewChange.isPresent()) {
+            return change(viewChange::get, onlyQueries, execution);
+          }
           SqlNode statement = Placeholders.fill(parse(sql, execution), parameters);
           QueryCompiler compiler = new QueryCompiler(execution, vocabulary);
           if (statement.getKind() == SqlKind.PROCEDURE_CALL) {
-            if (onlyQueries) {
-              throw new CivilizerException(
-                  SqlState.NOT_A_QUERY,
-                  "CALL returns no rows, so it was not run. Use execute or executeUpdate.");
-            }
-            requireWritable();
-            return new Outcome.Changed(
-                compiler.call((SqlCall) statement).getAsLong(), execution.warnings());
+            return change(() -> compiler.call((SqlCall) statement), onlyQueries, execution);
           }
           QueryCompiler.Query query = compiler.query(queryOf(statement));
           RelNode plan = query.plan().get();
@@ -184,6 +192,15 @@ public final class Session implements AutoCloseable {
     return with(new Cancellation(), execution -> look.apply(execution.catalog()));
   }
 
+  /** The views, each with what tells its columns. */
+  public Map<TableName, Supplier<List<Column>>> views() {
+    Map<TableName, Supplier<List<Column>>> views = new TreeMap<>();
+    for (View view : with(new Cancellation(), execution -> new Views(execution, vocabulary).all())) {
+      views.put(view.tableName(), () -> with(new Cancellation(), execution -> new Views(execution, vocabulary).columns(view)));
+    }
+    return views;
+  }
+
   public Vocabulary vocabulary() {
     return vocabulary;
   }
@@ -207,6 +224,18 @@ public final class Session implements AutoCloseable {
               + String.join(" ", report.failures()));
     }
     return report.tables();
+  }
+
+  private Optional<LongSupplier> viewChange(String sql, Execution execution) {
+    return ViewStatements.parse(sql, execution.configuration().settings()).map(statement -> ViewChanges.prepare(statement, new Views(execution, vocabulary), execution));
+  }
+
+  private Outcome change(Supplier<LongSupplier> action, boolean onlyQueries, Execution execution) {
+    if (onlyQueries) {
+      throw new CivilizerException(SqlState.NOT_A_QUERY, "The statement returns no rows, so it was not run. Use execute or executeUpdate.");
+    }
+    requireWritable();
+    return new Outcome.Changed(action.get().getAsLong(), execution.warnings());
   }
 
   private void requireWritable() {
@@ -238,7 +267,7 @@ public final class Session implements AutoCloseable {
     if (!query.isA(SqlKind.QUERY)) {
       throw new CivilizerException(
           SqlState.UNSUPPORTED,
-          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, or CALL.");
+          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, CALL, or CREATE or DROP VIEW.");
     }
     return query;
   }

@@ -1,0 +1,72 @@
+package io.civilizer.planner.language;
+
+import io.civilizer.planner.extension.Choice;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.planner.extension.Context;
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import io.civilizer.core.error.SqlState;
+import java.util.function.Supplier;
+import io.civilizer.core.name.TableName;
+import java.util.TreeMap;
+import io.civilizer.core.view.View;
+/** What the names and the choices of one query stand for: noted for a new view, or kept from one. */
+final class Pins {
+  final Map<String, TableName> tables;
+  final Map<String, String> choices;
+
+  /** The views that are being read, outermost first. */
+  final List<String> within;
+
+  private final boolean notes;
+
+  private Pins(Map<String, TableName> tables, Map<String, String> choices, List<String> within, boolean notes) {
+    this.tables = tables;
+    this.choices = choices;
+    this.within = within;
+    this.notes = notes;
+  }
+
+  /** For a statement of its own. */
+  static Pins none() {
+    return new Pins(Map.of(), Map.of(), List.of(), false);
+  }
+
+  static Pins noting(String view) {
+    return new Pins(new TreeMap<>(), new TreeMap<>(), List.of(view), true);
+  }
+
+  /** For the definition of a view that this query reads. */
+  Pins inside(View view) {
+    if (within.contains(view.name())) {
+      throw new CivilizerException(
+          SqlState.INVALID_QUERY,
+          "View " + view.tableName() + " would read itself, by way of " + String.join(", ", within) + ". Change one of these views.");
+    }
+    return new Pins(view.tables(), view.choices(), ImmutableList.<String>builder().addAll(within).add(view.name()).build(), false);
+  }
+
+  TableName table(SqlParserPos position, Supplier<TableName> resolve) {
+    TableName table = Optional.ofNullable(tables.get(place(position))).orElseGet(resolve);
+    if (notes) {
+      tables.put(place(position), table);
+    }
+    return table;
+  }
+
+  RelNode pinned(RelNode plan, SqlParserPos position, Context context) {
+    if (!(plan instanceof Choice choice)) {
+      return plan;
+    }
+    String chosen = notes ? choices.computeIfAbsent(place(position), unused -> choice.choose(context)) : choices.get(place(position));
+    return chosen == null ? plan : choice.pinnedTo(chosen);
+  }
+
+  private static String place(SqlParserPos position) {
+    return position.getLineNum() + ":" + position.getColumnNum();
+  }
+}
