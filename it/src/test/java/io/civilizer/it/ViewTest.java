@@ -1,24 +1,27 @@
 package io.civilizer.it;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
+import static io.civilizer.it.TestWorkspace.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static io.civilizer.it.TestWorkspace.assertFails;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class ViewTest {
   private TestWorkspace workspace;
 
   @BeforeEach
   void indexShopsAndTheirSales(@TempDir Path folder) throws Exception {
     workspace = new TestWorkspace(folder);
-    workspace.generate("shops.csv", "shop,city", 30, id -> "shop " + id + "," + (id == 7 ? "Lisbn" : "Lisbon"));
+    workspace.generate(
+        "shops.csv", "shop,city", 30, id -> "shop " + id + "," + (id == 7 ? "Lisbn" : "Lisbon"));
     workspace.generate("sales.csv", "sale,shop", 90, id -> (500 + id) + ",shop " + (1 + id % 30));
     workspace.succeed("index");
   }
@@ -33,17 +36,26 @@ class ViewTest {
   @Test
   void viewsOnViewsSeeRepairsAndCanBeCleanedAndTraced() throws SQLException {
     run("CREATE VIEW sold AS SELECT * FROM compose('sales.sale, shops.city')");
-    run("/* by town */ create view workspace.\"By City\" as\n SELECT city, count(*) AS n, 1 AS one FROM sold GROUP BY 1;");
-    assertThat(workspace.rows("SELECT * FROM \"By City\" ORDER BY 1")).containsExactly("Lisbn|3|1", "Lisbon|87|1");
-    assertThat(workspace.rows("SELECT city, n FROM clean(TABLE \"By City\")")).containsExactly("Lisbon|90");
-    assertThat(workspace.value("SELECT count(*) FROM sold a JOIN workspace.sold b ON a.sale = b.sale")).isEqualTo("90");
-    workspace.call("repair((SELECT cell_id FROM cleaning_plan('SELECT * FROM sold', 1)), 'Lisbon')");
+    run(
+        "/* by town */ create view workspace.\"By City\" as\n"
+            + " SELECT city, count(*) AS n, 1 AS one FROM sold GROUP BY 1;");
+    assertThat(workspace.rows("SELECT * FROM \"By City\" ORDER BY 1"))
+        .containsExactly("Lisbn|3|1", "Lisbon|87|1");
+    assertThat(workspace.rows("SELECT city, n FROM clean(TABLE \"By City\")"))
+        .containsExactly("Lisbon|90");
+    assertThat(
+            workspace.value("SELECT count(*) FROM sold a JOIN workspace.sold b ON a.sale = b.sale"))
+        .isEqualTo("90");
+    workspace.call(
+        "repair((SELECT cell_id FROM cleaning_plan('SELECT * FROM sold', 1)), 'Lisbon')");
     assertThat(workspace.rows("SELECT city, n FROM \"By City\"")).containsExactly("Lisbon|90");
   }
 
   @Test
   void aViewOverCleanFollowsTheSuggestions() throws SQLException {
-    run("CREATE VIEW tidy AS SELECT * FROM clean((SELECT * FROM compose('sales.sale, shops.city')))");
+    run(
+        "CREATE VIEW tidy AS SELECT * FROM clean((SELECT * FROM compose('sales.sale,"
+            + " shops.city')))");
     assertThat(workspace.rows("SELECT DISTINCT city FROM tidy")).containsExactly("Lisbon");
     workspace.call("approve((SELECT cell_id FROM errors('shops')))");
     assertThat(workspace.rows("SELECT DISTINCT city FROM tidy")).hasSize(2);
@@ -57,21 +69,37 @@ class ViewTest {
     Files.writeString(other.resolve("towns.csv"), "city\nOslo\n");
     workspace.succeed("add", "other", other.toString());
     assertThat(workspace.value("SELECT count(*) FROM workspace.towns")).isEqualTo("30");
-    assertFails(() -> workspace.rows("SELECT * FROM towns"), "42702", "workspace.towns, other.towns");
+    assertFails(
+        () -> workspace.rows("SELECT * FROM towns"), "42702", "workspace.towns, other.towns");
     Files.delete(workspace.folder.resolve("files/shops.csv"));
-    assertFails(() -> workspace.rows("SELECT * FROM workspace.towns"), "42P01", "view workspace.towns", "files.shops");
+    assertFails(
+        () -> workspace.rows("SELECT * FROM workspace.towns"),
+        "42P01",
+        "view workspace.towns",
+        "files.shops");
   }
 
   @Test
   void aViewPinsItsJoinPathAndSaysWhenThatIsGone() throws Exception {
-    workspace.generate("deals.csv", "deal,seller_shop,buyer_shop", 90, id -> (700 + id) + ",shop " + (1 + id % 30) + ",shop " + (1 + id * 7 % 29));
+    workspace.generate(
+        "deals.csv",
+        "deal,seller_shop,buyer_shop",
+        90,
+        id -> (700 + id) + ",shop " + (1 + id % 30) + ",shop " + (1 + id * 7 % 29));
     workspace.succeed("index");
     String composed = "SELECT * FROM compose('deals.deal, shops.city')";
     run("CREATE VIEW dealt AS " + composed);
-    String column = workspace.value("SELECT query_sql FROM join_paths('deals.deal, shops.city', top => 1)").replaceFirst(".*\\.(\\w+_shop).*", "$1");
+    String column =
+        workspace
+            .value("SELECT query_sql FROM join_paths('deals.deal, shops.city', top => 1)")
+            .replaceFirst(".*\\.(\\w+_shop).*", "$1");
     workspace.call("reject_link('deals." + column + "', 'shops.shop')");
     assertThat(workspace.rows(composed)).hasSize(90);
-    assertFails(() -> workspace.rows("SELECT * FROM dealt"), "42704", "view workspace.dealt", "files.deals and files.shops");
+    assertFails(
+        () -> workspace.rows("SELECT * FROM dealt"),
+        "42704",
+        "view workspace.dealt",
+        "files.deals and files.shops");
   }
 
   @Test
@@ -81,7 +109,8 @@ class ViewTest {
     run("CREATE OR REPLACE VIEW A AS SELECT 10 AS n");
     assertThat(workspace.value("SELECT n FROM b")).isEqualTo("11");
     assertFails(() -> run("CREATE VIEW a AS SELECT 2"), "42000", "it exists");
-    assertFails(() -> run("CREATE OR REPLACE VIEW a AS SELECT n FROM b"), "42000", "would read itself");
+    assertFails(
+        () -> run("CREATE OR REPLACE VIEW a AS SELECT n FROM b"), "42000", "would read itself");
     assertFails(() -> run("DROP VIEW a"), "42000", "read by workspace.b", "CASCADE");
     run("DROP VIEW a CASCADE");
     run("DROP VIEW IF EXISTS a");
@@ -89,7 +118,8 @@ class ViewTest {
     workspace.call("undo()");
     workspace.call("undo()");
     assertThat(workspace.value("SELECT n FROM b")).isEqualTo("2");
-    assertThat(workspace.rows("SELECT table_name, definition FROM linkage.views")).containsExactly("a|SELECT 1 AS n", "b|SELECT n + 1 AS n FROM a");
+    assertThat(workspace.rows("SELECT table_name, definition FROM linkage.views"))
+        .containsExactly("a|SELECT 1 AS n", "b|SELECT n + 1 AS n FROM a");
   }
 
   @Test
@@ -112,8 +142,14 @@ class ViewTest {
     run("CREATE VIEW towns AS SELECT city FROM shops");
     try (Connection connection = workspace.connect()) {
       DatabaseMetaData metadata = connection.getMetaData();
-      assertThat(TestWorkspace.rows(metadata.getTables(null, null, null, new String[] {"VIEW"}))).singleElement().asString().contains("workspace|towns|VIEW");
-      assertThat(TestWorkspace.rows(metadata.getColumns(null, "workspace", null, null))).singleElement().asString().contains("towns|city");
+      assertThat(TestWorkspace.rows(metadata.getTables(null, null, null, new String[] {"VIEW"})))
+          .singleElement()
+          .asString()
+          .contains("workspace|towns|VIEW");
+      assertThat(TestWorkspace.rows(metadata.getColumns(null, "workspace", null, null)))
+          .singleElement()
+          .asString()
+          .contains("towns|city");
     }
   }
 }

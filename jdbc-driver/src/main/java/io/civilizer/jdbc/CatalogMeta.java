@@ -62,7 +62,8 @@ abstract class CatalogMeta extends MetaImpl {
   @Override
   public MetaResultSet getTableTypes(ConnectionHandle handle) {
     return result(
-        "TABLE_TYPE", sources -> Stream.of(SYSTEM_TABLE, TABLE, VIEW).map(type -> Columns.row(type)));
+        "TABLE_TYPE",
+        sources -> Stream.of(SYSTEM_TABLE, TABLE, VIEW).map(type -> Columns.row(type)));
   }
 
   @Override
@@ -145,8 +146,10 @@ abstract class CatalogMeta extends MetaImpl {
                             SYSTEM_TABLE,
                             builtIn::result)),
             Stream.concat(
-                session().views().entrySet().stream().map(view -> new Listed(view.getKey(), VIEW, view.getValue())),
-                sources.reachableTables().stream().map(name -> new Listed(name, TABLE, () -> sources.describe(name).columns()))))
+                session().views().entrySet().stream()
+                    .map(view -> new Listed(view.getKey(), VIEW, view.getValue())),
+                sources.reachableTables().stream()
+                    .map(name -> new Listed(name, TABLE, () -> sources.describe(name).columns()))))
         .filter(listed -> schema.test(listed.name().schema()) && table.test(listed.name().table()))
         .sorted(Comparator.comparing(Listed::name));
   }

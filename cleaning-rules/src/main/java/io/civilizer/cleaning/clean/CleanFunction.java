@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.clean;
 
-import io.civilizer.planner.extension.Columns;
 import static java.util.stream.Collectors.toSet;
 
 import io.civilizer.cleaning.lineage.Impacts;
@@ -11,6 +10,7 @@ import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.extension.Arguments;
+import io.civilizer.planner.extension.Columns;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.TableFunction;
@@ -118,6 +118,4 @@ public final class CleanFunction implements TableFunction {
         .map(Candidate::suspect)
         .collect(toSet());
   }
-
-  
 }

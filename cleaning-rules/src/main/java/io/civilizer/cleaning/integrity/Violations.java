@@ -225,9 +225,10 @@ final class Violations {
   }
 
   /** Whether errors that fall where they may could have made the side. */
-  private static boolean isLone(Group group, String value, long rows) {
+  private boolean isLone(Group group, String value, long rows) {
     return rows == 1
-        || rows <= 0.02 * group.rows
+        // A crowd in one group, while the other groups are pure, has a cause.
+        || (rows <= 0.02 * group.rows && (rows <= 50 || groups.size() >= 5))
         || (4 * rows <= group.most
             && Similarity.isTypo(Text.normalize(value), Text.normalize(group.majority)));
   }

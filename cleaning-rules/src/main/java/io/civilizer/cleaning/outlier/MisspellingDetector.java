@@ -77,7 +77,7 @@ public final class MisspellingDetector implements Detector {
     Optional<Doubt> judge(String value) {
       long rows = rows(value);
       String variant = usual.isEmpty() ? null : usual.get(letters(value));
-      if (variant != null && rows(variant) > rows) {
+      if (variant != null && rows(variant) > rows + 1) {
         double precision = 0.97 * rows(variant) / (rows(variant) + 1.3 * rows + 0.7);
         return Optional.of(
             Doubt.outlier("variant", precision, reason(value, rows, variant, rows(variant)))

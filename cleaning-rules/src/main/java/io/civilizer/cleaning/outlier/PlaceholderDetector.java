@@ -42,6 +42,7 @@ public final class PlaceholderDetector implements Detector {
               + " 00:00:00)?|9999-12-31.{0,16}");
 
   private static final int LONGEST = 26;
+  private static final double QUESTION = 0.08;
 
   /** A word that more of a column holds than this may be one of its categories. */
   private static final double CATEGORY = 0.1;
@@ -103,18 +104,22 @@ public final class PlaceholderDetector implements Detector {
                       / Math.max(1, table.profile().rowCount());
               boolean mayBeMeant = holdsWords && WORDS.contains(text.toLowerCase(Locale.ROOT));
               boolean namesOneRow = table.isPrimaryKey(column) && FILLER.matcher(text).matches();
+              boolean isCategory =
+                  holdsWords
+                      && share >= CATEGORY
+                      && (mayBeMeant || table.counts(column).size() <= Math.sqrt(real.rows));
               double precision =
-                  fitsIn || namesOneRow
-                      ? 0.1
-                      : holdsWords
-                              && share >= CATEGORY
-                              && table.counts(column).size() <= Math.sqrt(real.rows)
-                          ? 0.35
-                          : mayBeMeant ? (share < CATEGORY ? 0.75 : 0.25) : 0.94;
+                  fitsIn || namesOneRow || (isCategory && mayBeMeant)
+                      ? QUESTION
+                      : isCategory ? 0.35 : mayBeMeant ? 0.75 : 0.94;
               return Optional.of(
                   Doubt.outlier(
                           "placeholder", precision, "It looks like a stand-in for a missing value.")
-                      .suggesting(null, 0.8));
+                      .suggesting(null, 0.8)
+                      .forAll(
+                          new Doubt.Pattern(
+                              "=" + text,
+                              Math.round(share * (double) table.profile().rowCount()))));
             }));
   }
 }

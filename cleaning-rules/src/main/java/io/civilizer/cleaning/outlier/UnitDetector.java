@@ -47,6 +47,17 @@ public final class UnitDetector implements Detector {
       boolean bare = usual != null && usual.isBare();
       // A word before a number, as in "Room 12", makes a name of it.
       if (usual != null
+          // Labels such as 1-URGENT and 2-HIGH have a number each, and no unit.
+          && real.texts.stream()
+                      .filter(
+                          value ->
+                              Quantity.in(value)
+                                  .map(UnitDetector::style)
+                                  .equals(Optional.of(usual)))
+                      .limit(2)
+                      .count()
+                  + (bare ? 1 : 0)
+              > 1
           && real.rows >= LEAST_ROWS
           && numbers >= (bare ? 0.7 : 0.8)
           && usual.before().chars().noneMatch(Character::isLetter)

@@ -1,10 +1,13 @@
 package io.civilizer.core.store;
 
-import java.util.function.Function;
+import io.civilizer.core.view.View;
 import java.util.List;
 import java.util.Optional;
-import io.civilizer.core.view.View;
-/** The views among the decisions. Each action adds rows, so that undoing it brings back what was. */
+import java.util.function.Function;
+
+/**
+ * The views among the decisions. Each action adds rows, so that undoing it brings back what was.
+ */
 public final class ViewStore {
   static final String TABLES =
       """
@@ -46,7 +49,11 @@ public final class ViewStore {
                     change -> {
                       long action = decisions.addAction(change.kind(), change.detail(), user);
                       String insert = "INSERT INTO views VALUES (?, ?, ?)";
-                      change.created().forEach(view -> database.update(insert, action, view.name(), Json.write(view)));
+                      change
+                          .created()
+                          .forEach(
+                              view ->
+                                  database.update(insert, action, view.name(), Json.write(view)));
                       change.dropped().forEach(name -> database.update(insert, action, name, null));
                     }));
   }

@@ -208,8 +208,11 @@ public final class LinkageSchema {
                                   repair.action().madeAt()))),
           table(
               "views",
-              TABLE + "definition, is_materialized BOOLEAN, is_stale BOOLEAN, refreshed_at TIMESTAMP",
-              context -> context.decisions().views().all().stream().map(view -> row(view.tableName(), view.definition(), false, false, null))),
+              TABLE
+                  + "definition, is_materialized BOOLEAN, is_stale BOOLEAN, refreshed_at TIMESTAMP",
+              context ->
+                  context.decisions().views().all().stream()
+                      .map(view -> row(view.tableName(), view.definition(), false, false, null))),
           table(
               "history",
               "action_id BIGINT, kind, detail, made_by, made_at TIMESTAMP, is_undone BOOLEAN",

@@ -1,13 +1,9 @@
 package io.civilizer.planner.extension;
 
-import io.civilizer.core.type.CalciteTypes;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
 import com.google.common.base.Splitter;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import java.time.Instant;
@@ -16,6 +12,10 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A short way to declare the columns of a built-in table, and to fill its rows. */
@@ -54,13 +54,18 @@ public final class Columns {
     return row.toArray();
   }
 
-  /** The rows as a table with those columns, all of which may be NULL, as the validator takes it. */
+  /**
+   * The rows as a table with those columns, all of which may be NULL, as the validator takes it.
+   */
   public static RelNode typed(RelNode rows, List<Column> columns, RelBuilder builder) {
     builder.push(rows);
     List<RexNode> typed = new ArrayList<>();
     for (RexNode field : builder.fields()) {
       RelDataType type = CalciteTypes.toCalcite(columns.get(typed.size()).type());
-      typed.add(field.getType().equals(type) ? field : builder.getRexBuilder().makeAbstractCast(type, field, false));
+      typed.add(
+          field.getType().equals(type)
+              ? field
+              : builder.getRexBuilder().makeAbstractCast(type, field, false));
     }
     return builder.project(typed, Column.names(columns), true).build();
   }

@@ -1,14 +1,14 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.planner.extension.Choice;
-import org.apache.calcite.rel.RelNode;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
+import io.civilizer.planner.extension.Choice;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 
 /** A call of {@code compose}: its columns are fixed, and its joins not chosen yet. */
@@ -36,7 +36,8 @@ final class Compose extends AbstractRelNode implements Choice {
 
   @Override
   public RelNode pinnedTo(String choice) {
-    return new Compose(getCluster(), CalciteTypes.columns(getRowType()), request, Optional.of(choice));
+    return new Compose(
+        getCluster(), CalciteTypes.columns(getRowType()), request, Optional.of(choice));
   }
 
   @Override

@@ -1,11 +1,12 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.name.TableName;
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Suppliers;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.LinkageGraph;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Values;
 import io.civilizer.planner.extension.Columns;
 import io.civilizer.planner.extension.Context;
@@ -67,8 +68,11 @@ final class PathRanking {
                     "There is no path "
                         + Values.display(id)
                         + " between "
-                        + request.askedTables().stream().map(TableName::toString).collect(joining(" and "))
-                        + ", or one of its links is gone. Take a path_id from join_paths with the same arguments; for a view, create it again."));
+                        + request.askedTables().stream()
+                            .map(TableName::toString)
+                            .collect(joining(" and "))
+                        + ", or one of its links is gone. Take a path_id from join_paths with the"
+                        + " same arguments; for a view, create it again."));
   }
 
   /** So many paths, in the order of choice. */

@@ -1,6 +1,5 @@
 package io.civilizer.planner.language;
 
-import io.civilizer.core.view.View;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
@@ -10,6 +9,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.view.View;
 import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Routine;
@@ -88,7 +88,10 @@ final class Binder extends SqlShuttle {
   private int calls;
 
   Binder(
-      Context context, Vocabulary vocabulary, Pins pins, Function<SqlNode, @Nullable Object> evaluate,
+      Context context,
+      Vocabulary vocabulary,
+      Pins pins,
+      Function<SqlNode, @Nullable Object> evaluate,
       Function<SqlNode, Arguments.Relation> compile) {
     this.compile = compile;
     this.pins = pins;
@@ -204,7 +207,9 @@ final class Binder extends SqlShuttle {
     }
     // A user's table called "keys" or "tables" wins over the built-in one.
     if (name.isSimple()
-        && !builtIn.isEmpty() && NameLookup.matching(name.getSimple(), views.all(), View::name).isEmpty() && NameLookup.matching(
+        && !builtIn.isEmpty()
+        && NameLookup.matching(name.getSimple(), views.all(), View::name).isEmpty()
+        && NameLookup.matching(
                 name.getSimple(), context.catalog().reachableTables(), TableName::table)
             .isEmpty()) {
       return bindBuiltIn(builtIn.get(0), position);

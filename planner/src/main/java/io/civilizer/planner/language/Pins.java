@@ -1,20 +1,23 @@
 package io.civilizer.planner.language;
 
-import io.civilizer.planner.extension.Choice;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.planner.extension.Context;
 import com.google.common.collect.ImmutableList;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.view.View;
+import io.civilizer.planner.extension.Choice;
+import io.civilizer.planner.extension.Context;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import io.civilizer.core.error.SqlState;
-import java.util.function.Supplier;
-import io.civilizer.core.name.TableName;
-import java.util.TreeMap;
-import io.civilizer.core.view.View;
-/** What the names and the choices of one query stand for: noted for a new view, or kept from one. */
+
+/**
+ * What the names and the choices of one query stand for: noted for a new view, or kept from one.
+ */
 final class Pins {
   final Map<String, TableName> tables;
   final Map<String, String> choices;
@@ -24,7 +27,11 @@ final class Pins {
 
   private final boolean notes;
 
-  private Pins(Map<String, TableName> tables, Map<String, String> choices, List<String> within, boolean notes) {
+  private Pins(
+      Map<String, TableName> tables,
+      Map<String, String> choices,
+      List<String> within,
+      boolean notes) {
     this.tables = tables;
     this.choices = choices;
     this.within = within;
@@ -45,9 +52,17 @@ final class Pins {
     if (within.contains(view.name())) {
       throw new CivilizerException(
           SqlState.INVALID_QUERY,
-          "View " + view.tableName() + " would read itself, by way of " + String.join(", ", within) + ". Change one of these views.");
+          "View "
+              + view.tableName()
+              + " would read itself, by way of "
+              + String.join(", ", within)
+              + ". Change one of these views.");
     }
-    return new Pins(view.tables(), view.choices(), ImmutableList.<String>builder().addAll(within).add(view.name()).build(), false);
+    return new Pins(
+        view.tables(),
+        view.choices(),
+        ImmutableList.<String>builder().addAll(within).add(view.name()).build(),
+        false);
   }
 
   TableName table(SqlParserPos position, Supplier<TableName> resolve) {
@@ -62,7 +77,10 @@ final class Pins {
     if (!(plan instanceof Choice choice)) {
       return plan;
     }
-    String chosen = notes ? choices.computeIfAbsent(place(position), unused -> choice.choose(context)) : choices.get(place(position));
+    String chosen =
+        notes
+            ? choices.computeIfAbsent(place(position), unused -> choice.choose(context))
+            : choices.get(place(position));
     return chosen == null ? plan : choice.pinnedTo(chosen);
   }
 

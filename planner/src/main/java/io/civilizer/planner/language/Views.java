@@ -1,26 +1,28 @@
 package io.civilizer.planner.language;
 
-import io.civilizer.planner.extension.Arguments;
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.view.View;
+import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Columns;
 import io.civilizer.planner.extension.Context;
-import java.util.HashSet;
-import io.civilizer.core.name.Identifiers;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import io.civilizer.core.name.NameLookup;
 import io.civilizer.planner.parse.Parser;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import io.civilizer.core.error.SqlState;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import io.civilizer.core.name.TableName;
-import io.civilizer.core.view.View;
-import static java.util.stream.Collectors.joining;
+
 /** Finds and compiles the workspace's views. A view is its query, planned anew each time. */
 public final class Views {
   private final Context context;
@@ -30,7 +32,10 @@ public final class Views {
   public Views(Context context, Vocabulary vocabulary) {
     this.context = context;
     this.vocabulary = vocabulary;
-    all = Suppliers.memoize(() -> context.workspace().hasDecisions() ? context.decisions().views().all() : List.of());
+    all =
+        Suppliers.memoize(
+            () ->
+                context.workspace().hasDecisions() ? context.decisions().views().all() : List.of());
   }
 
   public List<View> all() {
@@ -46,14 +51,20 @@ public final class Views {
     SqlNode statement = Parser.parse(definition, context.configuration().settings());
     String cannot = "Cannot create view " + Identifiers.display(name) + ": ";
     if (!statement.isA(SqlKind.QUERY) || !Placeholders.in(statement).isEmpty()) {
-      throw new CivilizerException(SqlState.INVALID_QUERY, cannot + "its definition must be a query, without any ?.");
+      throw new CivilizerException(
+          SqlState.INVALID_QUERY, cannot + "its definition must be a query, without any ?.");
     }
     Pins pins = Pins.noting(name);
     QueryCompiler.Query query = new QueryCompiler(context, vocabulary, pins).query(statement);
     Set<String> taken = new HashSet<>();
     for (Column column : query.columns()) {
       if (!taken.add(column.name())) {
-        throw new CivilizerException(SqlState.AMBIGUOUS, cannot + "two of its columns are named " + Identifiers.display(column.name()) + ". Rename one with AS.");
+        throw new CivilizerException(
+            SqlState.AMBIGUOUS,
+            cannot
+                + "two of its columns are named "
+                + Identifiers.display(column.name())
+                + ". Rename one with AS.");
       }
     }
     return () -> {
@@ -74,12 +85,17 @@ public final class Views {
       return isQualified ? new TableName(View.SCHEMA, name) : context.catalog().resolve(parts);
     }
     if (!isQualified) {
-      found.addAll(NameLookup.matching(name, context.catalog().reachableTables(), TableName::table));
+      found.addAll(
+          NameLookup.matching(name, context.catalog().reachableTables(), TableName::table));
     }
     if (found.size() > 1) {
       throw new CivilizerException(
           SqlState.AMBIGUOUS,
-          "Table name " + Identifiers.display(name) + " is ambiguous. Write one of: " + found.stream().map(TableName::toString).collect(joining(", ")) + ".");
+          "Table name "
+              + Identifiers.display(name)
+              + " is ambiguous. Write one of: "
+              + found.stream().map(TableName::toString).collect(joining(", "))
+              + ".");
     }
     return found.get(0);
   }
@@ -90,17 +106,42 @@ public final class Views {
             .filter(each -> each.tableName().equals(name))
             .findFirst()
             .orElseThrow(
-                () -> new CivilizerException(SqlState.UNKNOWN_TABLE, "Unknown view " + name + ". " + NameLookup.suggestion(name.table(), all(), View::name, "See linkage.views for the views.")));
+                () ->
+                    new CivilizerException(
+                        SqlState.UNKNOWN_TABLE,
+                        "Unknown view "
+                            + name
+                            + ". "
+                            + NameLookup.suggestion(
+                                name.table(),
+                                all(),
+                                View::name,
+                                "See linkage.views for the views.")));
     Pins pins = outer.inside(view);
-    QueryCompiler.Query query = naming(view, () -> new QueryCompiler(context, vocabulary, pins).query(Parser.parse(view.definition(), context.configuration().settings())));
-    return new Arguments.Relation(query.columns(), () -> naming(view, () -> Columns.typed(context.expand(query.plan().get()), query.columns(), context.builder())));
+    QueryCompiler.Query query =
+        naming(
+            view,
+            () ->
+                new QueryCompiler(context, vocabulary, pins)
+                    .query(Parser.parse(view.definition(), context.configuration().settings())));
+    return new Arguments.Relation(
+        query.columns(),
+        () ->
+            naming(
+                view,
+                () ->
+                    Columns.typed(
+                        context.expand(query.plan().get()), query.columns(), context.builder())));
   }
 
   private static <T> T naming(View view, Supplier<T> work) {
     try {
       return work.get();
     } catch (CivilizerException failure) {
-      throw new CivilizerException(failure.state(), "Cannot read view " + view.tableName() + ". " + failure.getMessage(), failure);
+      throw new CivilizerException(
+          failure.state(),
+          "Cannot read view " + view.tableName() + ". " + failure.getMessage(),
+          failure);
     }
   }
 }

@@ -1,23 +1,35 @@
 package io.civilizer.planner.parse;
 
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.name.Identifiers;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.civilizer.core.setting.Settings;
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.setting.Settings;
 import io.civilizer.core.view.View;
-/** Recognises the statements on views. Their few words need no grammar, and their query is parsed later. */
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Recognises the statements on views. Their few words need no grammar, and their query is parsed
+ * later.
+ */
 public final class ViewStatements {
   private static final String GAP = "(?:\\s|--[^\\n]*+|/\\*.*?\\*/)";
   private static final String PART = "(?:\"(?:[^\"]|\"\")++\"|[\\p{L}_][\\p{L}\\p{N}_$]*+)";
   private static final String NAME = "(?<name>" + PART + "(?:\\." + PART + ")?)";
-  private static final Pattern START = pattern("(?:CREATE(?: OR REPLACE)?|DROP|REFRESH)(?<stored> MATERIALIZED)? VIEW\\b.*");
-  private static final Pattern CREATE = pattern("CREATE(?<replaces> OR REPLACE)? VIEW " + NAME + " AS\\b(?<query>.+)");
-  private static final Pattern DROP = pattern("DROP VIEW(?<ifExists> IF EXISTS)? " + NAME + "(?:(?<cascades> CASCADE)| RESTRICT)?" + GAP + "*+");
+  private static final Pattern START =
+      pattern("(?:CREATE(?: OR REPLACE)?|DROP|REFRESH)(?<stored> MATERIALIZED)? VIEW\\b.*");
+  private static final Pattern CREATE =
+      pattern("CREATE(?<replaces> OR REPLACE)? VIEW " + NAME + " AS\\b(?<query>.+)");
+  private static final Pattern DROP =
+      pattern(
+          "DROP VIEW(?<ifExists> IF EXISTS)? "
+              + NAME
+              + "(?:(?<cascades> CASCADE)| RESTRICT)?"
+              + GAP
+              + "*+");
 
   private ViewStatements() {}
 
@@ -31,13 +43,23 @@ public final class ViewStatements {
     Matcher create = CREATE.matcher(statement);
     Matcher drop = DROP.matcher(statement);
     if (start.matches() && start.group("stored") != null) {
-      throw new CivilizerException(SqlState.UNSUPPORTED, "Materialized views are not supported. Use CREATE VIEW, or keep a result with `civilizer export`.");
+      throw new CivilizerException(
+          SqlState.UNSUPPORTED,
+          "Materialized views are not supported. Use CREATE VIEW, or keep a result with `civilizer"
+              + " export`.");
     } else if (create.matches()) {
-      return Optional.of(new ViewStatement.Create(name(create), create.group("replaces") != null, create.group("query").strip()));
+      return Optional.of(
+          new ViewStatement.Create(
+              name(create), create.group("replaces") != null, create.group("query").strip()));
     } else if (drop.matches()) {
-      return Optional.of(new ViewStatement.Drop(name(drop), drop.group("ifExists") != null, drop.group("cascades") != null));
+      return Optional.of(
+          new ViewStatement.Drop(
+              name(drop), drop.group("ifExists") != null, drop.group("cascades") != null));
     }
-    throw new CivilizerException(SqlState.SYNTAX, "Syntax error. Write CREATE [OR REPLACE] VIEW name AS query, or DROP VIEW [IF EXISTS] name [CASCADE].");
+    throw new CivilizerException(
+        SqlState.SYNTAX,
+        "Syntax error. Write CREATE [OR REPLACE] VIEW name AS query, or DROP VIEW [IF EXISTS] name"
+            + " [CASCADE].");
   }
 
   private static String name(Matcher statement) {
@@ -45,13 +67,18 @@ public final class ViewStatements {
     if (parts.size() > 1 && !parts.get(0).equalsIgnoreCase(View.SCHEMA)) {
       throw new CivilizerException(
           SqlState.READ_ONLY,
-          "Cannot change the view " + statement.group("name") + ": sources are read-only, and views live in " + View.SCHEMA + ". Leave out the schema.");
+          "Cannot change the view "
+              + statement.group("name")
+              + ": sources are read-only, and views live in "
+              + View.SCHEMA
+              + ". Leave out the schema.");
     }
     return Iterables.getLast(parts);
   }
 
   /** A space stands for any spaces and comments. */
   private static Pattern pattern(String words) {
-    return Pattern.compile(GAP + "*+" + words.replace(" ", GAP + "++"), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    return Pattern.compile(
+        GAP + "*+" + words.replace(" ", GAP + "++"), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
   }
 }

@@ -1,22 +1,16 @@
 package io.civilizer.planner.session;
 
-import java.util.function.LongSupplier;
-import java.util.Map;
-import java.util.function.Supplier;
-import io.civilizer.core.name.TableName;
-import java.util.TreeMap;
-import io.civilizer.core.view.View;
-import io.civilizer.planner.parse.ViewStatements;
-import io.civilizer.planner.language.Views;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.index.IndexReport;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.view.View;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.discovery.ColumnFunctions;
 import io.civilizer.planner.discovery.LinkProcedures;
@@ -33,16 +27,22 @@ import io.civilizer.planner.extension.TableFunction;
 import io.civilizer.planner.joinpath.JoinFunctions;
 import io.civilizer.planner.language.Placeholders;
 import io.civilizer.planner.language.QueryCompiler;
+import io.civilizer.planner.language.Views;
 import io.civilizer.planner.language.Vocabulary;
 import io.civilizer.planner.parse.Parser;
 import io.civilizer.planner.parse.Statements;
+import io.civilizer.planner.parse.ViewStatements;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
@@ -195,8 +195,13 @@ public final class Session implements AutoCloseable {
   /** The views, each with what tells its columns. */
   public Map<TableName, Supplier<List<Column>>> views() {
     Map<TableName, Supplier<List<Column>>> views = new TreeMap<>();
-    for (View view : with(new Cancellation(), execution -> new Views(execution, vocabulary).all())) {
-      views.put(view.tableName(), () -> with(new Cancellation(), execution -> new Views(execution, vocabulary).columns(view)));
+    for (View view :
+        with(new Cancellation(), execution -> new Views(execution, vocabulary).all())) {
+      views.put(
+          view.tableName(),
+          () ->
+              with(
+                  new Cancellation(), execution -> new Views(execution, vocabulary).columns(view)));
     }
     return views;
   }
@@ -227,12 +232,17 @@ public final class Session implements AutoCloseable {
   }
 
   private Optional<LongSupplier> viewChange(String sql, Execution execution) {
-    return ViewStatements.parse(sql, execution.configuration().settings()).map(statement -> ViewChanges.prepare(statement, new Views(execution, vocabulary), execution));
+    return ViewStatements.parse(sql, execution.configuration().settings())
+        .map(
+            statement ->
+                ViewChanges.prepare(statement, new Views(execution, vocabulary), execution));
   }
 
   private Outcome change(Supplier<LongSupplier> action, boolean onlyQueries, Execution execution) {
     if (onlyQueries) {
-      throw new CivilizerException(SqlState.NOT_A_QUERY, "The statement returns no rows, so it was not run. Use execute or executeUpdate.");
+      throw new CivilizerException(
+          SqlState.NOT_A_QUERY,
+          "The statement returns no rows, so it was not run. Use execute or executeUpdate.");
     }
     requireWritable();
     return new Outcome.Changed(action.get().getAsLong(), execution.warnings());
@@ -267,7 +277,8 @@ public final class Session implements AutoCloseable {
     if (!query.isA(SqlKind.QUERY)) {
       throw new CivilizerException(
           SqlState.UNSUPPORTED,
-          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, CALL, or CREATE or DROP VIEW.");
+          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, CALL, or CREATE"
+              + " or DROP VIEW.");
     }
     return query;
   }

@@ -1,23 +1,25 @@
 package io.civilizer.planner.session;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.planner.extension.Context;
-import io.civilizer.core.store.DecisionStore;
-import java.util.function.Function;
-import io.civilizer.core.name.Identifiers;
-import java.util.List;
-import java.util.function.LongSupplier;
-import io.civilizer.core.name.NameLookup;
-import java.util.Optional;
-import io.civilizer.core.error.SqlState;
-import java.util.function.Supplier;
-import io.civilizer.core.view.View;
-import io.civilizer.planner.parse.ViewStatement;
-import io.civilizer.core.store.ViewStore;
-import io.civilizer.planner.language.Views;
 import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.store.ViewStore;
+import io.civilizer.core.view.View;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.language.Views;
+import io.civilizer.planner.parse.ViewStatement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
 /** Carries out {@code CREATE VIEW} and {@code DROP VIEW}, each as one action that can be undone. */
 final class ViewChanges {
   private ViewChanges() {}
@@ -26,7 +28,10 @@ final class ViewChanges {
   static LongSupplier prepare(ViewStatement statement, Views views, Context context) {
     Supplier<Function<List<View>, Optional<ViewStore.Change>>> decision;
     if (statement instanceof ViewStatement.Create create) {
-      Supplier<View> definition = views.define(existing(create.name(), views.all()).map(View::name).orElse(create.name()), create.query());
+      Supplier<View> definition =
+          views.define(
+              existing(create.name(), views.all()).map(View::name).orElse(create.name()),
+              create.query());
       decision =
           () -> {
             View view = definition.get();
@@ -45,7 +50,8 @@ final class ViewChanges {
                 context.user(),
                 all -> {
                   Optional<ViewStore.Change> change = decide.apply(all);
-                  change.ifPresent(made -> changed.set(made.created().size() + (long) made.dropped().size()));
+                  change.ifPresent(
+                      made -> changed.set(made.created().size() + (long) made.dropped().size()));
                   return change;
                 });
       }
@@ -55,9 +61,14 @@ final class ViewChanges {
 
   private static ViewStore.Change create(View view, boolean replaces, List<View> all) {
     if (!replaces && existing(view.name(), all).isPresent()) {
-      throw new CivilizerException(SqlState.INVALID_QUERY, "Cannot create view " + view.tableName() + ": it exists. Use CREATE OR REPLACE VIEW, or another name.");
+      throw new CivilizerException(
+          SqlState.INVALID_QUERY,
+          "Cannot create view "
+              + view.tableName()
+              + ": it exists. Use CREATE OR REPLACE VIEW, or another name.");
     }
-    return new ViewStore.Change("create_view", view.tableName() + " AS " + view.definition(), List.of(view), List.of());
+    return new ViewStore.Change(
+        "create_view", view.tableName() + " AS " + view.definition(), List.of(view), List.of());
   }
 
   private static Optional<ViewStore.Change> drop(ViewStatement.Drop drop, List<View> all) {
@@ -67,18 +78,30 @@ final class ViewChanges {
         return Optional.empty();
       }
       throw new CivilizerException(
-          SqlState.UNKNOWN_TABLE, "Unknown view " + Identifiers.display(drop.name()) + ". " + NameLookup.suggestion(drop.name(), all, View::name, "See linkage.views for the views."));
+          SqlState.UNKNOWN_TABLE,
+          "Unknown view "
+              + Identifiers.display(drop.name())
+              + ". "
+              + NameLookup.suggestion(
+                  drop.name(), all, View::name, "See linkage.views for the views."));
     }
     for (int index = 0; index < dropped.size(); index++) {
       View gone = dropped.get(index);
-      dropped.addAll(all.stream().filter(view -> view.reads(gone) && !dropped.contains(view)).toList());
+      dropped.addAll(
+          all.stream().filter(view -> view.reads(gone) && !dropped.contains(view)).toList());
     }
     if (dropped.size() > 1 && !drop.cascades()) {
       throw new CivilizerException(
           SqlState.INVALID_QUERY,
-          "Cannot drop view " + dropped.get(0).tableName() + ": it is read by " + names(dropped.subList(1, dropped.size())) + ". Drop those first, or add CASCADE.");
+          "Cannot drop view "
+              + dropped.get(0).tableName()
+              + ": it is read by "
+              + names(dropped.subList(1, dropped.size()))
+              + ". Drop those first, or add CASCADE.");
     }
-    return Optional.of(new ViewStore.Change("drop_view", names(dropped), List.of(), dropped.stream().map(View::name).toList()));
+    return Optional.of(
+        new ViewStore.Change(
+            "drop_view", names(dropped), List.of(), dropped.stream().map(View::name).toList()));
   }
 
   private static Optional<View> existing(String name, List<View> all) {
