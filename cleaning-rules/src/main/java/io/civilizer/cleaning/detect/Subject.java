@@ -14,6 +14,7 @@ import io.civilizer.core.type.Values;
 import io.civilizer.planner.extension.Context;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
@@ -162,6 +164,22 @@ public final class Subject {
                   / Math.max(1 - chance, Double.MIN_VALUE));
     }
     return Math.min(1, best);
+  }
+
+  /** As {@link #explained}, for the rows whose value in the column passes the test. */
+  public double explainedValues(int column, Predicate<String> test) {
+    SampleColumn own = sample(column);
+    BitSet marked = new BitSet();
+    for (int code = 0; code < own.counts.length; code++) {
+      marked.set(code, test.test(own.text(code)));
+    }
+    return explained(
+        column, row -> own.codes[row] != SampleColumn.NULL && marked.get(own.codes[row]));
+  }
+
+  /** The positions of the columns of text. */
+  public int[] textColumns() {
+    return columns().filter(column -> sample(column).column.type().isText()).toArray();
   }
 
   /** About how many of the table's rows so many of the sample stand for. */

@@ -29,6 +29,11 @@ final class Rewrites {
   static final double POSSIBLE = 0.4;
 
   private static final int LONGEST = 300;
+
+  /** In place of a number of decimals: none that are zero, or as many as the cell had. */
+  private static final int SHORTEST = Integer.MIN_VALUE;
+
+  private static final int AS_WRITTEN = Integer.MAX_VALUE;
   private static final Map<String, UnaryOperator<String>> CASES =
       ImmutableMap.of(
           "upper case", text -> text.toUpperCase(Locale.ROOT),
@@ -130,9 +135,6 @@ final class Rewrites {
     }
     return guesses;
   }
-
-  private static final int SHORTEST = Integer.MIN_VALUE;
-  private static final int AS_WRITTEN = Integer.MAX_VALUE;
 
   private static Rewrite respelling(
       String of,

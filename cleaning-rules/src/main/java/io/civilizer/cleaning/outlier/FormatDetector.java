@@ -11,13 +11,11 @@ import io.civilizer.cleaning.detect.Detector;
 import io.civilizer.cleaning.detect.Forms;
 import io.civilizer.cleaning.detect.Quantity;
 import io.civilizer.cleaning.detect.Subject;
-import io.civilizer.core.profile.SampleColumn;
 import io.civilizer.core.quality.Doubt;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -54,8 +52,7 @@ public final class FormatDetector implements Detector {
   @Override
   public List<Check> checks(Subject table) {
     List<Check> checks = new ArrayList<>();
-    for (int column :
-        table.columns().filter(each -> table.sample(each).column.type().isText()).toArray()) {
+    for (int column : table.textColumns()) {
       RealValues real = new RealValues(table.sample(column));
       if (real.rows >= LEAST_ROWS) {
         List<Function<String, Optional<Doubt>>> tests = tests(table, column, real);
@@ -207,22 +204,16 @@ public final class FormatDetector implements Detector {
     if (covered < COVERED) {
       return value -> Optional.empty();
     }
-    SampleColumn sample = table.sample(column);
     // A right value is odd about as often as the column has usual classes to spare.
     Supplier<Double> precision =
         Suppliers.memoize(
             () -> {
-              BitSet odd = new BitSet();
-              for (int code = 0; code < sample.counts.length; code++) {
-                odd.set(
-                    code,
-                    !usual.contains(classify.apply(sample.text(code)))
-                        && !PlaceholderDetector.isPlaceholder(sample.text(code)));
-              }
               double explained =
-                  table.explained(
+                  table.explainedValues(
                       column,
-                      row -> sample.codes[row] != SampleColumn.NULL && odd.get(sample.codes[row]));
+                      value ->
+                          !usual.contains(classify.apply(value))
+                              && !PlaceholderDetector.isPlaceholder(value));
               return best
                   * Math.pow(0.85, usual.size() - 1)
                   * Math.min(1, Math.pow(covered / 0.93, 3))

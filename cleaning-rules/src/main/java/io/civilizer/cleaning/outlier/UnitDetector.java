@@ -5,13 +5,11 @@ import io.civilizer.cleaning.detect.Detector;
 import io.civilizer.cleaning.detect.Forms;
 import io.civilizer.cleaning.detect.Quantity;
 import io.civilizer.cleaning.detect.Subject;
-import io.civilizer.core.profile.SampleColumn;
 import io.civilizer.core.quality.Doubt;
 import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,8 +30,7 @@ public final class UnitDetector implements Detector {
   @Override
   public List<Check> checks(Subject table) {
     List<Check> checks = new ArrayList<>();
-    for (int column :
-        table.columns().filter(each -> table.sample(each).column.type().isText()).toArray()) {
+    for (int column : table.textColumns()) {
       RealValues real = new RealValues(table.sample(column));
       Map<Optional<Quantity>, Double> styles =
           real.shares(value -> Quantity.in(value).map(UnitDetector::style));
@@ -48,14 +45,7 @@ public final class UnitDetector implements Detector {
       // A word before a number, as in "Room 12", makes a name of it.
       if (usual != null
           // Labels such as 1-URGENT and 2-HIGH have a number each, and no unit.
-          && real.texts.stream()
-                      .filter(
-                          value ->
-                              Quantity.in(value)
-                                  .map(UnitDetector::style)
-                                  .equals(Optional.of(usual)))
-                      .limit(2)
-                      .count()
+          && real.texts.stream().filter(value -> hasStyle(value, usual)).limit(2).count()
                   + (bare ? 1 : 0)
               > 1
           && real.rows >= LEAST_ROWS
@@ -73,6 +63,10 @@ public final class UnitDetector implements Detector {
       }
     }
     return checks;
+  }
+
+  private static boolean hasStyle(String value, Quantity style) {
+    return Quantity.in(value).map(UnitDetector::style).equals(Optional.of(style));
   }
 
   private static Quantity style(Quantity quantity) {
@@ -102,25 +96,15 @@ public final class UnitDetector implements Detector {
       this.styles = styles;
       forms = real.shares(Forms::of);
       usualShare = styles.getOrDefault(Optional.of(usual), 0.0);
-      SampleColumn sample = table.sample(column);
       unexplained =
           Suppliers.memoize(
-              () -> {
-                BitSet odd = new BitSet();
-                for (int code = 0; code < sample.counts.length; code++) {
-                  odd.set(
-                      code,
-                      !Quantity.in(sample.text(code))
-                              .map(UnitDetector::style)
-                              .equals(Optional.of(usual))
-                          && !PlaceholderDetector.isPlaceholder(sample.text(code)));
-                }
-                return 1
-                    - table.explained(
-                        column,
-                        row ->
-                            sample.codes[row] != SampleColumn.NULL && odd.get(sample.codes[row]));
-              });
+              () ->
+                  1
+                      - table.explainedValues(
+                          column,
+                          value ->
+                              !hasStyle(value, usual)
+                                  && !PlaceholderDetector.isPlaceholder(value)));
     }
 
     Optional<Doubt> judge(String value) {
@@ -162,12 +146,7 @@ public final class UnitDetector implements Detector {
                 "unit",
                 precision,
                 "It is not written like "
-                    + Values.display(
-                        real.example(
-                            each ->
-                                Quantity.in(each)
-                                    .map(UnitDetector::style)
-                                    .equals(Optional.of(usual))))
+                    + Values.display(real.example(each -> hasStyle(each, usual)))
                     + ", as "
                     + Text.percent(Math.min(0.99, usualShare))
                     + " of its column is.");

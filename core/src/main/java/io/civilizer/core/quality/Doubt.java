@@ -39,7 +39,7 @@ public record Doubt(
     }
   }
 
-  /** A way of writing values, and about how many of the column's cells have it. */
+  /** A way of writing values, or one value, and about how many of the column's cells have it. */
   public record Pattern(String form, long cells) {}
 
   public static Doubt of(Kind kind, String rule, double precision, String reason) {

@@ -53,7 +53,7 @@ public final class QueryCompiler {
 
   private final Context context;
   private final Vocabulary vocabulary;
-  private final Pins pins;
+
   private final Binder binder;
   private final CalciteCatalogReader catalog;
 
@@ -68,7 +68,7 @@ public final class QueryCompiler {
   }
 
   QueryCompiler(Context context, Vocabulary vocabulary, Pins pins) {
-    this.pins = pins;
+
     this.context = context;
     this.vocabulary = vocabulary;
     binder = new Binder(context, vocabulary, pins, this::evaluate, this::relation);

@@ -3,7 +3,6 @@ package io.civilizer.planner.language;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
@@ -22,6 +21,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.util.Util;
 
 /** Finds and compiles the workspace's views. A view is its query, planned anew each time. */
 public final class Views {
@@ -75,7 +75,7 @@ public final class Views {
 
   /** The view or the source's table that a name in SQL stands for. */
   TableName resolve(List<String> parts) {
-    String name = Iterables.getLast(parts);
+    String name = Util.last(parts);
     boolean isQualified = parts.size() == 2 && parts.get(0).equalsIgnoreCase(View.SCHEMA);
     List<TableName> found = new ArrayList<>();
     if (isQualified || parts.size() == 1) {

@@ -1,6 +1,5 @@
 package io.civilizer.planner.parse;
 
-import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.util.Util;
 
 /**
  * Recognises the statements on views. Their few words need no grammar, and their query is parsed
@@ -73,7 +73,7 @@ public final class ViewStatements {
               + View.SCHEMA
               + ". Leave out the schema.");
     }
-    return Iterables.getLast(parts);
+    return Util.last(parts);
   }
 
   /** A space stands for any spaces and comments. */

@@ -52,9 +52,12 @@ final class KeyPassing {
   private static final int ROWS_SEARCHED = 4;
 
   private final Leaves leaves;
+  private final boolean passesOurs;
   private final Set<RelNode> reduced = new HashSet<>();
 
-  KeyPassing(Leaves leaves) {
+  /** {@code passesOurs} tells whether keys may go below our own operators. */
+  KeyPassing(Leaves leaves, boolean passesOurs) {
+    this.passesOurs = passesOurs;
     this.leaves = leaves;
   }
 
@@ -296,6 +299,7 @@ final class KeyPassing {
 
   private Optional<AtSource> large(JoinBlock block, int input) {
     return Passage.through(block.inputs.get(input))
+                    .filter(passage -> passesOurs || passage.between().isEmpty())
                     .map(passage -> leaves.current(passage.leaf()))
                     .orElse(null)
                 instanceof AtSource leaf

@@ -101,7 +101,7 @@ public final class PlanSplitter {
     plan = new ColumnPruner(plan, pushdown).prune();
     Leaves leaves = new Leaves(run.orElse(unused -> RowCursor.of(List.of())));
     if (pushdown && run.isPresent()) {
-      new KeyPassing(leaves).apply(plan);
+      new KeyPassing(leaves, !placers.isEmpty()).apply(plan);
     }
     return leaves.finish(plan);
   }
