@@ -25,6 +25,7 @@
     <module>cleaning-rules</module>
     <module>jdbc-driver</module>
     <module>cli</module>
+    <module>spark</module>
     <module>it</module>
   </modules>
 
@@ -238,6 +239,10 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -55,7 +55,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/civilizer-jdbc.jar</outputFile>
+              <outputFile>${project.build.directory}/merged.jar</outputFile>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -77,6 +77,28 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- An application sees only the driver. IsolatedLoader loads the rest from its folder. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete file="${project.build.directory}/civilizer-jdbc.jar"/>
+                <jar destfile="${project.build.directory}/civilizer-jdbc.jar">
+                  <fileset dir="${project.build.outputDirectory}"
+                           includes="io/civilizer/jdbc/Driver*.class io/civilizer/jdbc/IsolatedLoader.class META-INF/services/java.sql.Driver"/>
+                  <zipfileset src="${project.build.directory}/merged.jar" prefix="civilizer-isolated"/>
+                </jar>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -1,8 +1,9 @@
 # Throw-away PostgreSQL, MongoDB and MySQL servers for tests. Source this from bash, then call
 # start_servers. They listen on loopback, on free ports, and stop when the shell exits.
 #
-# It exports CIVILIZER_TEST_POSTGRESQL, CIVILIZER_TEST_MONGODB and CIVILIZER_TEST_MYSQL, the URLs
-# of the servers that it could start, and lists the others in missing_servers.
+# It exports CIVILIZER_TEST_POSTGRESQL, CIVILIZER_TEST_MONGODB, CIVILIZER_TEST_MONGODB_REPLICA and
+# CIVILIZER_TEST_MYSQL, the URLs of the servers that it could start, and lists the others in
+# missing_servers.
 
 server_pids=()
 server_signals=()
@@ -85,6 +86,11 @@ start_mongodb() {
   serve MongoDB "Waiting for connections" INT "$bin/mongod" --dbpath "$servers_dir/mongodb" --bind_ip 127.0.0.1 \
     --nounixsocket --wiredTigerCacheSizeGB 0.5 --port
   export CIVILIZER_TEST_MONGODB=mongodb://127.0.0.1:$port
+  # Only a replica set has change streams and transactions. The tests initiate it, through the driver.
+  mkdir "$servers_dir/replica"
+  serve MongoDB-replica "Waiting for connections" KILL "$bin/mongod" --dbpath "$servers_dir/replica" --bind_ip 127.0.0.1 \
+    --nounixsocket --wiredTigerCacheSizeGB 0.25 --replSet tests --oplogSize 128 --port
+  export CIVILIZER_TEST_MONGODB_REPLICA=mongodb://127.0.0.1:$port
 }
 
 # The mysqld on PATH may be MySQL's or MariaDB's. conda-forge has only MySQL's.
@@ -120,7 +126,7 @@ stop_servers() {
 }
 
 start_servers() {
-  unset CIVILIZER_TEST_POSTGRESQL CIVILIZER_TEST_MONGODB CIVILIZER_TEST_MYSQL
+  unset CIVILIZER_TEST_POSTGRESQL CIVILIZER_TEST_MONGODB CIVILIZER_TEST_MONGODB_REPLICA CIVILIZER_TEST_MYSQL
   servers_dir=$(mktemp -d)
   chmod 755 "$servers_dir"
   trap stop_servers EXIT

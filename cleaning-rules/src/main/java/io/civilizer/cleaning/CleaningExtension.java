@@ -14,6 +14,7 @@ import io.civilizer.cleaning.repair.DependencyProcedures;
 import io.civilizer.cleaning.repair.RepairAudit;
 import io.civilizer.cleaning.repair.RepairProcedures;
 import io.civilizer.cleaning.repair.StoredRepairs;
+import io.civilizer.cleaning.repair.WriteBack;
 import io.civilizer.core.index.Examiner;
 import io.civilizer.core.quality.Cleanliness;
 import io.civilizer.core.source.TableSchema;
@@ -44,7 +45,11 @@ public final class CleaningExtension implements Extension {
 
   @Override
   public List<Procedure> procedures() {
-    return Stream.of(RepairProcedures.ALL, BulkRepairs.ALL, DependencyProcedures.ALL)
+    return Stream.of(
+            RepairProcedures.ALL,
+            BulkRepairs.ALL,
+            DependencyProcedures.ALL,
+            List.of(WriteBack.INSTANCE))
         .flatMap(List::stream)
         .toList();
   }

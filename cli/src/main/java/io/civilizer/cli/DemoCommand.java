@@ -54,7 +54,7 @@ final class DemoCommand extends Subcommand {
     try (Session session = Civilizer.open(workspace);
         Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
       main.out.println(
-          IndexCommand.summary(session.index(List.copyOf(folders.keySet()), step -> {})));
+          IndexCommand.summary(session.index(List.copyOf(folders.keySet()), false, step -> {})));
       new Tour(connection, main.out).show();
     }
     main.out.println("\nYour turn (the repair is undone, so you can make it yourself):\n");

@@ -2,14 +2,19 @@ package io.civilizer.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import io.civilizer.core.index.IndexReport;
-import io.civilizer.core.name.TableName;
+import io.civilizer.core.store.SourceChange;
 import io.civilizer.core.text.Text;
 import io.civilizer.jdbc.Civilizer;
 import io.civilizer.planner.session.Session;
 import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,7 +24,27 @@ import picocli.CommandLine.Parameters;
     description = "Profiles the sources, and finds their keys, links and suspect cells.")
 final class IndexCommand extends Subcommand {
   private static final String ERASE_LINE = "\r\033[K";
-  private static final int LISTED_TABLES = 10;
+  private static final int LISTED_CHANGES = 10;
+  private static final Map<SourceChange.Kind, String> TITLES =
+      ImmutableMap.of(
+          SourceChange.Kind.TABLE_ADDED,
+          "New",
+          SourceChange.Kind.TABLE_DROPPED,
+          "Gone",
+          SourceChange.Kind.TABLE_REPLACED,
+          "Replaced",
+          SourceChange.Kind.ROWS_CHANGED,
+          "Changed",
+          SourceChange.Kind.COLUMN_ADDED,
+          "New columns",
+          SourceChange.Kind.COLUMN_DROPPED,
+          "Columns gone",
+          SourceChange.Kind.COLUMN_RETYPED,
+          "Retyped",
+          SourceChange.Kind.LINK_FOUND,
+          "New links",
+          SourceChange.Kind.LINK_LOST,
+          "Links lost");
 
   @Parameters(
       paramLabel = "NAME",
@@ -27,29 +52,43 @@ final class IndexCommand extends Subcommand {
       description = "The sources to index. Default: all.")
   List<String> sources = new ArrayList<>();
 
-  @Option(
-      names = "--full",
-      description = "Reads every table again, changed or not. Every run does so at present.")
+  @Option(names = "--full", description = "Reads every table again, changed or not.")
   boolean full;
 
   @Override
-  int run(Main main) {
+  int run(Main main) throws SQLException {
     IndexReport report;
-    try (Session session = Civilizer.open(main.workspace())) {
+    List<String> open;
+    try (Session session = Civilizer.open(main.workspace());
+        Connection connection = DriverManager.getConnection(Civilizer.url(main.workspace()))) {
       report =
           session.index(
               sources,
+              full,
               step -> {
                 main.err.print(
                     main.interactive ? ERASE_LINE + step : step + System.lineSeparator());
                 main.err.flush();
               });
+      open = session.hasActions() ? new Attention(connection).ofDecisions() : List.of();
     } finally {
       main.err.print(main.interactive ? ERASE_LINE : "");
     }
     main.err.println(summary(report));
-    list("New", report.added(), main.err);
-    list("Gone", report.dropped(), main.err);
+    if (report.read() < report.tables()) {
+      main.err.println(
+          report.read() == 0 && report.changes().isEmpty() && report.failures().isEmpty()
+              ? "Nothing changed."
+              : "Read " + Text.count(report.read(), "table") + "; the others are unchanged.");
+    }
+    TITLES.forEach(
+        (kind, title) ->
+            list(
+                title,
+                report.changes().stream().filter(change -> change.kind() == kind).toList(),
+                main.err));
+    report.views().forEach(main.err::println);
+    open.forEach(line -> main.err.println("Warning: " + line));
     report.warnings().forEach(warning -> main.err.println("Warning: " + warning));
     report.failures().forEach(failure -> main.err.println("Error: " + failure));
     return report.failures().isEmpty() ? 0 : 1;
@@ -72,15 +111,27 @@ final class IndexCommand extends Subcommand {
                 + ".");
   }
 
-  private static void list(String title, List<TableName> tables, PrintWriter err) {
-    if (!tables.isEmpty()) {
+  private static void list(String title, List<SourceChange> changes, PrintWriter err) {
+    if (!changes.isEmpty()) {
       err.println(
           title
               + ": "
-              + tables.stream().limit(LISTED_TABLES).map(TableName::toString).collect(joining(", "))
-              + (tables.size() > LISTED_TABLES
-                  ? " and " + (tables.size() - LISTED_TABLES) + " more."
+              + changes.stream()
+                  .limit(LISTED_CHANGES)
+                  .map(IndexCommand::describe)
+                  .collect(joining(", "))
+              + (changes.size() > LISTED_CHANGES
+                  ? " and " + (changes.size() - LISTED_CHANGES) + " more."
                   : "."));
     }
+  }
+
+  private static String describe(SourceChange change) {
+    String subject = change.table() + (change.column() == null ? "" : "." + change.column());
+    return switch (change.kind()) {
+      case TABLE_ADDED, TABLE_DROPPED, COLUMN_ADDED, COLUMN_DROPPED -> subject;
+      case LINK_FOUND, LINK_LOST -> subject + " " + change.detail();
+      case TABLE_REPLACED, ROWS_CHANGED, COLUMN_RETYPED -> subject + " (" + change.detail() + ")";
+    };
   }
 }

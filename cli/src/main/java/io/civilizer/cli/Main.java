@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.workspace.Passwords;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.jdbc.Civilizer;
@@ -30,9 +31,14 @@ import picocli.CommandLine.Option;
       AddCommand.class,
       RemoveCommand.class,
       IndexCommand.class,
+      StatusCommand.class,
       SqlCommand.class,
       ReviewCommand.class,
-      ExportCommand.class
+      ExportCommand.class,
+      ReportCommand.class,
+      ServeCommand.class,
+      UserCommand.class,
+      CompletionCommand.class
     })
 public final class Main {
   final InputStream in;
@@ -98,7 +104,9 @@ public final class Main {
   }
 
   Workspace workspace() {
-    return namedWorkspace().orElseGet(() -> new Workspace(Path.of("")));
+    Workspace workspace = namedWorkspace().orElseGet(() -> new Workspace(Path.of("")));
+    DecisionStore.requireKnownFormat(workspace);
+    return workspace;
   }
 
   private int execute(String... arguments) {
@@ -107,6 +115,7 @@ public final class Main {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .setAllowSubcommandsAsOptionParameters(true)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler(this::wrongUsage)
             .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));

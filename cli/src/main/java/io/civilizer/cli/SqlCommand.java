@@ -53,7 +53,7 @@ final class SqlCommand extends Subcommand {
     String url = Civilizer.url(main.workspace());
     try (Connection connection = DriverManager.getConnection(url)) {
       if (input == null && main.interactive) {
-        return SqlConsole.open(url);
+        return SqlConsole.open(connection, main.workspace());
       }
       ScriptRunner runner = new ScriptRunner(connection, format, main.out, main.err);
       for (String statement : Script.scan(script(main)).statements()) {

@@ -61,6 +61,11 @@ class DifferentialTest {
   /** The rows of a query, or its failure. */
   private record Answer(List<List<Object>> rows, Set<Integer> doubles, String failure) {}
 
+  /** The JDBC property that selects the engine. */
+  String engine() {
+    return "engine=embedded";
+  }
+
   @Test
   void generatedQueriesAnswerAsOnePostgresDoes(@TempDir Path folder) throws Exception {
     TestWorkspace workspace = new TestWorkspace(folder);
@@ -92,8 +97,8 @@ class DifferentialTest {
 
   private Void compareQueries(TestWorkspace workspace, Postgres oracle) throws SQLException {
     try (Connection postgres = oracle.connect();
-        Connection pushed = workspace.connect();
-        Connection unpushed = workspace.connect("pushdown=off")) {
+        Connection pushed = workspace.connect(engine());
+        Connection unpushed = workspace.connect(engine(), "pushdown=off")) {
       for (int number = next.getAndIncrement();
           number < FIRST + QUERIES;
           number = next.getAndIncrement()) {

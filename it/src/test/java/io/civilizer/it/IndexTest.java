@@ -173,7 +173,7 @@ class IndexTest {
     workspace.file("t.csv", "a", "1");
     workspace.succeed("index");
     Files.writeString(
-        workspace.folder.resolve(".civilizer/cache/index-3.db"),
+        workspace.folder.resolve(".civilizer/cache/index-4.db"),
         "not a database, but long enough to be read as a header");
     assertFails(
         () -> workspace.rows("SELECT * FROM linkage.tables"),

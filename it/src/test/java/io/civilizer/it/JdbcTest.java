@@ -123,7 +123,8 @@ class JdbcTest {
   void metadataListsSchemasTablesAndColumns() throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
     assertThat(metadata.getDatabaseProductName()).isEqualTo("Civilizer");
-    assertThat(rows(metadata.getSchemas())).containsExactly("files|null", "linkage|null");
+    assertThat(rows(metadata.getSchemas()))
+        .containsExactly("files|null", "information_schema|null", "linkage|null", "workspace|null");
     assertThat(rows(metadata.getTables(null, null, "my\\_%", new String[] {"TABLE"})))
         .singleElement()
         .asString()

@@ -2,11 +2,13 @@ package io.civilizer.it;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
 import io.civilizer.cli.demo.SampleTable;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -20,11 +22,31 @@ import org.bson.Document;
  * A new database on the server that {@code scripts/test} starts. Without one, the test is skipped.
  */
 public final class Mongo {
-  private final String server = System.getenv("CIVILIZER_TEST_MONGODB");
+  private final String server;
   private final String database = "t" + UUID.randomUUID().toString().replace("-", "");
 
   public Mongo() {
+    this("CIVILIZER_TEST_MONGODB");
+  }
+
+  private Mongo(String variable) {
+    server = System.getenv(variable);
     assumeTrue(server != null, "needs MongoDB: run ./scripts/test");
+  }
+
+  /** A new database on a replica set of one node, which has change streams and transactions. */
+  public static synchronized Mongo replicaSet() {
+    Mongo mongo = new Mongo("CIVILIZER_TEST_MONGODB_REPLICA");
+    try (MongoClient client = MongoClients.create(mongo.server + "/?directConnection=true")) {
+      MongoDatabase admin = client.getDatabase("admin");
+      if (!admin.runCommand(new Document("hello", 1)).containsKey("setName")) {
+        admin.runCommand(new Document("replSetInitiate", new Document()));
+      }
+      while (!admin.runCommand(new Document("hello", 1)).getBoolean("isWritablePrimary")) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+      }
+    }
+    return mongo;
   }
 
   public String url() {

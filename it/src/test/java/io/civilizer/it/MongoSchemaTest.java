@@ -153,4 +153,16 @@ class MongoSchemaTest {
         () -> workspace.rows("SELECT 1 FROM deep"), "54000", "m.deep", "100 levels");
     assertThat(workspace.value("SELECT * FROM fine")).isEqualTo("1|1");
   }
+
+  @Test
+  void loneValueWhereOthersHaveAnArrayIsARowOfTheChildTable() throws Exception {
+    mongo.insert(
+        "carts",
+        "{_id: 1, items: 1.5}",
+        "{_id: 2, items: [1, {n: 2}]}",
+        "{_id: 3, items: {n: 'many'}}");
+    assertThat(
+            workspace.rows("SELECT _parent_id, _value, n FROM carts_items ORDER BY 1, _position"))
+        .containsExactly("1|1.5|null", "2|1|null", "2|null|2", "3|null|many");
+  }
 }

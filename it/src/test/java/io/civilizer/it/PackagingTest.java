@@ -1,18 +1,17 @@
 package io.civilizer.it;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The built jars, each in a JVM of its own with no flags. */
 class PackagingTest {
-  private static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
+  private static final Path CHECKOUT = Program.CHECKOUT;
 
   @Test
   void theDemoRunsTwiceAndTheOneJarDriverReadsItsWorkspace(@TempDir Path folder) throws Exception {
@@ -60,19 +59,6 @@ class PackagingTest {
   }
 
   private static String java(Path folder, String... arguments) throws Exception {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(
-                        Stream.of(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString()),
-                        Stream.of(arguments))
-                    .toList())
-            .directory(folder.toFile())
-            .redirectErrorStream(true);
-    builder.environment().remove("CIVILIZER_WORKSPACE");
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
-    return output;
+    return Program.run(folder, ObjectArrays.concat(Program.JAVA, arguments));
   }
 }

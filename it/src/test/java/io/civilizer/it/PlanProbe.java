@@ -36,7 +36,8 @@ final class PlanProbe implements Extension {
     try (Session session =
         new Session(
             new Workspace(workspace.folder),
-            new SessionOptions("test", true, true, true, false, Optional.empty(), Optional.empty()),
+            new SessionOptions(
+                "test", true, true, true, true, false, Optional.empty(), Optional.empty()),
             List.of(new CleaningExtension(), probe))) {
       session.execute("CALL probe(?)", List.of(query), false, new Cancellation());
     }

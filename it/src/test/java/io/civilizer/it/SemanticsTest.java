@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,13 +33,19 @@ import org.junit.jupiter.params.provider.MethodSource;
  * PostgreSQL is the oracle: each query of {@code semantics.sql} must give its rows, or fail as it
  * does.
  */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SemanticsTest {
-  private static Connection postgres;
-  private static Connection civilizer;
-  private static Connection unpushed;
+  private Connection postgres;
+  private Connection civilizer;
+  Connection unpushed;
+
+  /** The JDBC property that selects the engine. */
+  String engine() {
+    return "engine=embedded";
+  }
 
   @BeforeAll
-  static void loadTheSameTables(@TempDir Path folder) throws Exception {
+  void loadTheSameTables(@TempDir Path folder) throws Exception {
     Postgres server = new Postgres();
     server.execute(
         """
@@ -58,12 +65,12 @@ class SemanticsTest {
     TestWorkspace workspace = new TestWorkspace(folder);
     workspace.succeed("add", "pg", server.url());
     postgres = server.connect();
-    civilizer = workspace.connect();
-    unpushed = workspace.connect("pushdown=off");
+    civilizer = workspace.connect(engine());
+    unpushed = workspace.connect(engine(), "pushdown=off");
   }
 
   @AfterAll
-  static void disconnect() throws SQLException {
+  void disconnect() throws SQLException {
     for (Connection connection : Arrays.asList(postgres, civilizer, unpushed)) {
       if (connection != null) {
         connection.close();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.civilizer.cli.Main;
+import io.civilizer.core.name.Identifiers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -16,6 +17,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +36,7 @@ public final class TestWorkspace {
     this.folder = folder;
   }
 
-  Result command(String... arguments) {
+  public Result command(String... arguments) {
     return commandWithInput("", arguments);
   }
 
@@ -71,7 +73,8 @@ public final class TestWorkspace {
   }
 
   /** As {@link #file}, with a generated line for each number from 1 to {@code rows}. */
-  Path generate(String name, String header, int rows, IntFunction<String> line) throws IOException {
+  public Path generate(String name, String header, int rows, IntFunction<String> line)
+      throws IOException {
     return file(name, header, IntStream.rangeClosed(1, rows).mapToObj(line).collect(joining("\n")));
   }
 
@@ -88,7 +91,7 @@ public final class TestWorkspace {
   }
 
   /** Each row as its cells' texts between bars. */
-  List<String> rows(String sql, String... properties) throws SQLException {
+  public List<String> rows(String sql, String... properties) throws SQLException {
     try (Connection connection = connect(properties)) {
       return rows(connection, sql);
     }
@@ -100,21 +103,50 @@ public final class TestWorkspace {
     return rows.get(0);
   }
 
-  String plan(String sql) throws SQLException {
+  public String plan(String sql) throws SQLException {
     return String.join("\n", rows("EXPLAIN " + sql));
   }
 
-  void call(String call) throws SQLException {
+  public void call(String call) throws SQLException {
+    run("CALL " + call);
+  }
+
+  /** Runs a statement, and returns its warnings, one a line. */
+  public String run(String sql) throws SQLException {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      statement.executeUpdate("CALL " + call);
+      statement.execute(sql);
+      StringJoiner said = new StringJoiner("\n");
+      for (SQLWarning warning = statement.getWarnings();
+          warning != null;
+          warning = warning.getNextWarning()) {
+        said.add(warning.getMessage());
+      }
+      return said.toString();
     }
   }
 
-  static List<String> rows(Connection connection, String sql) throws SQLException {
+  public static List<String> rows(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       return rows(statement.executeQuery(sql));
     }
+  }
+
+  /** The id of a cell, in the one row that meets the condition. */
+  String cell(String table, String column, String condition) throws SQLException {
+    return value(
+        "SELECT cell_id FROM cell_lineage("
+            + Identifiers.literal("SELECT " + column + " FROM " + table + " WHERE " + condition)
+            + ") WHERE role = 'value'");
+  }
+
+  void repair(String table, String column, String condition, String value) throws SQLException {
+    call(
+        "repair('"
+            + cell(table, column, condition)
+            + "', "
+            + (value == null ? "NULL" : Identifiers.literal(value))
+            + ")");
   }
 
   static List<String> rows(ResultSet result) throws SQLException {

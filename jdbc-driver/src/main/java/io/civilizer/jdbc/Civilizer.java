@@ -11,7 +11,6 @@ import io.civilizer.core.source.Source;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.session.Session;
-import io.civilizer.planner.session.SessionOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -22,6 +21,9 @@ import java.util.Map;
 public final class Civilizer {
   /** What every JDBC URL of ours starts with. */
   public static final String URL_PREFIX = "jdbc:civilizer:";
+
+  /** The SQLState of a warning that only tells what a statement did. */
+  public static final String NOTICE = "00000";
 
   private Civilizer() {}
 
@@ -55,7 +57,7 @@ public final class Civilizer {
 
   /** A session with the default properties. */
   public static Session open(Workspace workspace) {
-    return open(workspace, ConnectionUrl.options(Map.of()));
+    return open(workspace, Map.of());
   }
 
   /** The JDBC URL of a workspace. */
@@ -63,7 +65,9 @@ public final class Civilizer {
     return URL_PREFIX + workspace.folder().toString().replace(";", "\\;");
   }
 
-  static Session open(Workspace workspace, SessionOptions options) {
-    return new Session(workspace, options, List.of(new CleaningExtension()));
+  /** A session with those of JDBC's properties. */
+  public static Session open(Workspace workspace, Map<String, String> properties) {
+    return new Session(
+        workspace, ConnectionUrl.options(properties), List.of(new CleaningExtension()));
   }
 }

@@ -1,10 +1,12 @@
 package io.civilizer.jdbc;
 
-import io.civilizer.planner.session.Session;
-import io.civilizer.planner.session.SessionOptions;
+import io.civilizer.planner.session.Endpoint;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
@@ -15,17 +17,15 @@ import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.util.Casing;
 
-/** A connection to a workspace in this process. */
+/** A connection to a workspace, in this process or on a server. */
 final class CivilizerConnection extends AvaticaConnection {
-  final Session session;
-  private final SessionOptions options;
+  final Endpoint endpoint;
 
   CivilizerConnection(
-      Driver driver, AvaticaFactory factory, String url, Session session, SessionOptions options) {
+      AvaticaDriver driver, AvaticaFactory factory, String url, Endpoint endpoint, String user) {
     super(driver, factory, url, new Properties());
-    this.session = session;
-    this.options = options;
-    info.setProperty("user", options.user());
+    this.endpoint = endpoint;
+    info.setProperty("user", user);
     properties.put(InternalProperty.CASE_SENSITIVE, false);
     properties.put(InternalProperty.UNQUOTED_CASING, Casing.UNCHANGED);
     properties.put(InternalProperty.QUOTED_CASING, Casing.UNCHANGED);
@@ -33,7 +33,29 @@ final class CivilizerConnection extends AvaticaConnection {
 
   @Override
   public boolean isReadOnly() throws SQLException {
-    return super.isReadOnly() || options.readOnly();
+    return super.isReadOnly() || endpoint.isReadOnly();
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    return super.isValid(seconds)
+        && endpoint.isAlive(seconds == 0 ? Duration.ofDays(1) : Duration.ofSeconds(seconds));
+  }
+
+  @Override
+  public String nativeSQL(String sql) {
+    return sql;
+  }
+
+  @Override
+  public Map<String, Class<?>> getTypeMap() {
+    return new HashMap<>();
+  }
+
+  /** No statement generates keys. */
+  @Override
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    return prepareStatement(sql);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.jdbc.wire.Signatures;
 import io.civilizer.planner.session.Outcome;
 import java.security.Signature;
 import java.sql.Connection;
@@ -27,7 +28,7 @@ final class CivilizerMeta extends CatalogMeta {
 
   @Override
   public StatementHandle prepare(ConnectionHandle handle, String sql, long maxRows) {
-    Signature signature = Signatures.prepared(sql, session().describe(sql));
+    Signature signature = Signatures.prepared(sql, endpoint().describe(sql));
     return new StatementHandle(handle.id, createStatement(handle).id, signature);
   }
 
@@ -115,7 +116,7 @@ final class CivilizerMeta extends CatalogMeta {
     } catch (SQLException failure) {
       throw CivilizerException.of(failure);
     } finally {
-      session().close();
+      endpoint().close();
     }
   }
 
@@ -129,13 +130,13 @@ final class CivilizerMeta extends CatalogMeta {
     StatementRun.Owner statement = (StatementRun.Owner) statement(handle);
     try {
       Outcome outcome =
-          statement.run().execute(session(), sql, parameters, statement.getQueryTimeout());
+          statement.run().execute(endpoint(), sql, parameters, statement.getQueryTimeout());
       if (outcome instanceof Outcome.Rows rows) {
         return MetaResultSet.create(
             handle.connectionId,
             handle.id,
             false,
-            Signatures.result(sql, rows.columns(), rows.cursor(), statement.getLargeMaxRows()),
+            ResultCursor.carrying(sql, rows, statement.getLargeMaxRows()),
             Frame.EMPTY);
       }
       return MetaResultSet.count(
@@ -147,7 +148,7 @@ final class CivilizerMeta extends CatalogMeta {
 
   private static long count(MetaResultSet result) {
     if (result.updateCount < 0) {
-      requireNonNull(Signatures.cursorOf(result.signature)).close();
+      requireNonNull(ResultCursor.of(result.signature)).close();
       throw new CivilizerException(
           SqlState.INVALID_QUERY, "A batch cannot hold a query. Run it with executeQuery.");
     }

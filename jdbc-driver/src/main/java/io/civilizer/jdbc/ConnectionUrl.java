@@ -1,12 +1,17 @@
 package io.civilizer.jdbc;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.setting.Setting;
+import io.civilizer.core.workspace.Passwords;
 import io.civilizer.core.workspace.Workspace;
+import io.civilizer.jdbc.remote.RemoteEndpoint;
+import io.civilizer.planner.session.Endpoint;
 import io.civilizer.planner.session.SessionOptions;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -15,18 +20,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 
-/** {@code jdbc:civilizer:FOLDER;key=value;...}, where a folder's own semicolon is {@code \;}. */
-record ConnectionUrl(Workspace workspace, SessionOptions options) {
+/**
+ * {@code jdbc:civilizer:PLACE;key=value;...}. The place is a server's URL or a folder, whose own
+ * semicolon is {@code \;}.
+ */
+record ConnectionUrl(String place, Map<String, String> properties, SessionOptions options) {
+  /** All connections to a workspace share these, so a server's clients cannot set them. */
+  private static final List<String> SHARED = List.of("engine", "memory_limit");
+
   static final List<String> PROPERTIES =
       List.of(
           "pushdown",
           "repairs",
           "placement",
+          "rewriting",
           "read_only",
           "engine",
           "memory_limit",
           "user",
-          "password");
+          "password",
+          "certificate");
 
   /**
    * The URL's properties outrank those given beside it, among which tools put many of their own.
@@ -50,11 +63,39 @@ record ConnectionUrl(Workspace workspace, SessionOptions options) {
         throw invalid("a property has no value. Write each as ;key=value.");
       }
     }
-    String folder = parts.get(0).replace("\\;", ";");
-    if (folder.contains("://") || folder.indexOf(0) >= 0) {
-      throw invalid("the URL does not name a folder. Write jdbc:civilizer:/path/to/workspace.");
+    return new ConnectionUrl(
+        parts.get(0).replace("\\;", ";"),
+        Maps.filterKeys(properties, PROPERTIES::contains),
+        options(properties));
+  }
+
+  Endpoint open() {
+    if (!place.contains("://") && place.indexOf(0) < 0) {
+      return Civilizer.open(new Workspace(Path.of(place)), properties);
+    } else if (!place.matches("https?://([A-Za-z0-9.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?/?")) {
+      throw invalid(
+          "the URL names neither a folder nor a server. Write jdbc:civilizer:/path/to/workspace or"
+              + " jdbc:civilizer:http://host:8765.");
     }
-    return new ConnectionUrl(new Workspace(Path.of(folder)), options(properties));
+    SHARED.stream()
+        .filter(properties::containsKey)
+        .findFirst()
+        .ifPresent(
+            key -> {
+              throw invalid(
+                  key + " is the server's to set, in its civilizer.yaml. Leave the property out.");
+            });
+    return new RemoteEndpoint(
+        URI.create(place),
+        options.user(),
+        properties.getOrDefault("password", ""),
+        Optional.ofNullable(properties.get("certificate")).map(Path::of),
+        Maps.filterKeys(properties, key -> !key.equals("password") && !key.equals("certificate")));
+  }
+
+  @Override
+  public String toString() {
+    return Passwords.mask(place);
   }
 
   static SessionOptions options(Map<String, String> properties) {
@@ -70,6 +111,7 @@ record ConnectionUrl(Workspace workspace, SessionOptions options) {
         user.isEmpty() ? System.getProperty("user.name") : user,
         flag(properties, "pushdown", true),
         flag(properties, "placement", true),
+        flag(properties, "rewriting", true),
         flag(properties, "repairs", true),
         flag(properties, "read_only", false),
         Optional.ofNullable(properties.get("engine")),

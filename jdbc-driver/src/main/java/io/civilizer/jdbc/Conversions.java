@@ -72,8 +72,9 @@ final class Conversions {
   static long millis(LocalDateTime time, @Nullable Calendar zone) {
     Calendar calendar =
         new GregorianCalendar(zone == null ? TimeZone.getDefault() : zone.getTimeZone());
+    calendar.set(Calendar.ERA, time.get(ChronoField.ERA));
     calendar.set(
-        time.getYear(),
+        time.get(ChronoField.YEAR_OF_ERA),
         time.getMonthValue() - 1,
         time.getDayOfMonth(),
         time.getHour(),

@@ -1,74 +1,73 @@
 package io.civilizer.jdbc;
 
-import com.google.common.base.Splitter;
-import io.civilizer.core.workspace.Passwords;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
-import java.util.List;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
-import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.avatica.AvaticaFactory;
-import org.apache.calcite.avatica.DriverVersion;
-import org.apache.calcite.avatica.Meta;
-import org.apache.calcite.avatica.UnregisteredDriver;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The driver for {@code jdbc:civilizer:} URLs. {@link java.sql.DriverManager} finds it by itself.
- */
-public final class Driver extends UnregisteredDriver {
+/** The driver for {@code jdbc:civilizer:} URLs. {@link DriverManager} finds it by itself. */
+public final class Driver implements java.sql.Driver {
   static {
-    new Driver().register();
+    try {
+      DriverManager.registerDriver(new Driver());
+    } catch (SQLException failure) {
+      throw new IllegalStateException(failure);
+    }
+  }
+
+  /** Loaded at the first use, so that an application's other connections do not pay for it. */
+  private static final class Inner {
+    static final java.sql.Driver DRIVER = load();
+
+    private static java.sql.Driver load() {
+      try {
+        return Class.forName("io.civilizer.jdbc.AvaticaDriver", true, IsolatedLoader.orOwn())
+            .asSubclass(java.sql.Driver.class)
+            .getConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException failure) {
+        throw new IllegalStateException("Civilizer's jar is incomplete. Copy it again.", failure);
+      }
+    }
   }
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
-    if (!acceptsURL(url)) {
-      return null;
-    }
-    try {
-      ConnectionUrl parsed = ConnectionUrl.parse(url, info == null ? new Properties() : info);
-      return new CivilizerConnection(
-          this,
-          factory,
-          Passwords.mask(url),
-          Civilizer.open(parsed.workspace(), parsed.options()),
-          parsed.options());
-    } catch (RuntimeException failure) {
-      throw SqlExceptions.of(failure);
-    }
+    return acceptsURL(url) ? Inner.DRIVER.connect(url, info) : null;
   }
 
   @Override
-  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
-    return ConnectionUrl.PROPERTIES.stream()
-        .map(key -> new DriverPropertyInfo(key, info == null ? null : info.getProperty(key)))
-        .toArray(DriverPropertyInfo[]::new);
+  public boolean acceptsURL(@Nullable String url) {
+    return url != null && url.startsWith(Civilizer.URL_PREFIX);
   }
 
   @Override
-  public Meta createMeta(AvaticaConnection connection) {
-    return new CivilizerMeta(connection);
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info)
+      throws SQLException {
+    return Inner.DRIVER.getPropertyInfo(url, info);
   }
 
   @Override
-  protected AvaticaFactory createFactory() {
-    return new JdbcFactory();
+  public int getMajorVersion() {
+    return Inner.DRIVER.getMajorVersion();
   }
 
   @Override
-  protected DriverVersion createDriverVersion() {
-    String version = Civilizer.version();
-    List<String> numbers = Splitter.on('.').splitToList(version);
-    int major = Integer.parseInt(numbers.get(0));
-    int minor = Integer.parseInt(numbers.get(1));
-    return new DriverVersion(
-        "Civilizer JDBC Driver", version, "Civilizer", version, false, major, minor, major, minor);
+  public int getMinorVersion() {
+    return Inner.DRIVER.getMinorVersion();
   }
 
   @Override
-  protected String getConnectStringPrefix() {
-    return Civilizer.URL_PREFIX;
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw new SQLFeatureNotSupportedException("Civilizer's driver writes no log.");
   }
 }

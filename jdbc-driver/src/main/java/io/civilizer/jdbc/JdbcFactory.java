@@ -5,7 +5,6 @@ import java.sql.SQLException;
 import java.util.Properties;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaPreparedStatement;
 import org.apache.calcite.avatica.AvaticaResultSet;
@@ -70,7 +69,7 @@ final class JdbcFactory implements AvaticaFactory {
         statement, state, signature, newResultSetMetaData(statement, signature), zone, firstFrame) {
       @Override
       protected AvaticaResultSet execute() throws SQLException {
-        ResultCursor rows = Signatures.cursorOf(this.signature);
+        ResultCursor rows = ResultCursor.of(this.signature);
         return rows == null ? super.execute() : execute2(rows, columnMetaDataList);
       }
     };
@@ -78,12 +77,7 @@ final class JdbcFactory implements AvaticaFactory {
 
   @Override
   public AvaticaSpecificDatabaseMetaData newDatabaseMetaData(AvaticaConnection connection) {
-    return new AvaticaDatabaseMetaData(connection) {
-      @Override
-      public boolean supportsTransactions() {
-        return false;
-      }
-    };
+    return new Capabilities(connection);
   }
 
   @Override

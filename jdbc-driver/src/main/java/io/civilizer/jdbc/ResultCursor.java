@@ -1,25 +1,41 @@
 package io.civilizer.jdbc;
 
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.jdbc.wire.Signatures;
+import io.civilizer.planner.session.Outcome;
 import java.sql.SQLException;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.util.ArrayImpl;
 import org.apache.calcite.avatica.util.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /** Our rows as the cursor of an Avatica result set. */
 final class ResultCursor implements Cursor {
+  private static final String CARRIED = "cursor";
+
   private final RowCursor rows;
   private long remaining;
   private Object @Nullable [] row;
   private boolean wasNull;
 
-  /** {@code maxRows} is 0 for all. */
-  ResultCursor(RowCursor rows, long maxRows) {
+  private ResultCursor(RowCursor rows, long maxRows) {
     this.rows = rows;
     remaining = maxRows > 0 ? maxRows : Long.MAX_VALUE;
+  }
+
+  /** A signature that carries the rows to their result set; {@code maxRows} is 0 for all. */
+  static Meta.Signature carrying(String sql, Outcome.Rows rows, long maxRows) {
+    return Signatures.result(
+        sql, rows.columns(), Map.of(CARRIED, new ResultCursor(rows.cursor(), maxRows)));
+  }
+
+  /** Null for a result that Avatica made itself. */
+  static @Nullable ResultCursor of(Meta.Signature signature) {
+    return (ResultCursor) signature.internalParameters.get(CARRIED);
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.civilizer.jdbc;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.text.Text;
+import io.civilizer.planner.session.Endpoint;
 import io.civilizer.planner.session.Outcome;
-import io.civilizer.planner.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -50,7 +50,7 @@ final class StatementRun {
 
   /** The timeout covers the time until the first rows. */
   Outcome execute(
-      Session session, String sql, List<@Nullable Object> parameters, int timeoutSeconds) {
+      Endpoint endpoint, String sql, List<@Nullable Object> parameters, int timeoutSeconds) {
     Cancellation current = new Cancellation();
     cancellation = current;
     warnings = null;
@@ -67,8 +67,11 @@ final class StatementRun {
                 timeoutSeconds,
                 TimeUnit.SECONDS);
     try {
-      Outcome outcome = session.execute(sql, parameters, onlyQueries, current);
-      outcome.warnings().forEach(this::warn);
+      Outcome outcome = endpoint.execute(sql, parameters, onlyQueries, current);
+      if (outcome instanceof Outcome.Changed changed) {
+        changed.notices().forEach(notice -> warn(notice, Civilizer.NOTICE));
+      }
+      outcome.warnings().forEach(warning -> warn(warning, "01000"));
       return outcome;
     } finally {
       timeout.cancel(false);
@@ -87,8 +90,8 @@ final class StatementRun {
     warnings = null;
   }
 
-  private void warn(String message) {
-    SQLWarning warning = new SQLWarning(message, "01000");
+  private void warn(String message, String state) {
+    SQLWarning warning = new SQLWarning(message, state);
     if (warnings == null) {
       warnings = warning;
     } else {

@@ -1,6 +1,7 @@
 package io.civilizer.adapters.duckdb;
 
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.sql.Call;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -41,12 +42,7 @@ final class DuckDbCasts {
           SqlTypeUtil.isCharacter(from)
               ? operand
               : SqlTypeUtil.isInterval(from) ? intervalText(operand) : asText(operand, source);
-      boolean mayBeLonger =
-          to.getPrecision() >= 0
-              && !(SqlTypeUtil.isCharacter(from)
-                  && from.getPrecision() >= 0
-                  && from.getPrecision() <= to.getPrecision());
-      return mayBeLonger ? "left(" + text + ", " + to.getPrecision() + ")" : text;
+      return Call.cutsText(from, to) ? "left(" + text + ", " + to.getPrecision() + ")" : text;
     }
     if (source.equals(target)) {
       return operand;

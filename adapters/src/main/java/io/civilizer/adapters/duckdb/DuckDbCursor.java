@@ -14,7 +14,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +27,8 @@ final class DuckDbCursor implements RowCursor {
    * without.
    */
   private static final String STALE_DICTIONARY = "dict-surviving cache";
+
+  static final String WITHOUT_CACHING = "SET SESSION debug_enable_caching_operators = false";
 
   private static final String UNEXPLAINED = "Invalid result set";
 
@@ -71,7 +72,7 @@ final class DuckDbCursor implements RowCursor {
       }
 
       try (Statement statement = connection.createStatement()) {
-        statement.execute("SET SESSION debug_enable_caching_operators = false");
+        statement.execute(WITHOUT_CACHING);
       }
       return executeExplaining(sql);
     }
@@ -144,7 +145,7 @@ final class DuckDbCursor implements RowCursor {
         : CivilizerException.of(failure);
   }
 
-  private static void interrupt(Statement statement) {
+  static void interrupt(Statement statement) {
     try {
       statement.cancel();
     } catch (SQLException finishedAlready) {
@@ -155,7 +156,8 @@ final class DuckDbCursor implements RowCursor {
   private static @Nullable Object read(ResultSet rows, int position, ColumnType type)
       throws SQLException {
     return switch (type.kind()) {
-      case DATE -> rows.getObject(position, LocalDate.class);
+      // Asked for a LocalDate by its class, the driver skips the ten days that 1582 lost.
+      case DATE -> rows.getObject(position);
       case TIMESTAMP -> rows.getObject(position, LocalDateTime.class);
       case VARBINARY -> rows.getBytes(position);
       case ARRAY -> readArray(rows.getArray(position), type.elementType());

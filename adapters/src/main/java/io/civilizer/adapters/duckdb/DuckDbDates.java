@@ -1,6 +1,10 @@
 package io.civilizer.adapters.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.sql.Call;
+import io.civilizer.core.sql.DatePattern;
 import io.civilizer.core.type.ColumnType;
 import java.util.Locale;
 import java.util.Map;
@@ -27,39 +31,55 @@ final class DuckDbDates {
           "YEAR", "ISOYEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DOW", "ISODOW", "DOY", "HOUR",
           "MINUTE", "DECADE", "CENTURY");
   private static final Set<String> INTERVAL_FIELDS = Set.of("DAY", "HOUR", "MINUTE");
-  private static final Set<String> TRUNCATIONS =
-      Set.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
+  private static final Map<String, String> CODES =
+      Map.ofEntries(
+          Map.entry("YYYY", "%Y"),
+          Map.entry("IYYY", "%G"),
+          Map.entry("YY", "%y"),
+          Map.entry("MM", "%m"),
+          Map.entry("DDD", "%j"),
+          Map.entry("DD", "%d"),
+          Map.entry("HH24", "%H"),
+          Map.entry("HH12", "%I"),
+          Map.entry("HH", "%I"),
+          Map.entry("MI", "%M"),
+          Map.entry("SS", "%S"),
+          Map.entry("MS", "%g"),
+          Map.entry("US", "%f"),
+          Map.entry("IW", "%V"),
+          Map.entry("ID", "%u"),
+          Map.entry("MONTH", "%B"),
+          Map.entry("MON", "%b"),
+          Map.entry("DAY", "%A"),
+          Map.entry("DY", "%a"),
+          Map.entry("AM", "%p"),
+          Map.entry("PM", "%p"));
 
   private DuckDbDates() {}
 
   /** The SQL of the call, or null if it is of another family. */
-  static @Nullable String call(DuckDbCall call) {
+  static @Nullable String call(Call call) {
     return switch (call.name()) {
       case "EXTRACT" -> extract(call, call.operand(0));
       case "DATE_PART" -> extract(call, call.constant(0).toUpperCase(Locale.ROOT));
-      case "DATE_TRUNC" -> {
-        if (!TRUNCATIONS.contains(call.constant(0).toLowerCase(Locale.ROOT))) {
-          throw CivilizerException.unsupported("DATE_TRUNC to " + call.operand(0));
-        }
-        yield call.fill("date_trunc($1, $2)");
-      }
+      case "DATE_TRUNC" ->
+          call.fill("date_trunc('" + DatePattern.truncation(call.constant(0)) + "', $2)");
       case "$PLUS_DAYS" ->
           call.fill(
               SqlTypeUtil.isDate(call.typeOf(0))
                   ? "($1 + CAST($2 AS INTEGER))"
                   : "($2 + CAST($1 AS INTEGER))");
       case "TO_CHAR" ->
-          DatePatterns.format(
-              DuckDbDialect.cast(call.operand(0), ColumnType.TIMESTAMP), call.constant(1));
+          format(DuckDbDialect.cast(call.operand(0), ColumnType.TIMESTAMP), call.constant(1));
       case "TO_DATE", "TO_TIMESTAMP" ->
           call.operands().size() == 1
               ? call.from(TEMPLATES)
-              : DatePatterns.parse(call.operand(0), call.constant(1));
+              : parse(call.operand(0), call.constant(1));
       default -> call.from(TEMPLATES);
     };
   }
 
-  private static String extract(DuckDbCall call, String field) {
+  private static String extract(Call call, String field) {
     SqlTypeName type = call.typeOf(1).getSqlTypeName();
     boolean interval = SqlTypeUtil.isInterval(call.typeOf(1));
     if (!SqlTypeName.YEAR_INTERVAL_TYPES.contains(type)) {
@@ -72,5 +92,29 @@ final class DuckDbDates {
       }
     }
     throw CivilizerException.unsupported("EXTRACT(" + field + " FROM " + type + ")");
+  }
+
+  private static String format(String timestamp, String pattern) {
+    return DatePattern.format(
+        timestamp,
+        pattern,
+        DuckDbDialect::string,
+        field ->
+            field.equals("Q")
+                ? "CAST(quarter(" + timestamp + ") AS VARCHAR)"
+                : "strftime(" + timestamp + ", '" + CODES.get(field) + "')");
+  }
+
+  private static String parse(String text, String pattern) {
+    return "strptime("
+        + text
+        + ", "
+        + DuckDbDialect.string(
+            DatePattern.forReading(pattern).stream()
+                .map(
+                    part ->
+                        part.isField() ? CODES.get(part.text()) : part.text().replace("%", "%%"))
+                .collect(joining()))
+        + ")";
   }
 }

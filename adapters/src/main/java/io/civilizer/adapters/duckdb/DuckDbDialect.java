@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -157,15 +158,44 @@ final class DuckDbDialect implements Dialect {
   }
 
   /**
-   * DuckDB makes such a test NULL, not false, if its subquery has a call that may raise an error.
+   * DuckDB makes a correlated test NULL, not false, if its subquery has a call that may raise an
+   * error. One comparison that is true decides an ANY, and one that is false an ALL; else a NULL
+   * does.
    */
   @Override
-  public boolean aggregatesCorrelatedTests() {
-    return true;
+  public String test(Test test) {
+    if (!test.isCorrelated() || test.testsWindow()) {
+      return test.standard();
+    }
+    String comparison = test.comparisonWith("q");
+    return "(SELECT CASE WHEN bool_or("
+        + (test.all() ? "NOT " : "")
+        + comparison
+        + ") THEN "
+        + !test.all()
+        + " WHEN bool_or("
+        + comparison
+        + " IS NULL) THEN NULL ELSE "
+        + test.all()
+        + " END FROM "
+        + test.rows()
+        + " AS q)";
   }
 
   @Override
-  public boolean unnestsAndRecurses() {
+  public Relation unnest(String from, List<String> arrays, boolean numbered, String alias) {
+    return new Relation(
+        from,
+        Stream.concat(
+                arrays.stream().map(array -> "unnest(" + array + ")"),
+                numbered
+                    ? Stream.of("generate_subscripts(" + arrays.get(0) + ", 1)")
+                    : Stream.empty())
+            .toList());
+  }
+
+  @Override
+  public boolean recurses() {
     return true;
   }
 

@@ -13,16 +13,18 @@ import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.workspace.Leftovers;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
-import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import org.apache.calcite.rel.RelNode;
 import org.duckdb.DuckDBConnection;
@@ -36,11 +38,12 @@ final class DuckDbEngine implements Engine {
   private final FragmentFunction fragments = new FragmentFunction();
   private final Semaphore turns;
   private final Settings settings;
-  private final Path spill =
-      Path.of(System.getProperty("java.io.tmpdir"), "civilizer-spill-" + UUID.randomUUID());
+  private final List<Path> readableFolders;
+  private final Path spill = Path.of(System.getProperty("java.io.tmpdir"), Leftovers.name("spill"));
 
   DuckDbEngine(List<Path> readableFolders, Settings settings) {
     this.settings = settings;
+    this.readableFolders = readableFolders;
     turns = new Semaphore(settings.count(Setting.CONCURRENT_QUERIES), true);
     Properties properties = new Properties();
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
@@ -61,6 +64,8 @@ final class DuckDbEngine implements Engine {
               + " run from.",
           failure);
     }
+    Leftovers.unlinkLibrary("libduckdb_java");
+    Leftovers.sweep(requireNonNull(spill.getParent()));
     execute("SET GLOBAL TimeZone = 'UTC'");
     execute("SET GLOBAL parquet_metadata_cache = true");
     DuckDbFunctions.MACROS.forEach(this::execute);
@@ -106,31 +111,52 @@ final class DuckDbEngine implements Engine {
     }
   }
 
-  /** A second engine writes the file, so that this one's queries gain no access to its folder. */
+  /**
+   * Outside its folders a second engine writes, so that this one's queries gain no access there.
+   */
   @Override
-  public long writeParquet(FragmentScan rows, Path file, Cancellation cancellation) {
+  public long writeParquet(RelNode rows, List<String> names, Path file, Cancellation cancellation) {
+    // Rows that this engine is streaming hold a turn, or may need one.
+    boolean isStream =
+        rows instanceof FragmentScan scan && scan.fragment() instanceof Fragment.Rows;
+    if (!isStream && readableFolders.stream().anyMatch(file::startsWith)) {
+      awaitTurn(cancellation);
+      try {
+        return copy(rows, names, file, cancellation);
+      } finally {
+        turns.release();
+      }
+    }
     try (DuckDbEngine writer =
         new DuckDbEngine(List.of(requireNonNull(file.getParent())), settings)) {
-      return writer.copy(rows, file, cancellation);
+      return writer.copy(rows, names, file, cancellation);
     }
   }
 
-  private long copy(FragmentScan rows, Path file, Cancellation cancellation) {
+  private long copy(RelNode rows, List<String> names, Path file, Cancellation cancellation) {
     try (FragmentFunction.Scope scope = fragments.newScope(cancellation)) {
       String sql =
           "COPY (SELECT * FROM ("
               + SqlWriter.write(rows, new DuckDbDialect(scope::add, false))
-              + rows.getRowType().getFieldNames().stream()
+              + names.stream()
                   .map(Identifiers::quote)
                   .collect(joining(", ", ") AS result(", ")) TO "))
               + DuckDbDialect.string(file.toString())
               + " (FORMAT parquet, USE_TMP_FILE false)";
       scope.start();
-      try (Statement statement = database.createStatement()) {
-        long written = statement.executeLargeUpdate(sql);
-        scope.rethrow();
-        return written;
+      try (Connection connection = database.duplicate();
+          Statement statement = connection.createStatement()) {
+        statement.execute(DuckDbCursor.WITHOUT_CACHING);
+        Runnable unregister = cancellation.onCancel(() -> DuckDbCursor.interrupt(statement));
+        try {
+          long written = statement.executeLargeUpdate(sql);
+          scope.rethrow();
+          return written;
+        } finally {
+          unregister.run();
+        }
       } catch (SQLException failure) {
+        cancellation.check();
         scope.rethrow();
         throw DuckDbErrors.explain(failure);
       }
@@ -161,9 +187,7 @@ final class DuckDbEngine implements Engine {
         cancellation.check();
       }
     } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new CivilizerException(
-          SqlState.CANCELLED, "The statement was interrupted.", interrupted);
+      throw Cancellation.interrupted(interrupted);
     }
   }
 

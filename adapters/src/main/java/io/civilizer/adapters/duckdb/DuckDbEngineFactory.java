@@ -10,11 +10,11 @@ import java.util.List;
 public final class DuckDbEngineFactory implements EngineFactory {
   @Override
   public boolean accepts(String engine) {
-    return engine.equals("embedded") || engine.equals("duckdb");
+    return engine.equals(EMBEDDED) || engine.equals("duckdb");
   }
 
   @Override
-  public Engine start(List<Path> readableFolders, Settings settings) {
+  public Engine start(String engine, List<Path> readableFolders, Settings settings) {
     return new DuckDbEngine(readableFolders, settings);
   }
 }

@@ -25,16 +25,9 @@ final class DuckDbErrors {
             .orElse(CivilizerException.firstLine(failure));
     String cause = NOISE.matcher(line).replaceAll("");
     if (cause.toLowerCase(Locale.ROOT).contains("division by zero")) {
-      return new CivilizerException(
-          SqlState.DIVISION_BY_ZERO,
-          "Division by zero. Guard the divisor with NULLIF(divisor, 0).",
-          failure);
+      return CivilizerException.divisionByZero(failure);
     } else if (cause.startsWith("More than one row")) {
-      return new CivilizerException(
-          SqlState.TOO_MANY_ROWS,
-          "A subquery that stands for one value returned more than one row. Add LIMIT 1, or use"
-              + " IN.",
-          failure);
+      return CivilizerException.tooManyRows(failure);
     } else if (line.contains("Out of Memory Error")) {
       return new CivilizerException(
           SqlState.OUT_OF_MEMORY,

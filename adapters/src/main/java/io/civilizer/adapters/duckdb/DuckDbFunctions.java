@@ -3,6 +3,8 @@ package io.civilizer.adapters.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.sql.Call;
+import io.civilizer.core.sql.StandardOperators;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -16,7 +18,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The operators and scalar functions that the engine is tested to compute as PostgreSQL does. */
@@ -28,35 +29,21 @@ final class DuckDbFunctions {
           .map(macro -> "CREATE MACRO " + macro)
           .toList();
 
-  private static final List<Function<DuckDbCall, @Nullable String>> FAMILIES =
+  private static final List<Function<Call, @Nullable String>> FAMILIES =
       List.of(DuckDbText::call, DuckDbNumbers::call, DuckDbDates::call, DuckDbJson::call);
   private static final Set<String> ANY_TYPE = Set.of("COALESCE", "GREATEST", "LEAST");
 
   private DuckDbFunctions() {}
 
   static String call(RexCall call, List<String> operands) {
-    String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+    String standard = StandardOperators.spell(call, operands);
+    if (standard != null) {
+      return standard;
+    }
     return switch (call.getKind()) {
-      case AND,
-          OR,
-          EQUALS,
-          NOT_EQUALS,
-          LESS_THAN,
-          LESS_THAN_OR_EQUAL,
-          GREATER_THAN,
-          GREATER_THAN_OR_EQUAL,
-          IS_DISTINCT_FROM,
-          IS_NOT_DISTINCT_FROM ->
-          "(" + String.join(" " + name + " ", operands) + ")";
-      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          "(" + operands.get(0) + " " + name + ")";
-      case NOT -> "(NOT " + operands.get(0) + ")";
-      case CASE -> choice(operands);
       case CAST ->
           DuckDbCasts.cast(operands.get(0), call.getOperands().get(0).getType(), call.getType());
-      case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call, name, operands);
-      case MINUS_PREFIX -> "(- " + operands.get(0) + ")";
-      case PLUS_PREFIX -> operands.get(0);
+      case PLUS, MINUS, TIMES, DIVIDE -> arithmetic(call, call.getOperator().getName(), operands);
       case ARRAY_VALUE_CONSTRUCTOR -> typed(call, "[" + String.join(", ", operands) + "]");
       case TRIM ->
           Map.of("BOTH", "trim(", "LEADING", "ltrim(", "TRAILING", "rtrim(").get(operands.get(0))
@@ -64,11 +51,11 @@ final class DuckDbFunctions {
               + ", "
               + operands.get(1)
               + ")";
-      default -> typed(call, function(new DuckDbCall(call, name, operands)));
+      default -> typed(call, function(new Call(call, operands)));
     };
   }
 
-  private static String function(DuckDbCall call) {
+  private static String function(Call call) {
     if (ANY_TYPE.contains(call.name())) {
       return IntStream.range(0, call.operands().size())
           .mapToObj(index -> asResult(call, index))
@@ -84,21 +71,10 @@ final class DuckDbFunctions {
   }
 
   /** Short of digits for a common type, the engine would round decimals away. */
-  private static String asResult(DuckDbCall call, int index) {
+  private static String asResult(Call call, int index) {
     return SqlTypeUtil.isDecimal(call.node().getType())
         ? DuckDbCasts.cast(call.operand(index), call.typeOf(index), call.node().getType())
         : call.operand(index);
-  }
-
-  private static String choice(List<String> operands) {
-    StringBuilder sql = new StringBuilder("(CASE");
-    for (int index = 0; index + 1 < operands.size(); index += 2) {
-      sql.append(" WHEN ")
-          .append(operands.get(index))
-          .append(" THEN ")
-          .append(operands.get(index + 1));
-    }
-    return sql.append(" ELSE ").append(Util.last(operands)).append(" END)").toString();
   }
 
   private static String arithmetic(RexCall call, String operator, List<String> operands) {

@@ -2,6 +2,7 @@ package io.civilizer.adapters.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import io.civilizer.core.sql.Call;
 import java.util.List;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
@@ -36,7 +37,7 @@ final class DuckDbJson {
   private DuckDbJson() {}
 
   /** The SQL of the call, or null if it is of another family. */
-  static @Nullable String call(DuckDbCall call) {
+  static @Nullable String call(Call call) {
     return switch (call.name().replace("JSONB_", "JSON_")) {
       case "$JSON" -> call.fill("json_checked($1)");
       case "->" -> "json_restored(" + member(call) + ")";
@@ -56,7 +57,7 @@ final class DuckDbJson {
   }
 
   /** A key finds nothing in an array, where a pointer would take it for an index. */
-  private static String member(DuckDbCall call) {
+  private static String member(Call call) {
     if (SqlTypeUtil.isIntType(call.typeOf(1))) {
       return call.fill(
           "json_extract(json_guarded($1), '$[' || replace(CAST($2 AS VARCHAR), '-', '#-') || ']')");
@@ -66,7 +67,7 @@ final class DuckDbJson {
         : call.fill("(CASE WHEN json_type($1) = 'OBJECT' THEN ") + path(call) + " END)";
   }
 
-  private static String path(DuckDbCall call) {
+  private static String path(Call call) {
     return Util.skip(call.operands()).stream()
         .map(key -> "json_step(" + key + ")")
         .collect(joining(" || ", call.fill("json_extract(json_guarded($1), "), ")"));

@@ -2,6 +2,7 @@ package io.civilizer.adapters.duckdb;
 
 import static java.util.Map.entry;
 
+import io.civilizer.core.sql.Call;
 import io.civilizer.core.type.CalciteTypes;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class DuckDbNumbers {
   private DuckDbNumbers() {}
 
   /** The SQL of the call, or null if it is of another family. */
-  static @Nullable String call(DuckDbCall call) {
+  static @Nullable String call(Call call) {
     boolean floating = call.node().getType().getSqlTypeName() == SqlTypeName.DOUBLE;
     if (floating && call.name().equals("ROUND") && call.operands().size() == 1) {
       return call.fill("round_even(CAST($1 AS DOUBLE), 0)");
@@ -72,7 +73,7 @@ final class DuckDbNumbers {
         && Set.of("FLOOR", "CEIL", "ROUND", "TRUNC").contains(call.name())) {
       List<String> operands = new ArrayList<>(call.operands());
       operands.set(0, nudged(call.operand(0), call.name()));
-      return new DuckDbCall(call.node(), call.name(), operands).from(TEMPLATES);
+      return new Call(call.node(), call.name(), operands).from(TEMPLATES);
     }
     return call.name().equals("DIV") ? wholeQuotient(call) : call.from(TEMPLATES);
   }
@@ -93,7 +94,7 @@ final class DuckDbNumbers {
   }
 
   /** The engine divides decimals as floats, so both are first scaled to integers. */
-  private static String wholeQuotient(DuckDbCall call) {
+  private static String wholeQuotient(Call call) {
     int scale = Math.max(call.typeOf(0).getScale(), call.typeOf(1).getScale());
     String scaled =
         "CAST(CAST($n AS DECIMAL(38, "

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.sql.Call;
+import io.civilizer.core.sql.RegularExpressions;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
@@ -93,7 +95,7 @@ final class DuckDbText {
   private DuckDbText() {}
 
   /** The SQL of the call, or null if it is of another family. */
-  static @Nullable String call(DuckDbCall call) {
+  static @Nullable String call(Call call) {
     if (call.name().equals("LIKE")
         && call.operands().size() == 2
         && call.node().getOperands().get(1) instanceof RexLiteral
@@ -134,7 +136,7 @@ final class DuckDbText {
     };
   }
 
-  private static String arrayToString(DuckDbCall call) {
+  private static String arrayToString(Call call) {
     RelDataType element = requireNonNull(call.typeOf(0).getComponentType());
     String items =
         "list_transform(" + call.operand(0) + ", lambda item: " + printed("item", element) + ")";
@@ -157,16 +159,12 @@ final class DuckDbText {
     return SqlTypeUtil.isBoolean(type) ? "left(" + text + ", 1)" : text;
   }
 
-  private static String regexpReplace(DuckDbCall call) {
-    String flags = call.operands().size() == 4 ? call.constant(3) : "";
-    if (!flags.matches("[gi]*")) {
-      throw CivilizerException.unsupported("REGEXP_REPLACE with other flags than g and i");
-    }
-    String pattern = call.constant(1);
+  private static String regexpReplace(Call call) {
+    RegularExpressions.Replacement replacing = RegularExpressions.replacing(call);
     return Stream.of(
-            RegularExpressions.forReplacing(pattern, flags.contains("g")),
-            RegularExpressions.replacement(call.constant(2), pattern),
-            "s" + flags)
+            replacing.pattern(),
+            replacing.text(),
+            "s" + (replacing.everywhere() ? "g" : "") + (replacing.ignoresCase() ? "i" : ""))
         .map(DuckDbDialect::string)
         .collect(joining(", ", "regexp_replace(" + call.operand(0) + ", ", ")"));
   }

@@ -96,12 +96,22 @@ final class Encodings {
     return encoding.equals(KOREAN) ? "CP949" : encoding.name();
   }
 
+  static boolean isGzipped(Path file) throws IOException {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return startsAsGzip(bytes);
+    }
+  }
+
+  private static boolean startsAsGzip(InputStream bytes) throws IOException {
+    return bytes.read() == 0x1f && bytes.read() == 0x8b;
+  }
+
   /** The file's bytes, unzipped. */
   static InputStream bytes(Path file) throws IOException {
     InputStream bytes = new BufferedInputStream(Files.newInputStream(file), BUFFER);
     try {
       bytes.mark(2);
-      boolean gzipped = bytes.read() == 0x1f && bytes.read() == 0x8b;
+      boolean gzipped = startsAsGzip(bytes);
       bytes.reset();
       return gzipped ? new BufferedInputStream(new GZIPInputStream(bytes, BUFFER), BUFFER) : bytes;
     } catch (IOException failure) {

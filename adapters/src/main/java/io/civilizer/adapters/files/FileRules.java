@@ -85,12 +85,13 @@ final class FileRules {
       FileOptions.of(source.withOptions(Map.of(option, value)));
       specific.add(
           Map.entry(matcher(key.substring(FOR_GLOB.length(), lastDot)), Map.entry(option, value)));
-    } else {
+    } else if (!key.equals(SourceDefinition.WRITABLE)) {
       source
           .withOptions(Map.of(key, value))
           .allowOptions(
               Stream.concat(
-                      FileOptions.NAMES.stream(), Stream.of("include", "exclude", UNION, "files"))
+                      FileOptions.NAMES.stream(),
+                      Stream.of("include", "exclude", UNION, "files", SourceDefinition.WRITABLE))
                   .toArray(String[]::new));
       general.put(key, value);
     }

@@ -7,12 +7,14 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.CellWriter;
 import io.civilizer.core.source.DelimitedFile;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.source.Watch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +33,8 @@ final class FileSource implements Source {
   private final FileRules rules;
   private final FileListing listing;
   private final ParquetCopies copies;
+  private final Watch watch;
+  private final boolean isWritable;
   private final Map<TableName, Opened> opened = new ConcurrentHashMap<>();
   private volatile Map<TableName, Place> listed = Map.of();
 
@@ -41,6 +45,18 @@ final class FileSource implements Source {
     listing = new FileListing(rules);
     copies =
         new ParquetCopies(definition.cache(), definition.settings().bytes(Setting.PARQUET_COPIES));
+    watch = new FileWatch(() -> listed, () -> FileListing.base(realRoot()), rules);
+    isWritable = definition.isWritable();
+  }
+
+  @Override
+  public Watch watch() {
+    return watch;
+  }
+
+  @Override
+  public Optional<CellWriter> writer() {
+    return isWritable ? Optional.of(new CsvWriter(this)) : Optional.empty();
   }
 
   @Override

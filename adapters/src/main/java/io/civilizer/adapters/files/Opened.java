@@ -3,8 +3,6 @@ package io.civilizer.adapters.files;
 import static io.civilizer.core.type.ColumnType.TEXT;
 import static java.util.stream.Collectors.joining;
 
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.DelimitedFile;
@@ -189,9 +187,7 @@ final class Opened {
         cancellation.check();
       }
     } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new CivilizerException(
-          SqlState.CANCELLED, "The statement was interrupted.", interrupted);
+      throw Cancellation.interrupted(interrupted);
     }
     try {
       return work.get();

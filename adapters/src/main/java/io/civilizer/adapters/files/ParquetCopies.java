@@ -10,6 +10,8 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.workspace.AtomicFiles;
+import io.civilizer.core.workspace.Leftovers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +23,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -39,7 +40,7 @@ final class ParquetCopies {
   /** A copy that was asked for this recently may be about to be read. */
   private static final Duration IN_USE = Duration.ofMinutes(1);
 
-  /** A draft that has not grown for this long was left by a process that died. */
+  /** Half of a pair that is this old was left by a process that died. */
   private static final Duration ABANDONED = Duration.ofHours(1);
 
   private static final String ROWS = ".parquet";
@@ -62,8 +63,12 @@ final class ParquetCopies {
     }
   }
 
-  /** A schema, in a form that survives JSON. */
-  record Stored(List<List<String>> columns, long rows, String method, List<String> warnings) {}
+  /**
+   * A schema, in a form that survives JSON, and the size and the time that the copy had when it was
+   * made.
+   */
+  record Stored(
+      String stamp, List<List<String>> columns, long rows, String method, List<String> warnings) {}
 
   ParquetCopies(Supplier<Path> cache, long capacity) {
     this.cache = cache;
@@ -95,31 +100,41 @@ final class ParquetCopies {
                     .toFile()
                     .setLastModified(System.currentTimeMillis()))
         .map(folder -> folder.resolve(key.file(ROWS)))
-        .filter(Files::exists);
+        .filter(
+            copy -> stored(copy).filter(stored -> stamp(copy).equals(stored.stamp())).isPresent());
+  }
+
+  private static Optional<Stored> stored(Path copy) {
+    try {
+      return Optional.ofNullable(JSON.readValue(sibling(copy, SCHEMA).toFile(), Stored.class));
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  private static String stamp(Path copy) {
+    return copy.toFile().length() + " " + copy.toFile().lastModified();
   }
 
   /** The schema that was stored with a copy. */
   Optional<TableSchema> schema(Path copy, TableName name, List<TableSchema.Reference> references) {
-    try {
-      Stored stored = JSON.readValue(sibling(copy, SCHEMA).toFile(), Stored.class);
-      return Optional.of(
-          new TableSchema(
-              name,
-              stored.columns().stream()
-                  .map(
-                      column ->
-                          new Column(
-                              column.get(0),
-                              ParquetTable.type(column.get(1).replace(" ARRAY", "[]"))))
-                  .toList(),
-              List.of(),
-              List.of(),
-              references,
-              (double) stored.rows(),
-              Optional.of(new TableSchema.Reading(stored.method(), stored.warnings()))));
-    } catch (IOException unreadable) {
-      return Optional.empty();
-    }
+    return stored(copy)
+        .map(
+            stored ->
+                new TableSchema(
+                    name,
+                    stored.columns().stream()
+                        .map(
+                            column ->
+                                new Column(
+                                    column.get(0),
+                                    ParquetTable.type(column.get(1).replace(" ARRAY", "[]"))))
+                        .toList(),
+                    List.of(),
+                    List.of(),
+                    references,
+                    (double) stored.rows(),
+                    Optional.of(new TableSchema.Reading(stored.method(), stored.warnings()))));
   }
 
   /** Empty if the table is small, or there is no room: its file can always be read instead. */
@@ -130,17 +145,20 @@ final class ParquetCopies {
       return Optional.empty();
     }
     Path copy = folder.resolve(key.file(ROWS));
-    Path draft = folder.resolve(UUID.randomUUID() + ".draft");
+    Leftovers.sweep(folder);
+    Path draft = folder.resolve(Leftovers.name("draft"));
     try {
       ParquetLibrary.write(table, draft, sibling(draft, ".text"), cancellation);
       if (!makeRoom(folder, key, Files.size(draft))) {
         return Optional.empty();
       }
-      Files.move(draft, copy, StandardCopyOption.ATOMIC_MOVE);
+      String stamp = stamp(draft);
+      AtomicFiles.publish(draft, copy);
       TableSchema.Reading reading = schema.reading().orElseThrow();
       JSON.writeValue(
           draft.toFile(),
           new Stored(
+              stamp,
               schema.columns().stream()
                   .map(column -> List.of(column.name(), column.type().toString()))
                   .toList(),
@@ -153,7 +171,7 @@ final class ParquetCopies {
       cancellation.check();
       return Optional.empty();
     } finally {
-      delete(draft);
+      Leftovers.delete(draft);
     }
   }
 
@@ -166,7 +184,7 @@ final class ParquetCopies {
         boolean isPair = Files.exists(sibling(file, ROWS)) && Files.exists(sibling(file, SCHEMA));
         if ((name.startsWith(key.table()) && !name.startsWith(key.file("")))
             || (!isPair && isOlder(file, ABANDONED))) {
-          delete(file);
+          Leftovers.delete(file);
         } else if (name.endsWith(ROWS) && !name.equals(key.file(ROWS))) {
           copies.add(file);
         }
@@ -179,8 +197,8 @@ final class ParquetCopies {
     for (Path copy : copies) {
       if (size <= capacity && total > capacity && isOlder(sibling(copy, SCHEMA), IN_USE)) {
         total -= copy.toFile().length();
-        delete(sibling(copy, SCHEMA));
-        delete(copy);
+        Leftovers.delete(sibling(copy, SCHEMA));
+        Leftovers.delete(copy);
       }
     }
     return total <= capacity;
@@ -193,13 +211,5 @@ final class ParquetCopies {
   private static Path sibling(Path file, String extension) {
     return file.resolveSibling(
         file.getFileName().toString().replaceFirst("\\.\\w+$", "") + extension);
-  }
-
-  private static void delete(Path file) {
-    try {
-      Files.deleteIfExists(file);
-    } catch (IOException stillOpen) {
-      // The next copy tries again.
-    }
   }
 }

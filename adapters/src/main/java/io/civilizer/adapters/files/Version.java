@@ -27,7 +27,7 @@ final class Version {
               Files.readAttributes(
                   file,
                   file.getFileSystem().supportedFileAttributeViews().contains("unix")
-                      ? "unix:size,lastModifiedTime,ino"
+                      ? "unix:size,lastModifiedTime,ctime,ino"
                       : "size,lastModifiedTime,creationTime"));
       return file + " " + attributes.values();
     } catch (IOException failure) {

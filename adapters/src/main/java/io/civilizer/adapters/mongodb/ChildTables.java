@@ -41,4 +41,9 @@ final class ChildTables {
         new Field(
             Column.whole(POSITION), List.of(POSITION), false, Set.of(), Set.of(BsonType.INT64)));
   }
+
+  /** The dotted path of the array that {@link #stages} unwinds. */
+  static String array(List<BsonDocument> stages) {
+    return stages.get(0).getDocument("$project").getString(ELEMENT).getValue().substring(1);
+  }
 }

@@ -73,11 +73,6 @@ record FirstRows(
   }
 
   @Override
-  public MongoTable table() {
-    return scan.table();
-  }
-
-  @Override
   public List<BsonDocument> pipeline(Condition.Rendering rendering) {
     List<BsonDocument> stages = scan.matching(rendering);
     BsonDocument limit = new BsonDocument("$limit", new BsonInt32(offset + fetch));

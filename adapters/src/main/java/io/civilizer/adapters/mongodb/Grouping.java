@@ -78,11 +78,6 @@ record Grouping(
   }
 
   @Override
-  public MongoTable table() {
-    return scan.table();
-  }
-
-  @Override
   public List<BsonDocument> pipeline(Condition.Rendering rendering) {
     BsonDocument id = new BsonDocument();
     for (int key = 0; key < keys; key++) {

@@ -37,8 +37,11 @@ final class MongoCatalog {
   private final Map<TableName, MongoTable> described = new ConcurrentHashMap<>();
   private volatile Map<TableName, Place> places = Map.of();
 
-  /** A collection as the server lists it. A time series counts as a view: it has no key. */
-  record Listed(String name, boolean isView, boolean hasCollation) {
+  /**
+   * A collection as the server lists it. A time series counts as a view: it has no key. Its
+   * identity differs once it is dropped and made again.
+   */
+  record Listed(String name, boolean isView, boolean hasCollation, String identity) {
     /** A query can override the collation of a collection, but not that of a view. */
     boolean comparesByCodePoint() {
       return !(isView && hasCollation);
@@ -46,7 +49,7 @@ final class MongoCatalog {
   }
 
   /** Where a table's rows are; {@code array} is empty for the collection itself. */
-  private record Place(Listed collection, List<String> array) {}
+  record Place(Listed collection, List<String> array) {}
 
   MongoCatalog(SourceDefinition definition, MongoServer server) {
     source = definition.name();
@@ -70,7 +73,8 @@ final class MongoCatalog {
                     new Listed(
                         entry.getString("name").getValue(),
                         !new BsonString("collection").equals(entry.get("type")),
-                        entry.getDocument("options", new BsonDocument()).containsKey("collation")))
+                        entry.getDocument("options", new BsonDocument()).containsKey("collation"),
+                        entry.getDocument("info", new BsonDocument()).toJson()))
             .filter(collection -> !collection.name().startsWith("system."))
             .sorted(Comparator.comparing(Listed::name))
             .toList();
@@ -118,6 +122,11 @@ final class MongoCatalog {
         latest.collection(),
         latest.stages(),
         schema.columns().stream().map(column -> requireNonNull(known.get(column))).toList());
+  }
+
+  /** Empty if the last listing did not have the table. */
+  Optional<Place> place(TableName table) {
+    return Optional.ofNullable(places.get(table));
   }
 
   /** Has the collection sampled anew when it is next described. */

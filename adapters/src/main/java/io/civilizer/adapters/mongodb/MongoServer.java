@@ -11,6 +11,7 @@ import com.mongodb.MongoSocketReadException;
 import com.mongodb.MongoSocketReadTimeoutException;
 import com.mongodb.MongoSocketWriteException;
 import com.mongodb.MongoTimeoutException;
+import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.MongoDatabase;
@@ -72,6 +73,14 @@ final class MongoServer implements AutoCloseable {
 
   MongoDatabase database() {
     return client().getDatabase(database);
+  }
+
+  ConnectionString url() {
+    return url;
+  }
+
+  ClientSession session() {
+    return client().startSession();
   }
 
   boolean isOpen() {

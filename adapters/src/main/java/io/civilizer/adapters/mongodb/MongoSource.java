@@ -2,11 +2,14 @@ package io.civilizer.adapters.mongodb;
 
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.CellWriter;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.Remote;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.source.Watch;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptUtil;
@@ -16,18 +19,35 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.bson.BsonDocument;
 
 /** A MongoDB database. It takes what one pipeline over one table answers exactly. */
 final class MongoSource implements Source {
+  private static final int FEW_ROWS = 10_000;
+
   private final String name;
   private final MongoServer server;
   private final MongoCatalog catalog;
+  private final Watch watch;
+  private final boolean isWritable;
 
   MongoSource(SourceDefinition definition) {
     name = definition.name();
+    isWritable = definition.isWritable();
     server = new MongoServer(definition);
     catalog = new MongoCatalog(definition, server);
+    watch = new MongoWatch(server, catalog, definition.options().toString());
+  }
+
+  @Override
+  public Watch watch() {
+    return watch;
+  }
+
+  @Override
+  public Optional<CellWriter> writer() {
+    return isWritable ? Optional.of(new MongoWriter(server, catalog)) : Optional.empty();
   }
 
   @Override
@@ -54,13 +74,31 @@ final class MongoSource implements Source {
                             .map(BsonDocument::toJson)
                             .toList()
                         + ")",
-                    query.estimatedRows(),
-                    cancellation -> query.open(server, cancellation)));
+                    query::estimatedRows,
+                    cancellation -> query.open(server, cancellation),
+                    remote(plan, query)));
   }
 
   @Override
   public void close() {
     server.close();
+  }
+
+  /** A cluster groups and sorts the documents itself, unless the server makes few rows of them. */
+  private Optional<Remote> remote(RelNode plan, Query query) {
+    if (!(query instanceof Scan) && query.estimatedRows() <= FEW_ROWS) {
+      return Optional.empty();
+    }
+    RelNode rows = plan;
+    while (Selection.of(rows).isEmpty()) {
+      rows = rows.getInput(0);
+    }
+    Selection selection = Selection.of(rows).orElseThrow();
+    List<Integer> read =
+        RelOptUtil.InputFinder.bits(selection.conditions(), null)
+            .union(ImmutableBitSet.of(selection.columns()))
+            .asList();
+    return Optional.of(new ClusterScan(server, query.scan().pick(List.of()), read).under(plan));
   }
 
   private Optional<Query> query(RelNode plan) {

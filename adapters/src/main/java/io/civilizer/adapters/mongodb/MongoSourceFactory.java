@@ -18,7 +18,8 @@ public final class MongoSourceFactory implements SourceFactory {
 
   @Override
   public Source open(SourceDefinition definition) {
-    definition.allowOptions(SourceDefinition.SCHEMA_SAMPLE, SourceDefinition.READ_TIMEOUT);
+    definition.allowOptions(
+        SourceDefinition.SCHEMA_SAMPLE, SourceDefinition.READ_TIMEOUT, SourceDefinition.WRITABLE);
     return new MongoSource(definition);
   }
 }

@@ -7,7 +7,12 @@ import org.bson.BsonDocument;
 
 /** What one pipeline answers. */
 interface Query {
-  MongoTable table();
+  /** The rows that it starts from. */
+  Scan scan();
+
+  default MongoTable table() {
+    return scan().table();
+  }
 
   List<BsonDocument> pipeline(Condition.Rendering rendering);
 

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonDouble;
@@ -90,6 +89,11 @@ record Scan(
   }
 
   @Override
+  public Scan scan() {
+    return this;
+  }
+
+  @Override
   public Scan pick(List<Integer> picked) {
     return new Scan(
         table,
@@ -138,13 +142,10 @@ record Scan(
         table.schema().name().toString(),
         cancellation,
         database -> {
-          Map<Field, Boolean> arrays = new HashMap<>();
-          Predicate<Field> mayHoldArrays =
-              field -> arrays.computeIfAbsent(field, key -> mayHoldArrays(database, key));
           AggregateIterable<RawBsonDocument> query =
               database
                   .getCollection(listed.name(), RawBsonDocument.class)
-                  .aggregate(pipeline.apply(new Condition.Rendering(false, mayHoldArrays)));
+                  .aggregate(pipeline.apply(rendering(database)));
           // The collection's own collation may ignore case or order by language.
           return listed.hasCollation() && !listed.isView()
               ? query.collation(Collation.builder().locale("simple").build())
@@ -155,6 +156,13 @@ record Scan(
   /** A reader of this scan's rows from documents that another pipeline brought, with their _id. */
   Rows rows(MongoServer server, Cancellation cancellation) {
     return new Rows(server, cancellation, true);
+  }
+
+  /** How the condition is written for the server. */
+  Condition.Rendering rendering(MongoDatabase database) {
+    Map<Field, Boolean> arrays = new HashMap<>();
+    return new Condition.Rendering(
+        false, field -> arrays.computeIfAbsent(field, key -> mayHoldArrays(database, key)));
   }
 
   private boolean mayHoldArrays(MongoDatabase database, Field field) {

@@ -6,6 +6,7 @@ import io.civilizer.core.setting.Settings;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Column;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,6 +41,9 @@ final class SchemaInference {
     }
 
     void add(Node node, BsonValue value, int depth) {
+      if (isCollection && depth > 0 && !value.isNull()) {
+        addElements(node, value, depth);
+      }
       if (value instanceof BsonDocument document) {
         node.values.seen.add(BsonType.DOCUMENT);
         for (Map.Entry<String, BsonValue> member : document.entrySet()) {
@@ -65,12 +69,25 @@ final class SchemaInference {
         return;
       }
       node.values.add(value);
-      if (isCollection && value instanceof BsonArray array) {
-        Table elements = node.elements == null ? new Table(false) : node.elements;
-        node.elements = elements;
-        elements.rows += array.size();
-        array.forEach(element -> elements.add(elements.root, element, depth + 1));
+    }
+
+    /** Where other documents have an array, a lone value is a row of the child table too. */
+    private void addElements(Node node, BsonValue value, int depth) {
+      if (node.elements == null && !value.isArray()) {
+        node.loneValues.putIfAbsent(value.getBsonType(), value);
+        return;
       }
+      Table elements = node.elements == null ? new Table(false) : node.elements;
+      node.elements = elements;
+      List<BsonValue> rows = value instanceof BsonArray array ? array : List.of(value);
+      elements.rows += rows.size();
+      node.hasDocumentsInArrays |=
+          value.isArray()
+              && rows.stream()
+                  .anyMatch(row -> row instanceof BsonDocument document && !document.isEmpty());
+      node.loneValues.values().forEach(lone -> elements.add(elements.root, lone, depth + 1));
+      node.loneValues.clear();
+      rows.forEach(element -> elements.add(elements.root, element, depth + 1));
     }
 
     Node child(Node parent, String key) {
@@ -103,7 +120,11 @@ final class SchemaInference {
   private static final class Node {
     final Map<String, Node> children = new LinkedHashMap<>();
     final SeenValues values = new SeenValues();
+    boolean hasDocumentsInArrays;
     @Nullable Table elements;
+
+    /** One of each type, from before the first array. */
+    final Map<BsonType, BsonValue> loneValues = new EnumMap<>(BsonType.class);
   }
 
   SchemaInference(Settings settings) {
@@ -140,7 +161,7 @@ final class SchemaInference {
   private static void collectArrays(
       Node node, List<String> path, Field id, double scale, Map<List<String>, Shape.Rows> arrays) {
     Table elements = node.elements;
-    if (elements != null && !elements.root.children.isEmpty()) {
+    if (elements != null && node.hasDocumentsInArrays) {
       List<Field> fields = new ArrayList<>(ChildTables.key(id));
       Set<String> names = new HashSet<>(Set.of(ChildTables.PARENT, ChildTables.POSITION));
       collect(elements.root, List.of(ChildTables.ELEMENT), 1, Set.of(), fields, names);

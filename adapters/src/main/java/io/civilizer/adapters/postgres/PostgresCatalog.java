@@ -126,6 +126,11 @@ final class PostgresCatalog {
     }
   }
 
+  /** Empty if the last listing did not have the table. */
+  Optional<Long> oid(TableName table) {
+    return Optional.ofNullable(relations.get(table)).map(Relation::oid);
+  }
+
   /** The table as it was last described. */
   PostgresTable described(TableName table) {
     return requireNonNull(described.get(table));

@@ -15,6 +15,7 @@ import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,8 @@ final class PostgresDialect implements Dialect {
   private final Map<String, String> uncollated = new HashMap<>();
 
   private boolean isUnicode = true;
+  private final IdentityHashMap<SourceScan, String> restricted = new IdentityHashMap<>();
+  private int restrictions;
 
   PostgresDialect(Function<TableName, PostgresTable> catalog) {
     this.catalog = catalog;
@@ -51,6 +54,16 @@ final class PostgresDialect implements Dialect {
 
   static CivilizerException decline(String what) {
     return CivilizerException.unsupported(what + " in PostgreSQL");
+  }
+
+  /** Has a scan read only the rows that meet a condition on the table's system columns. */
+  void restrict(SourceScan scan, String condition) {
+    restricted.put(scan, condition);
+  }
+
+  /** How often a restricted scan has been written. */
+  int restrictions() {
+    return restrictions;
   }
 
   /** The tables that have been written, for messages. */
@@ -65,7 +78,18 @@ final class PostgresDialect implements Dialect {
     tables.add(scan.schema().name());
     isUnicode = table.isUnicode();
     String item = table.sqlName() + " AS " + alias;
-    if (scan.fraction() < 1) {
+    if (restricted.containsKey(scan)) {
+      restrictions++;
+      item =
+          scan.schema().columns().stream()
+                  .map(column -> Identifiers.quote(column.name()))
+                  .collect(joining(", ", "(SELECT ", " FROM "))
+              + table.sqlName()
+              + " WHERE "
+              + restricted.get(scan)
+              + ") AS "
+              + alias;
+    } else if (scan.fraction() < 1) {
       BigDecimal share = BigDecimal.valueOf(scan.fraction());
       item =
           table.isStored()

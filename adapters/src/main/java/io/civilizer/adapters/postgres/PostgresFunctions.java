@@ -1,7 +1,10 @@
 package io.civilizer.adapters.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.civilizer.core.source.Comparison;
 import io.civilizer.core.sql.Dialect;
+import io.civilizer.core.sql.StandardOperators;
 import io.civilizer.core.type.CalciteTypes;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +17,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Util;
 
 /**
  * The functions that PostgreSQL is tested to evaluate exactly as the engine does. Case mapping is
@@ -39,10 +41,8 @@ final class PostgresFunctions {
       throw PostgresDialect.decline("an array");
     }
     return switch (call.getKind()) {
-      case AND, OR -> "(" + String.join(" " + name + " ", operands) + ")";
-      case NOT -> "(NOT " + operands.get(0) + ")";
-      case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
-          "(" + operands.get(0) + " " + name + ")";
+      case AND, OR, NOT, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+          requireNonNull(StandardOperators.spell(call, operands));
       case EQUALS,
           NOT_EQUALS,
           LESS_THAN,
@@ -54,7 +54,7 @@ final class PostgresFunctions {
           only(
               Comparison.isSameFamily(types.get(0), types.get(1)),
               call,
-              "(" + operands.get(0) + " " + name + " " + operands.get(1) + ")");
+              requireNonNull(StandardOperators.spell(call, operands)));
       // A pattern that ends in its escape character fails at different rows in the two systems.
       case LIKE ->
           only(
@@ -120,13 +120,6 @@ final class PostgresFunctions {
 
   private static String choice(RexCall call, List<String> operands) {
     // The server folds a constant in a branch that is never taken, and may fail on it.
-    StringBuilder sql = new StringBuilder("(CASE");
-    for (int index = 0; index + 1 < operands.size(); index += 2) {
-      sql.append(" WHEN ")
-          .append(operands.get(index))
-          .append(" THEN ")
-          .append(operands.get(index + 1));
-    }
     return only(
         call.getOperands().stream()
             .noneMatch(
@@ -135,7 +128,7 @@ final class PostgresFunctions {
                         && RexUtil.isConstant(operand)
                         && !RexUtil.isNullLiteral(operand, true)),
         call,
-        sql + " ELSE " + Util.last(operands) + " END)");
+        StandardOperators.choice(operands));
   }
 
   private static String cast(RexCall call, RelDataType from, String operand) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.civilizer.core.error.CivilizerException;
@@ -19,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
@@ -89,6 +91,15 @@ final class PostgresServer implements AutoCloseable {
 
     // The driver would use the JVM's zone, and values cast to text would depend on the client.
     config.setConnectionInitSql("SET TIME ZONE 'UTC'; SET default_transaction_read_only = on");
+  }
+
+  String url() {
+    return config.getJdbcUrl();
+  }
+
+  /** They hold the password. */
+  Map<String, String> properties() {
+    return Maps.fromProperties(config.getDataSourceProperties());
   }
 
   Connection connect() throws SQLException {

@@ -4,11 +4,14 @@ import com.google.common.base.Suppliers;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.CellWriter;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.Remote;
 import io.civilizer.core.source.Selection;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.source.Watch;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
@@ -28,11 +31,25 @@ final class PostgresSource implements Source {
   private final String name;
   private final PostgresServer server;
   private final PostgresCatalog catalog;
+  private final Watch watch;
+  private final boolean isWritable;
 
   PostgresSource(SourceDefinition definition) {
     name = definition.name();
+    isWritable = definition.isWritable();
     server = new PostgresServer(definition);
     catalog = new PostgresCatalog(name, server, new NarrowTypes(definition));
+    watch = new PostgresWatch(server, catalog, definition.options().toString());
+  }
+
+  @Override
+  public Watch watch() {
+    return watch;
+  }
+
+  @Override
+  public Optional<CellWriter> writer() {
+    return isWritable ? Optional.of(new PostgresWriter(server, catalog)) : Optional.empty();
   }
 
   @Override
@@ -74,7 +91,14 @@ final class PostgresSource implements Source {
         new Fragment.Rows(
             name + " (PostgreSQL): " + LONG_ARRAY.matcher(sql).replaceAll("$1...$2"),
             estimate::get,
-            cancellation -> new PostgresCursor(server, tables, sql, columns, cancellation)));
+            cancellation -> new PostgresCursor(server, tables, sql, columns, cancellation),
+            Optional.of(
+                new Remote.Jdbc(
+                    server.url(),
+                    org.postgresql.Driver.class.getName(),
+                    cancellation ->
+                        new PostgresParts(server, catalog, plan, tables)
+                            .open(estimate.get(), cancellation)))));
   }
 
   private static boolean readsText(Selection selection, RexNode condition) {

@@ -19,7 +19,10 @@ public final class PostgresSourceFactory implements SourceFactory {
   @Override
   public Source open(SourceDefinition definition) {
     definition.allowOptions(
-        SourceDefinition.SCHEMA_SAMPLE, SourceDefinition.READ_TIMEOUT, PostgresServer.POOL_SIZE);
+        SourceDefinition.SCHEMA_SAMPLE,
+        SourceDefinition.READ_TIMEOUT,
+        PostgresServer.POOL_SIZE,
+        SourceDefinition.WRITABLE);
     return new PostgresSource(definition);
   }
 }

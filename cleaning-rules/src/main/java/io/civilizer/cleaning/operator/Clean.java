@@ -18,6 +18,7 @@ import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
@@ -139,7 +140,15 @@ public final class Clean extends SingleRel implements Lowerable {
 
   @Override
   public RelNode lower(RelBuilder builder) {
-    return PatchJoin.lower(this, builder);
+    return PatchJoin.lower(this, JoinRelType.LEFT, builder);
+  }
+
+  @Override
+  public RelNode lowerChanged(RelBuilder builder) {
+    boolean isOneJoin =
+        changed().cardinality() == cleanings.size()
+            && cleanings.stream().map(Cleaning::key).distinct().count() == 1;
+    return PatchJoin.lower(this, isOneJoin ? JoinRelType.INNER : JoinRelType.LEFT, builder);
   }
 
   @Override

@@ -33,7 +33,7 @@ final class PatchJoin {
    * The cleanings that go by one key share a join, but for those that follow another on their
    * column.
    */
-  static RelNode lower(Clean clean, RelBuilder builder) {
+  static RelNode lower(Clean clean, JoinRelType joinType, RelBuilder builder) {
     Multiset<Integer> earlier = HashMultiset.create();
     SortedMap<Integer, Map<List<Integer>, List<Cleaning>>> layers = new TreeMap<>();
     for (Cleaning cleaning : clean.cleanings) {
@@ -45,18 +45,20 @@ final class PatchJoin {
     builder.push(clean.getInput());
     layers
         .values()
-        .forEach(layer -> layer.forEach((key, cleanings) -> join(builder, key, cleanings)));
+        .forEach(
+            layer -> layer.forEach((key, cleanings) -> join(builder, joinType, key, cleanings)));
     return builder
         .project(builder.fields().subList(0, clean.width()), clean.getRowType().getFieldNames())
         .build();
   }
 
-  private static void join(RelBuilder builder, List<Integer> key, List<Cleaning> cleanings) {
+  private static void join(
+      RelBuilder builder, JoinRelType joinType, List<Integer> key, List<Cleaning> cleanings) {
     RelDataType rowType = builder.peek().getRowType();
     int width = rowType.getFieldCount();
     builder.push(patchTable(builder.peek(), key, cleanings));
     builder.join(
-        JoinRelType.LEFT,
+        joinType,
         IntStream.range(0, key.size())
             .mapToObj(
                 index ->

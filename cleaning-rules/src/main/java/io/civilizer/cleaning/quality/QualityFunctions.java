@@ -2,6 +2,8 @@ package io.civilizer.cleaning.quality;
 
 import com.google.common.collect.Iterators;
 import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.Doubt;
@@ -19,6 +21,7 @@ import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.IndexedNames;
 import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.TableFunction;
+import io.civilizer.planner.provenance.ViewColumns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -28,6 +31,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.tools.RelBuilder;
 
 /** {@code errors} and {@code conflicts}. Both stream, since a table may have millions of either. */
 public final class QualityFunctions {
@@ -36,6 +41,7 @@ public final class QualityFunctions {
   public static final TableFunction ERRORS =
       new Listing(
           "errors",
+          "cleanliness",
           Columns.of(
               "cell_id, schema_name, table_name, column_name, row_key, file_row BIGINT,"
                   + " current_value, cleanliness DOUBLE, error_kinds, suggestion, confidence"
@@ -45,6 +51,7 @@ public final class QualityFunctions {
   public static final TableFunction CONFLICTS =
       new Listing(
           "conflicts",
+          "conflict_id",
           Columns.of("conflict_id BIGINT, kind, rule, cell_id, blame DOUBLE"),
           QualityFunctions::conflicts);
 
@@ -108,7 +115,10 @@ public final class QualityFunctions {
   }
 
   private record Listing(
-      String name, List<Column> result, Function<SuspectFile, Iterator<Object[]>> rows)
+      String name,
+      String order,
+      List<Column> result,
+      Function<SuspectFile, Iterator<Object[]>> rows)
       implements TableFunction {
     @Override
     public List<Parameter> parameters() {
@@ -122,8 +132,32 @@ public final class QualityFunctions {
 
     @Override
     public RelNode plan(Arguments arguments, Context context) {
-      TableProfile table =
-          new IndexedNames(context, "list " + name).table(arguments.text(TABLE_NAME));
+      String text = arguments.text(TABLE_NAME);
+      return ViewColumns.named(text, context)
+          .filter(named -> named.column().isEmpty())
+          .map(named -> ofView(named.view(), context))
+          .orElseGet(() -> ofTable(new IndexedNames(context, "list " + name).table(text), context));
+    }
+
+    /** What is listed for the source cells that the view shows. */
+    private RelNode ofView(ViewColumns view, Context context) {
+      List<TableName> tables =
+          view.copied(Optional.empty()).stream().map(ColumnName::table).distinct().toList();
+      if (tables.isEmpty()) {
+        return FragmentScan.ofRows(context.cluster(), name + "()", result, List.of());
+      }
+      RelBuilder builder = context.builder();
+      tables.forEach(
+          table -> builder.push(ofTable(context.index().profile(table, "list " + name), context)));
+      builder.union(true, tables.size()).push(view.cellIds(Optional.empty()));
+      builder.join(
+          JoinRelType.INNER,
+          builder.equals(builder.field(2, 0, "cell_id"), builder.field(2, 1, 0)));
+      builder.project(builder.fields().subList(0, result.size()));
+      return builder.sort(builder.fields(List.of(order, "cell_id"))).build();
+    }
+
+    private RelNode ofTable(TableProfile table, Context context) {
       Optional<SuspectFile> found = new TableQuality(context).find(table);
       if (found.isEmpty()) {
         return FragmentScan.ofRows(context.cluster(), name + "()", result, List.of());

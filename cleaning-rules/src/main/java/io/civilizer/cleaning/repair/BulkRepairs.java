@@ -1,8 +1,10 @@
 package io.civilizer.cleaning.repair;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.quality.Suggestion;
@@ -19,12 +21,15 @@ import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.IndexedNames;
 import io.civilizer.planner.extension.Parameter;
 import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.provenance.ViewColumns;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 
@@ -49,9 +54,44 @@ public final class BulkRepairs {
 
   private BulkRepairs() {}
 
-  /** Repairs the cells in which queries see the old value, be it an earlier repair's. */
+  /** Source columns, and which of their cells a name stands for: of a view, those that it shows. */
+  private record Scope(Set<ColumnName> columns, Predicate<Cell> has) {
+    static Scope of(ViewColumns.Named named, Context context) {
+      Set<ColumnName> columns = named.view().copied(named.column());
+      Set<Object> ids = new HashSet<>();
+      context.run(named.view().cellIds(named.column())).forEach(row -> ids.add(row[0]));
+      return new Scope(columns, cell -> ids.contains(cell.id()));
+    }
+  }
+
   private static long repairAll(Arguments arguments, Context context) {
-    ColumnName column = new IndexedNames(context, "repair").column(arguments.text(COLUMN));
+    String name = arguments.text(COLUMN);
+    Scope scope =
+        ViewColumns.named(name, context)
+            .filter(named -> named.column().isPresent())
+            .map(named -> Scope.of(named, context))
+            .orElseGet(
+                () ->
+                    new Scope(
+                        Set.of(new IndexedNames(context, "repair").column(name)), cell -> true));
+    long cells =
+        scope.columns().stream()
+            .mapToLong(column -> repairAll(column, scope, arguments, context))
+            .sum();
+    if (cells == 0) {
+      context.warn(
+          "No cell of "
+              + Joiner.on(" or ").join(scope.columns())
+              + " holds "
+              + Values.display(arguments.optionalText(OLD_VALUE).orElse(null))
+              + ".");
+    }
+    return cells;
+  }
+
+  /** Repairs the cells in which queries see the old value, be it an earlier repair's. */
+  private static long repairAll(
+      ColumnName column, Scope scope, Arguments arguments, Context context) {
     TableSchema table = context.catalog().describe(column.table());
     Object old =
         RepairProcedures.fitting(arguments.optionalText(OLD_VALUE).orElse(null), table, column);
@@ -83,9 +123,7 @@ public final class BulkRepairs {
                         true,
                         Values.textOrNull(row[0]),
                         Values.textOrNull(value))));
-    if (rulings.isEmpty()) {
-      context.warn("No cell of " + column + " holds " + Values.display(old) + ".");
-    }
+    rulings.removeIf(ruling -> !scope.has().test(ruling.cell()));
     return record(
         context,
         "repair_all",
@@ -98,21 +136,41 @@ public final class BulkRepairs {
     IndexedNames names = new IndexedNames(context, "accept suggestions");
     String name = arguments.text(NAME);
     double least = arguments.share(MIN_CONFIDENCE, SURE);
-    Optional<ColumnName> column =
-        names.isTable(name) || (Identifiers.parts(name).size() == 1 && !names.isColumn(name))
-            ? Optional.empty()
-            : Optional.of(names.column(name));
-    TableSchema table =
-        context
-            .catalog()
-            .describe(column.map(ColumnName::table).orElseGet(() -> names.table(name).name()));
+    Optional<ViewColumns.Named> view = ViewColumns.named(name, context);
+    if (view.isPresent()) {
+      Scope scope = Scope.of(view.get(), context);
+      return scope.columns().stream()
+          .map(ColumnName::table)
+          .distinct()
+          .mapToLong(
+              table ->
+                  accept(
+                      table,
+                      table + " in view " + name,
+                      cell -> scope.columns().contains(cell.column()) && scope.has().test(cell),
+                      least,
+                      context))
+          .sum();
+    } else if (names.isTable(name)
+        || (Identifiers.parts(name).size() == 1 && !names.isColumn(name))) {
+      TableName table = names.table(name).name();
+      return accept(table, table.toString(), cell -> true, least, context);
+    }
+    ColumnName column = names.column(name);
+    return accept(
+        column.table(), column.toString(), cell -> cell.column().equals(column), least, context);
+  }
+
+  private static long accept(
+      TableName name, String subject, Predicate<Cell> wanted, double least, Context context) {
+    TableSchema table = context.catalog().describe(name);
     List<DecisionStore.Ruling> rulings = new ArrayList<>();
     for (Suspect suspect : context.cleanliness().openSuspects(table.name())) {
       Suggestion suggestion = suspect.suggestion();
       ColumnName own = suspect.cell().column();
       if (suggestion != null
           && Columns.rounded(suggestion.confidence()) >= least
-          && column.orElse(own).equals(own)) {
+          && wanted.test(suspect.cell())) {
         rulings.add(
             new DecisionStore.Ruling(
                 suspect.cell(),
@@ -124,9 +182,7 @@ public final class BulkRepairs {
     return record(
         context,
         ACCEPT_SUGGESTIONS,
-        column.map(Object::toString).orElse(table.name().toString())
-            + ": a confidence of at least "
-            + Values.text(least),
+        subject + ": a confidence of at least " + Values.text(least),
         table,
         rulings);
   }

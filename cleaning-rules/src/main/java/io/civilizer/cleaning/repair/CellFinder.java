@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.repair;
 
+import com.google.common.collect.Lists;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cell that an id names, and reads it from its source. */
@@ -125,14 +127,25 @@ final class CellFinder {
     if (profile.isEmpty()) {
       columns.forEach(column -> keys.add(List.of(column)));
     }
-    try (RowCursor rows = context.run(context.scan(table.name()))) {
+    // Nearly every id is of the present key, which needs only its own columns read.
+    return search(table, id, List.of(key(table)), key(table))
+        .or(() -> search(table, id, keys, columns));
+  }
+
+  private Optional<Cell> search(
+      TableSchema table, String id, Collection<List<String>> keys, List<String> read) {
+    RelBuilder plan = context.builder().push(context.scan(table.name()));
+    plan.project(plan.fields(read.stream().map(table::require).toList()));
+    try (RowCursor rows = context.run(plan.build())) {
       for (Object[] row = rows.next(); row != null; row = rows.next()) {
+        List<Object> values = Arrays.asList(row);
         for (List<String> key : keys) {
-          RowKey rowKey = RowKeys.in(row, table, key);
+          RowKey rowKey =
+              RowKey.of(key, Lists.transform(key, column -> values.get(read.indexOf(column))));
           Optional<Cell> match =
-              id.startsWith(Cell.idPrefix(table.name(), rowKey))
-                  ? columns.stream()
-                      .map(column -> new Cell(table.name().column(column), rowKey))
+              Cell.isInRow(id, rowKey)
+                  ? table.columns().stream()
+                      .map(column -> new Cell(table.name().column(column.name()), rowKey))
                       .filter(cell -> cell.id().equals(id))
                       .findFirst()
                   : Optional.empty();

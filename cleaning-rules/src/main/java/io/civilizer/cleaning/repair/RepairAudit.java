@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.repair;
 
+import com.google.common.collect.Maps;
 import io.civilizer.core.index.Examiner;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
@@ -72,9 +73,11 @@ public final class RepairAudit implements Examiner {
             .collect(Collectors.toMap(repair -> repair, repair -> Verdict.Status.ORPHANED)));
   }
 
-  private void mark(Map<Verdict, Verdict.Status> statuses) {
+  private void mark(Map<Verdict, Verdict.Status> found) {
+    Map<Verdict, Verdict.Status> statuses =
+        Maps.filterEntries(found, entry -> entry.getKey().status() != entry.getValue());
     try (DecisionStore store = DecisionStore.open(context.workspace())) {
-      store.mark(statuses);
+      store.statuses().mark(statuses);
     }
   }
 }

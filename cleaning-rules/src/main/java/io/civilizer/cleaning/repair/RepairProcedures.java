@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** {@code repair}, {@code approve} and {@code undo}. */
+/** {@code repair}, {@code approve}, {@code dismiss_repairs} and {@code undo}. */
 public final class RepairProcedures {
   private static final Parameter CELL_ID = Parameter.required("cell_id", ColumnType.TEXT);
   private static final Parameter NEW_VALUE = Parameter.required("new_value", ColumnType.TEXT);
@@ -27,6 +27,7 @@ public final class RepairProcedures {
       List.of(
           new Procedure("repair", List.of(CELL_ID, NEW_VALUE), RepairProcedures::repair),
           new Procedure("approve", List.of(CELL_ID), RepairProcedures::approve),
+          new Procedure("dismiss_repairs", List.of(), RepairProcedures::dismiss),
           new Procedure("undo", List.of(ACTION_ID), RepairProcedures::undo));
 
   private RepairProcedures() {}
@@ -93,6 +94,12 @@ public final class RepairProcedures {
                   cell, isRepair, Values.textOrNull(found.value()), Values.textOrNull(value))));
     }
     return 1;
+  }
+
+  private static long dismiss(Arguments arguments, Context context) {
+    try (DecisionStore store = DecisionStore.open(context.workspace())) {
+      return store.statuses().dismiss(context.user());
+    }
   }
 
   private static long undo(Arguments arguments, Context context) {

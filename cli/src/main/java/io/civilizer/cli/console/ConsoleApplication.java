@@ -12,8 +12,8 @@ public final class ConsoleApplication extends sqlline.Application {
   public String getInfoMessage() {
     return "Civilizer "
         + Civilizer.version()
-        + ". End a statement with ;  Try SELECT * FROM search('...');  !tables lists the tables,"
-        + " !quit leaves.";
+        + ". End a statement with ;  Tab completes names.\n"
+        + "!help lists the functions, !tables the tables, and !quit leaves.";
   }
 
   @Override

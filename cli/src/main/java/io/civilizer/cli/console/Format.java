@@ -22,15 +22,22 @@ public enum Format {
   /** One object a line. */
   JSON;
 
-  void print(ResultRows rows, PrintWriter out) throws SQLException {
+  /** A table of more columns than the {@code screen} has room for is printed one value a line. */
+  void print(ResultRows rows, PrintWriter out, int screen) throws SQLException {
     List<List<@Nullable Object>> batch = rows.nextBatch();
     Function<List<? extends @Nullable Object>, String> line;
     switch (this) {
       case TABLE -> {
         List<Integer> widths = widths(rows.labels, batch);
-        line = row -> aligned(row, widths);
-        out.print(line.apply(rows.labels));
-        out.print(widths.stream().map("-"::repeat).collect(joining("  ", "", "\n")));
+        if (!batch.isEmpty()
+            && widths.size() > 1
+            && widths.stream().mapToLong(width -> width + 2).sum() - 2 > screen) {
+          line = row -> listed(rows.labels, row);
+        } else {
+          line = row -> aligned(row, widths);
+          out.print(line.apply(rows.labels));
+          out.print(widths.stream().map("-"::repeat).collect(joining("  ", "", "\n")));
+        }
       }
       case CSV -> {
         line = row -> RowLines.delimited(row, ',') + "\r\n";
@@ -53,6 +60,14 @@ public enum Format {
         .toList();
   }
 
+  private static String listed(List<String> labels, List<? extends @Nullable Object> row) {
+    List<Integer> widths =
+        List.of(labels.stream().mapToInt(label -> width(cell(label))).max().orElse(0), 0);
+    return IntStream.range(0, labels.size())
+        .mapToObj(index -> aligned(List.of(labels.get(index), cell(row.get(index))), widths))
+        .collect(joining("", "", "\n"));
+  }
+
   private static String aligned(List<? extends @Nullable Object> row, List<Integer> widths) {
     StringJoiner line = new StringJoiner("  ");
     for (int index = 0; index < widths.size(); index++) {
@@ -70,7 +85,7 @@ public enum Format {
         : Values.text(value).replace("\n", "\\n").replaceAll("\\p{Cc}", " ");
   }
 
-  private static int width(String text) {
+  static int width(String text) {
     return text.codePoints().map(character -> Math.max(0, WCWidth.wcwidth(character))).sum();
   }
 }

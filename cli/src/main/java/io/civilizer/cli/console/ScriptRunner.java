@@ -1,5 +1,6 @@
 package io.civilizer.cli.console;
 
+import io.civilizer.jdbc.Civilizer;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,17 +23,23 @@ public final class ScriptRunner {
 
   public void run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      if (statement.execute(sql)) {
-        format.print(new ResultRows(statement.getResultSet()), out);
-        out.flush();
-      } else {
-        err.println("Done (" + statement.getUpdateCount() + " changed).");
-      }
-      for (SQLWarning warning = statement.getWarnings();
-          warning != null;
-          warning = warning.getNextWarning()) {
-        err.println("Warning: " + warning.getMessage());
-      }
+      run(statement, sql, Integer.MAX_VALUE);
+    }
+  }
+
+  void run(Statement statement, String sql, int screen) throws SQLException {
+    if (statement.execute(sql)) {
+      format.print(new ResultRows(statement.getResultSet()), out, screen);
+      out.flush();
+    } else {
+      err.println("Done (" + statement.getUpdateCount() + " changed).");
+    }
+    for (SQLWarning warning = statement.getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      err.println(
+          (Civilizer.NOTICE.equals(warning.getSQLState()) ? "" : "Warning: ")
+              + warning.getMessage());
     }
   }
 }

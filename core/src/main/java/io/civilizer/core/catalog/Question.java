@@ -2,7 +2,6 @@ package io.civilizer.core.catalog;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.Cancellation;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -68,9 +67,7 @@ final class Question<T> {
       } catch (TimeoutException | ExecutionException notYetOrFailed) {
         // The loop's condition tells the two apart.
       } catch (InterruptedException interrupted) {
-        Thread.currentThread().interrupt();
-        throw new CivilizerException(
-            SqlState.CANCELLED, "The statement was interrupted.", interrupted);
+        throw Cancellation.interrupted(interrupted);
       }
     }
     cancellation.check();

@@ -35,6 +35,20 @@ public final class CivilizerException extends RuntimeException {
             + " supported.");
   }
 
+  public static CivilizerException divisionByZero(@Nullable Throwable cause) {
+    return new CivilizerException(
+        SqlState.DIVISION_BY_ZERO,
+        "Division by zero. Guard the divisor with NULLIF(divisor, 0).",
+        cause);
+  }
+
+  public static CivilizerException tooManyRows(@Nullable Throwable cause) {
+    return new CivilizerException(
+        SqlState.TOO_MANY_ROWS,
+        "A subquery that stands for one value returned more than one row. Add LIMIT 1, or use IN.",
+        cause);
+  }
+
   /** A failed file operation; {@code action} completes "Cannot ...". */
   public static CivilizerException io(String action, IOException cause) {
     String reason = firstLine(cause);
@@ -47,7 +61,11 @@ public final class CivilizerException extends RuntimeException {
     }
     return new CivilizerException(
         SqlState.IO,
-        "Cannot " + action + ": " + reason + ". Check the path and its permissions.",
+        "Cannot "
+            + action
+            + ": "
+            + reason
+            + ". Check the path, its permissions and the free disk space.",
         cause);
   }
 

@@ -3,7 +3,9 @@ package io.civilizer.core.error;
 /** The kinds of failure, each with the SQLSTATE that PostgreSQL gives it. */
 public enum SqlState {
   UNREACHABLE("08001"),
+  NO_CONNECTION("08003"),
   CONNECTION_LOST("08006"),
+  PROTOCOL("08P01"),
   UNSUPPORTED("0A000"),
   TOO_MANY_ROWS("21000"),
   BAD_DATA("22000"),
@@ -25,6 +27,7 @@ public enum SqlState {
   UNKNOWN_FUNCTION("42883"),
   UNKNOWN_TABLE("42P01"),
   OUT_OF_MEMORY("53200"),
+  TOO_MANY_CONNECTIONS("53300"),
   LIMIT_EXCEEDED("54000"),
   NOT_READY("55000"),
   CANCELLED("57014"),

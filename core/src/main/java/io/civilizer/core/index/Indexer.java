@@ -2,242 +2,351 @@ package io.civilizer.core.index;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.linkage.Linker;
 import io.civilizer.core.linkage.PrimaryKeys;
+import io.civilizer.core.linkage.Probes;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.profile.Profiler;
 import io.civilizer.core.profile.TableProfile;
+import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Drift;
+import io.civilizer.core.source.Watch;
 import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.IndexWriter;
+import io.civilizer.core.store.Json;
 import io.civilizer.core.store.Links;
+import io.civilizer.core.store.SourceChange;
+import io.civilizer.core.store.SourceChange.Kind;
 import io.civilizer.core.store.SuspectFiles;
-import io.civilizer.core.store.TableEntry;
+import io.civilizer.core.store.TableState;
 import io.civilizer.core.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Semaphore;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Builds the index: profiles, then links, then errors. A table that fails keeps its old index. */
+/**
+ * Brings the index up to date: profiles, then links, then errors, each only where something has
+ * changed. A table that fails keeps its old index.
+ */
 public final class Indexer {
-  /** A table's sample and what is computed from it. */
-  private static final long HEAP_PER_THREAD = 384 << 20;
+  /** A change of any other setting leaves the index as it is. */
+  private static final Set<Setting> BASIS =
+      EnumSet.of(
+          Setting.SAMPLE_ROWS,
+          Setting.FULL_SCANS,
+          Setting.EXAMINE_ROWS,
+          Setting.SIMILARITY_THRESHOLD,
+          Setting.INCLUSION_THRESHOLD,
+          Setting.FOREIGN_KEY_THRESHOLD,
+          Setting.DEPENDENCY_THRESHOLD,
+          Setting.CHANGE_THRESHOLD);
 
-  /** The tables of one database that are read at once, however many cores wait. */
-  private static final int READS_PER_DATABASE = 2;
+  private static final Set<Edge.Relation> FOREIGN_KEYS = Set.of(Edge.Relation.FOREIGN_KEY);
+
+  /** The fact that tells which verdicts on links the primary keys were chosen by. */
+  private static final String VERDICTS = "link verdicts";
 
   private final Queries queries;
   private final Workers workers;
   private final Settings settings;
   private final IndexWriter writer;
+  private final IndexStore index;
+  private final DecisionStore decisions;
   private final Consumer<String> progress;
   private final Cancellation cancellation;
-  private final Map<TableName, String> sourceOf = new LinkedHashMap<>();
-  private final Map<String, Semaphore> databases = new HashMap<>();
-  private final Set<String> failures = new LinkedHashSet<>();
-  private final Map<String, String> firstFailures = new HashMap<>();
+  private final TableSteps steps;
+  private final Map<TableName, TableState> before;
+  private final Map<TableName, TableState> states;
+  private final List<Edge> foreignKeysBefore;
+  private final List<SourceChange> changes = new ArrayList<>();
+
+  /** The tables whose errors must be looked for anew. */
+  private final Set<TableName> doubted = new TreeSet<>();
+
+  private boolean relinks;
 
   public Indexer(
       Queries queries,
       Workers workers,
       Settings settings,
       IndexWriter writer,
+      DecisionStore decisions,
       Consumer<String> progress,
       Cancellation cancellation) {
     this.queries = queries;
     this.workers = workers;
     this.settings = settings;
     this.writer = writer;
+    this.decisions = decisions;
     this.progress = progress;
     this.cancellation = cancellation;
+    index = writer.index();
+    steps = new TableSteps(workers, progress, cancellation);
+    before = index.states();
+    foreignKeysBefore = index.edges(FOREIGN_KEYS);
+    states = new TreeMap<>(before);
   }
 
-  public IndexReport run(List<String> sources, DecisionStore decisions, SuspectFiles suspectFiles) {
-    IndexStore index = writer.index();
-    Set<TableName> before = index.profiles().keySet();
-    List<String> reached = sources.stream().filter(this::list).toList();
-    List<TableName> profiled =
-        inParallel(
+  /** With {@code full} every table is read, changed or not. */
+  public IndexReport run(List<String> sources, boolean full, SuspectFiles suspectFiles) {
+    Map<TableName, TableUpdate.Cause> causes = new LinkedHashMap<>();
+    List<String> reached = sources.stream().filter(source -> survey(source, full, causes)).toList();
+    List<TableName> read =
+        steps.inParallel(
             "Profiling",
-            List.copyOf(sourceOf.keySet()),
-            (table, own, examiners) -> new TableEntry(new Profiler(own, settings).profile(table)),
-            writer::putTable);
+            List.copyOf(causes.keySet()),
+            (table, own, examiners) ->
+                TableUpdate.read(table, requireNonNull(causes.get(table)), own, index, settings),
+            (table, update) -> {
+              writer.putTable(update.entry());
+              states.put(table, update.state());
+              changes.addAll(update.changes());
+              relinks |= update.relinks();
+            });
     for (String source : sources) {
       Instant indexedAt =
           reached.contains(source)
               ? Instant.now()
               : index.status(source).map(IndexStore.SourceStatus::indexedAt).orElse(null);
-      writer.putStatus(source, new IndexStore.SourceStatus(indexedAt, firstFailures.get(source)));
+      writer.putStatus(
+          source, new IndexStore.SourceStatus(indexedAt, steps.firstFailures.get(source)));
     }
+    String verdicts = Json.hash(decisions.links());
+    if (relinks || writer.hasDropped() || !verdicts.equals(index.fact(VERDICTS))) {
+      link();
+      writer.putFact(VERDICTS, verdicts);
+    }
+    List<Edge> foreignKeys = new Links(index, decisions).all(FOREIGN_KEYS);
+    doubted.addAll(read);
+    Set<TableName> targets = Set.copyOf(read);
+    foreignKeys.stream()
+        .filter(edge -> targets.contains(edge.to().table()))
+        .forEach(edge -> doubted.add(edge.from().table()));
+    chooseKeys(foreignKeys);
+    examine();
+    states.entrySet().stream()
+        .filter(state -> !state.getValue().equals(before.get(state.getKey())))
+        .forEach(state -> writer.putState(state.getKey(), state.getValue()));
+    changes.sort(Comparator.comparing(SourceChange::kind).thenComparing(SourceChange::table));
+    writer.addChanges(changes);
+    Instant committed = Instant.now();
+    writer.commit();
+    suspectFiles.sweep(Maps.transformValues(states, TableState::indexedAtMillis), committed);
+    return report(read, foreignKeys.size());
+  }
 
+  /**
+   * Notes which of the source's tables to read, and drops those that it no longer has. False if it
+   * is unreachable.
+   */
+  private boolean survey(String source, boolean full, Map<TableName, TableUpdate.Cause> causes) {
+    List<TableName> tables;
+    try {
+      tables = queries.catalog().tablesOf(source);
+    } catch (CivilizerException failure) {
+      steps.fail(source, failure);
+      return false;
+    }
+    steps.add(
+        source, queries.catalog().sources().kind(source).equals(Optional.of("files")), tables);
+    for (TableName table : writer.tablesOf(source)) {
+      if (!steps.tables().contains(table)) {
+        changes.add(
+            change(
+                Kind.TABLE_DROPPED,
+                table,
+                null,
+                "had " + Text.count(index.profile(table, "drop").rowCount(), "row")));
+        writer.dropTable(table);
+        states.remove(table);
+      }
+    }
+    Map<TableName, Drift> drifts = drifts(source, tables);
+    List<String> relevant = BASIS.stream().map(settings::text).toList();
+    for (TableName table : tables) {
+      Drift drift = drifts.getOrDefault(table, Drift.UNKNOWN);
+      TableState old = before.get(table);
+      String basis =
+          Json.hash(
+              List.of(
+                  relevant,
+                  decisions.repairs(table).stream()
+                      .map(repair -> List.of(repair.action().id(), repair.cell().id()))
+                      .toList()));
+      if (full
+          || old == null
+          || !old.basis().equals(basis)
+          || drift.state().compareTo(Drift.State.SEEMS_UNCHANGED) > 0) {
+        causes.put(table, new TableUpdate.Cause(drift, basis, old, full));
+      } else {
+        states.put(table, old.withStamp(drift.stamp()));
+      }
+    }
+    return true;
+  }
+
+  private Map<TableName, Drift> drifts(String source, List<TableName> tables) {
+    try {
+      return queries
+          .catalog()
+          .sources()
+          .get(source)
+          .watch()
+          .since(
+              Maps.toMap(
+                  tables,
+                  table ->
+                      Optional.ofNullable(before.get(table)).map(TableState::stamp).orElse("")),
+              Watch.Effort.GLANCE,
+              cancellation);
+    } catch (CivilizerException cannotTell) {
+      // Then each table is read, and fails on its own if it must.
+      cancellation.check();
+      return Map.of();
+    }
+  }
+
+  private void link() {
+    relinks = true;
+    progress.accept("Linking " + Text.count(states.size(), "table"));
     Map<TableName, TableProfile> profiles = index.profiles();
-    progress.accept("Linking " + Text.count(profiles.size(), "table"));
-    List<Edge> edges = new Linker(queries, settings, profiles, index::sketch).link(cancellation);
+    profiles.replaceAll((table, profile) -> profile.withKeys(state(table).keys()));
+    Probes probes = new Probes(index.probes(), table -> state(table).sketchedAtMillis());
+    List<Edge> edges =
+        new Linker(queries, settings, profiles, index::sketch, probes).link(cancellation);
+    Set<List<Edge.End>> old = ends(foreignKeysBefore);
+    Set<List<Edge.End>> now = ends(edges);
+    Sets.difference(now, old).forEach(link -> linkChanged(Kind.LINK_FOUND, link));
+    Sets.difference(old, now).forEach(link -> linkChanged(Kind.LINK_LOST, link));
     writer.putEdges(edges);
-    List<Edge> foreignKeys = new Links(index, decisions).all(Set.of(Edge.Relation.FOREIGN_KEY));
-    Map<TableName, List<Edge>> at = new HashMap<>();
-    foreignKeys.forEach(
-        edge ->
-            Stream.of(edge.from().table(), edge.to().table())
-                .distinct()
-                .forEach(
-                    table -> at.computeIfAbsent(table, unused -> new ArrayList<>()).add(edge)));
-    for (TableName table : profiled) {
-      TableProfile profile = index.profile(table, "link");
-      PrimaryKeys.better(profile, at.getOrDefault(table, List.of()))
-          .map(profile::withPrimaryKey)
-          .ifPresent(writer::putProfile);
-    }
+    writer.putProbes(probes.used());
+  }
 
-    List<TableName> dropped =
-        before.stream().filter(table -> !profiles.containsKey(table)).toList();
+  private static Set<List<Edge.End>> ends(List<Edge> edges) {
+    return edges.stream()
+        .filter(edge -> FOREIGN_KEYS.contains(edge.relation()))
+        .map(edge -> List.of(edge.from(), edge.to()))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private void linkChanged(Kind kind, List<Edge.End> link) {
+    Edge.End from = link.get(0);
+    changes.add(change(kind, from.table(), Identifiers.list(from.columns()), "to " + link.get(1)));
+    doubted.add(from.table());
+  }
+
+  private void chooseKeys(List<Edge> foreignKeys) {
+    SetMultimap<TableName, Edge> at = LinkedHashMultimap.create();
+    for (Edge edge : foreignKeys) {
+      at.put(edge.from().table(), edge);
+      at.put(edge.to().table(), edge);
+    }
+    for (TableName table : List.copyOf(relinks ? states.keySet() : doubted)) {
+      TableProfile stored = index.profile(table, "link");
+      TableProfile found = stored.withKeys(state(table).keys());
+      TableProfile chosen =
+          PrimaryKeys.better(found, List.copyOf(at.get(table)))
+              .map(found::withPrimaryKey)
+              .orElse(found);
+      if (!chosen.keys().equals(stored.keys())) {
+        writer.putProfile(chosen);
+        doubted.add(table);
+      }
+    }
+  }
+
+  /** A table of a source that was not asked for is examined when its errors are. */
+  private void examine() {
+    Set<TableName> dropped = Sets.difference(before.keySet(), states.keySet());
     workers.run(
         "the tables that have gone",
         (own, examiners) -> {
           dropped.forEach(table -> examiners.forEach(examiner -> examiner.dropped(table)));
           return dropped;
         });
-    List<OptionalLong> suspects = new ArrayList<>();
-    inParallel(
+    List<TableName> tables =
+        doubted.stream()
+            .filter(
+                table ->
+                    steps.tables().contains(table)
+                        && states.containsKey(table)
+                        && !steps.failed.contains(table))
+            .toList();
+    steps.inParallel(
         "Examining",
-        profiled,
+        tables,
         (table, own, examiners) ->
             examiners.stream()
                 .flatMapToLong(
                     examiner -> examiner.examine(index.profile(table, "examine")).stream())
                 .reduce(Long::sum),
-        suspects::add);
-    progress.accept("Saving");
-    Instant committed = Instant.now();
-    writer.commit();
-    suspectFiles.sweep(profiles.values(), committed);
+        (table, suspects) ->
+            states.put(
+                table,
+                state(table).withSuspects(suspects.isPresent() ? suspects.getAsLong() : null)));
+    tables.stream()
+        .filter(steps.failed::contains)
+        .forEach(table -> states.put(table, state(table).withStamp("")));
+  }
+
+  private IndexReport report(List<TableName> read, int foreignKeys) {
+    List<TableState> asked =
+        steps.tables().stream()
+            .filter(
+                table ->
+                    states.containsKey(table)
+                        && (!steps.failed.contains(table) || read.contains(table)))
+            .map(this::state)
+            .toList();
     return new IndexReport(
-        profiled.size(),
-        profiled.stream().mapToInt(table -> index.profile(table, "count").columns().size()).sum(),
-        profiled.stream().filter(table -> !before.contains(table)).toList(),
-        dropped,
-        foreignKeys.size(),
-        suspects.stream().flatMapToLong(OptionalLong::stream).sum(),
-        (int) suspects.stream().filter(OptionalLong::isEmpty).count(),
-        List.copyOf(failures),
-        profiled.stream()
+        asked.size(),
+        asked.stream().mapToInt(TableState::columns).sum(),
+        read.size(),
+        changes,
+        foreignKeys,
+        asked.stream()
+            .map(TableState::suspects)
+            .filter(Objects::nonNull)
+            .mapToLong(suspects -> suspects)
+            .sum(),
+        (int) asked.stream().filter(state -> state.suspects() == null).count(),
+        List.of(),
+        List.copyOf(steps.failures),
+        read.stream()
             .flatMap(table -> queries.catalog().describe(table).reading().stream())
             .flatMap(reading -> reading.warnings().stream())
             .toList());
   }
 
-  /**
-   * Notes the source's tables, and drops those that it no longer has. False if it is unreachable.
-   */
-  private boolean list(String source) {
-    try {
-      queries.catalog().tablesOf(source).forEach(table -> sourceOf.put(table, source));
-      writer.tablesOf(source).stream()
-          .filter(table -> !sourceOf.containsKey(table))
-          .forEach(writer::dropTable);
-      boolean isFiles = queries.catalog().sources().kind(source).equals(Optional.of("files"));
-      databases.put(source, new Semaphore(isFiles ? Integer.MAX_VALUE : READS_PER_DATABASE));
-      return true;
-    } catch (CivilizerException failure) {
-      fail(source, failure);
-      return false;
-    }
+  private TableState state(TableName table) {
+    return requireNonNull(states.get(table));
   }
 
-  private interface Step<T> {
-    T run(TableName table, Queries queries, List<Examiner> examiners);
-  }
-
-  /** Hands each result to this thread, and returns the tables that gave one. */
-  private <T> List<TableName> inParallel(
-      String activity, List<TableName> tables, Step<T> step, Consumer<T> results) {
-    progress.accept(activity + " " + Text.count(tables.size(), "table"));
-    Runtime runtime = Runtime.getRuntime();
-    int threads =
-        (int)
-            Math.max(
-                1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / HEAP_PER_THREAD));
-    ExecutorService pool =
-        Executors.newFixedThreadPool(
-            threads,
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-index-%d").build());
-    Set<TableName> done = new HashSet<>();
-    BlockingQueue<Map.Entry<TableName, CompletableFuture<T>>> finished =
-        new LinkedBlockingQueue<>();
-    try {
-      int started = 0;
-      for (int count = 1; count <= tables.size(); count++) {
-        // Only a few results wait for their turn, so that the heap holds only a few.
-        for (; started < Math.min(tables.size(), count + 2 * threads); started++) {
-          TableName next = tables.get(started);
-          CompletableFuture<T> result =
-              CompletableFuture.supplyAsync(() -> gently(next, step), pool);
-          var unused =
-              result.whenComplete((value, failure) -> finished.add(Map.entry(next, result)));
-        }
-        Map.Entry<TableName, CompletableFuture<T>> next =
-            Uninterruptibles.takeUninterruptibly(finished);
-        TableName table = next.getKey();
-        progress.accept(activity + ": " + count + " of " + tables.size() + " done, " + table);
-        T result;
-        try {
-          result = next.getValue().join();
-        } catch (CompletionException failure) {
-          CivilizerException cause = CivilizerException.of(failure);
-          fail(
-              requireNonNull(sourceOf.get(table)),
-              cause.getMessage().contains(table.table())
-                  ? cause
-                  : new CivilizerException(
-                      cause.state(), "Cannot index " + table + ". " + cause.getMessage(), cause));
-          continue;
-        }
-        results.accept(result);
-        done.add(table);
-      }
-      return tables.stream().filter(done::contains).toList();
-    } finally {
-      pool.shutdownNow();
-    }
-  }
-
-  private <T> T gently(TableName table, Step<T> step) {
-    Semaphore reads = requireNonNull(databases.get(sourceOf.get(table)));
-    reads.acquireUninterruptibly();
-    try {
-      return workers.run(table.toString(), (own, examiners) -> step.run(table, own, examiners));
-    } finally {
-      reads.release();
-    }
-  }
-
-  private void fail(String source, CivilizerException failure) {
-    cancellation.check();
-    failures.add(failure.getMessage());
-    firstFailures.putIfAbsent(source, failure.getMessage());
+  private static SourceChange change(
+      Kind kind, TableName table, @Nullable String column, String detail) {
+    return new SourceChange(Instant.now().toEpochMilli(), kind, table, column, detail);
   }
 }

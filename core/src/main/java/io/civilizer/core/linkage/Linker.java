@@ -44,13 +44,16 @@ public final class Linker {
       Queries queries,
       Settings settings,
       Map<TableName, TableProfile> profiles,
-      Function<ColumnName, Optional<ValueSketch>> sketches) {
+      Function<ColumnName, Optional<ValueSketch>> sketches,
+      Probes probes) {
     this.settings = settings;
     this.profiles = profiles;
-    measurer = new Measurer(queries, sketches);
+    measurer = new Measurer(queries, sketches, probes);
     for (TableProfile table : profiles.values()) {
       for (ColumnProfile column : table.columns()) {
-        Node node = new Node(table, column, sketches.apply(table.name().column(column.name())));
+        Optional<ValueSketch> sketch = sketches.apply(table.name().column(column.name()));
+        Node node = new Node(table, column, sketch);
+        sketch.ifPresent(found -> measurer.remember(node, found));
         nodes.put(node.name, node);
         tables.computeIfAbsent(table.name(), name -> new ArrayList<>()).add(node);
       }

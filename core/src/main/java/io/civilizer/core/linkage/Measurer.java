@@ -40,6 +40,7 @@ final class Measurer {
   private static final int PROBED_ROWS = 5_000;
 
   private final Queries queries;
+  private final Probes probes;
   private final Function<ColumnName, Optional<ValueSketch>> store;
   private final Cache<Node, ValueSketch> sketches =
       CacheBuilder.newBuilder()
@@ -49,9 +50,15 @@ final class Measurer {
           .build();
   private final Cache<Node, NearValues> near = CacheBuilder.newBuilder().maximumSize(16).build();
 
-  Measurer(Queries queries, Function<ColumnName, Optional<ValueSketch>> store) {
+  Measurer(Queries queries, Function<ColumnName, Optional<ValueSketch>> store, Probes probes) {
+    this.probes = probes;
     this.queries = queries;
     this.store = store;
+  }
+
+  /** Spares reading the sketch again, while there is room for it. */
+  void remember(Node node, ValueSketch sketch) {
+    sketches.put(node, sketch);
   }
 
   ValueSketch sketch(Node node) {
@@ -95,9 +102,12 @@ final class Measurer {
    * if a source does not answer, or must not be scanned.
    */
   OptionalDouble probe(List<Node> from, List<Node> to) {
-    if (!to.get(0).table.scanned() || !from.get(0).table.scanned()) {
-      return OptionalDouble.empty();
-    }
+    return to.get(0).table.scanned() && from.get(0).table.scanned()
+        ? probes.share(from, to, () -> ask(from, to))
+        : OptionalDouble.empty();
+  }
+
+  private OptionalDouble ask(List<Node> from, List<Node> to) {
     try {
       RelBuilder plan = tuples(from, PROBED_ROWS);
       List<Object[]> asked =

@@ -33,6 +33,9 @@ final class Node {
   /** The hashes of its commonest values, which are right even where most others are mistyped. */
   final long[] commonest;
 
+  private final int position;
+  private final boolean isOwnKey;
+
   Node(TableProfile table, ColumnProfile profile, Optional<ValueSketch> sketch) {
     this.table = table;
     this.profile = profile;
@@ -61,6 +64,10 @@ final class Node {
             .limit(SIGNATURE / 2)
             .mapToLong(ValueSketch.Value::hash)
             .toArray();
+    position = table.position(profile.name());
+    isOwnKey =
+        table.primaryKey().filter(key -> key.columns().equals(List.of(profile.name()))).isPresent()
+            || (canBeReferenced() && position == 0);
   }
 
   boolean hasSketch() {
@@ -77,11 +84,7 @@ final class Node {
 
   /** Whether the column is how its table names its own rows: the first key that the data shows. */
   boolean isOwnKey() {
-    return table
-            .primaryKey()
-            .filter(key -> key.columns().equals(List.of(profile.name())))
-            .isPresent()
-        || (canBeReferenced() && position() == 0);
+    return isOwnKey;
   }
 
   boolean isInCompoundKey() {
@@ -96,7 +99,7 @@ final class Node {
   }
 
   int position() {
-    return table.position(profile.name());
+    return position;
   }
 
   double presentRows() {

@@ -42,6 +42,8 @@ final class Similarities {
   private final List<Edge> edges = new ArrayList<>();
   private final Set<List<TableName>> related = new LinkedHashSet<>();
 
+  private record Schema(Edge.End table, Set<String> names) {}
+
   Similarities(Map<TableName, List<Node>> tables, Measurer measurer, double threshold) {
     this.threshold = threshold;
     this.measurer = measurer;
@@ -53,7 +55,10 @@ final class Similarities {
         column -> Longs.asList(column.smallest),
         this::content);
     link(columns, column -> column.terms, Similarities::name);
-    link(List.copyOf(tables.values()), Similarities::names, Similarities::schema);
+    link(
+        tables.values().stream().map(table -> new Schema(end(table), names(table))).toList(),
+        Schema::names,
+        Similarities::schema);
     edges.stream()
         .filter(edge -> edge.relation() != Edge.Relation.NAME_SIMILARITY)
         .forEach(edge -> related.add(List.of(edge.from().table(), edge.to().table())));
@@ -142,17 +147,17 @@ final class Similarities {
                 + " of their words in common."));
   }
 
-  private static Optional<Edge> schema(List<Node> a, List<Node> b) {
-    double share = Similarity.jaccard(names(a), names(b));
+  private static Optional<Edge> schema(Schema a, Schema b) {
+    double share = Similarity.jaccard(a.names(), b.names());
     return Optional.of(
         Edge.similarity(
             Edge.Relation.SCHEMA_SIMILARITY,
-            end(a),
-            end(b),
+            a.table(),
+            b.table(),
             share,
-            end(a)
+            a.table()
                 + " and "
-                + end(b)
+                + b.table()
                 + " have "
                 + Text.percent(share)
                 + " of their columns' names in common."));

@@ -18,6 +18,11 @@ public final class Identifiers {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
+  /** The text as a constant of our SQL. */
+  public static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
   public static boolean isPlain(String name) {
     return PLAIN.matcher(name).matches();
   }

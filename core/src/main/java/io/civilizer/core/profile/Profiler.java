@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
@@ -44,6 +46,18 @@ public final class Profiler {
   }
 
   public Result profile(TableName table) {
+    return profile(table, Optional.empty());
+  }
+
+  /**
+   * Profiles a table that has changed little. One that is larger than the sample is not read in
+   * full: it keeps those of its {@code proven} keys that the sample does not refute.
+   */
+  public Result update(TableName table, List<Key> proven) {
+    return profile(table, Optional.of(proven));
+  }
+
+  private Result profile(TableName table, Optional<List<Key>> proven) {
     TableSchema schema = queries.catalog().describe(table);
     int limit =
         Math.min(
@@ -73,7 +87,7 @@ public final class Profiler {
     List<SampleColumn> naming =
         sample.stream().filter(column -> column.canLink() && !Domains.isProse(column)).toList();
     List<String> scanned =
-        whole || !mayScan
+        whole || !mayScan || proven.isPresent()
             ? List.of()
             : naming.stream()
                 .filter(column -> column.values.size() >= NEARLY_UNIQUE * column.present)
@@ -91,6 +105,13 @@ public final class Profiler {
               .profile(scanned.contains(column.name()) ? sketches.get(column.name()) : null));
       keywords.put(column.name(), Keywords.of(column));
     }
+    List<SampleColumn> rows = sample;
+    KeyFinder.Proof proof =
+        whole ? KeyFinder.Proof.SAMPLE : mayScan ? KeyFinder.Proof.QUERY : KeyFinder.Proof.NONE;
+    List<Key> keys =
+        proven
+            .filter(known -> !whole && known.stream().allMatch(key -> isUnique(key, rows)))
+            .orElseGet(() -> new KeyFinder(queries, schema, naming, columns, proof).find());
     return new Result(
         new TableProfile(
             table,
@@ -100,15 +121,7 @@ public final class Profiler {
             whole || mayScan,
             Instant.now().toEpochMilli(),
             columns,
-            new KeyFinder(
-                    queries,
-                    schema,
-                    naming,
-                    columns,
-                    whole
-                        ? KeyFinder.Proof.SAMPLE
-                        : mayScan ? KeyFinder.Proof.QUERY : KeyFinder.Proof.NONE)
-                .find(),
+            keys,
             new Regularities(
                 DependencyFinder.find(sample, settings.share(Setting.DEPENDENCY_THRESHOLD)),
                 Correlations.find(sample),
@@ -165,6 +178,17 @@ public final class Profiler {
                 }
               }
             });
+  }
+
+  private static boolean isUnique(Key key, List<SampleColumn> sample) {
+    List<SampleColumn> columns =
+        sample.stream().filter(column -> key.columns().contains(column.name())).toList();
+    return key.origin() == Origin.DECLARED
+        || IntStream.range(0, size(sample))
+                .mapToObj(row -> columns.stream().map(column -> column.codes[row]).toList())
+                .distinct()
+                .count()
+            == size(sample);
   }
 
   private static int size(List<SampleColumn> sample) {

@@ -52,6 +52,10 @@ public record TableProfile(
                 keys.stream().filter(key -> !key.columns().equals(primary.columns())))
             .map(key -> new Key(key.columns(), key.equals(primary), key.origin(), key.confidence()))
             .toList();
+    return withKeys(ranked);
+  }
+
+  public TableProfile withKeys(List<Key> others) {
     return new TableProfile(
         name,
         source,
@@ -60,7 +64,7 @@ public record TableProfile(
         scanned,
         indexedAtMillis,
         columns,
-        ranked,
+        others,
         regularities,
         references);
   }

@@ -36,6 +36,11 @@ public record Cell(ColumnName column, RowKey row) {
     return tag(TABLE_TAG, List.of(table.schema(), table.table()));
   }
 
+  /** Whether the id, which is of the row's table, may be of one of the row's cells. */
+  public static boolean isInRow(String id, RowKey row) {
+    return id.startsWith(tag(ROW_TAG, row.texts()), TABLE_TAG);
+  }
+
   /** What the ids of the row's cells start with. */
   public static String idPrefix(TableName table, RowKey row) {
     return idPrefix(table) + tag(ROW_TAG, row.texts());

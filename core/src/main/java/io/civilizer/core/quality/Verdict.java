@@ -24,6 +24,8 @@ public record Verdict(
     STALE,
     /** The row is gone. */
     ORPHANED,
+    /** The source now holds the new value. */
+    WRITTEN,
     UNDONE;
 
     @Override

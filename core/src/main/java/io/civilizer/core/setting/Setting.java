@@ -10,6 +10,16 @@ import java.util.Optional;
 public enum Setting {
   /** The engine that runs the cross-store part of a query. */
   ENGINE("embedded", Form.WORD),
+  /**
+   * Seconds for which a cluster may be silent, or run no task: long enough for it to start a
+   * worker.
+   */
+  CLUSTER_TIMEOUT("120", Form.COUNT),
+  /**
+   * What one query may send to a cluster that cannot read it itself; Spark takes 128 MB in a
+   * request.
+   */
+  MAX_UPLOAD_SIZE("64MB", Form.BYTES),
   /** Past it the engine spills to disk; {@code auto} leaves half of the machine to others. */
   MEMORY_LIMIT("auto", Form.SIZE),
   /** More queries at once than this can starve each other of memory, so the rest wait. */
@@ -32,8 +42,12 @@ public enum Setting {
   FOREIGN_KEY_THRESHOLD("0.6", Form.SHARE),
   /** The share of rows that must obey a dependency for it to count in full. */
   DEPENDENCY_THRESHOLD("0.95", Form.SHARE),
+  /** The share of a table's rows that may change before its sketches and edges are built anew. */
+  CHANGE_THRESHOLD("0.1", Form.SHARE),
   /** Paths multiply with each join, and longer ones rarely mean anything. */
   MAX_JOINS("6", Form.COUNT),
+  /** A materialized view copies no larger input to find its changes, and is recomputed instead. */
+  MAINTAINED_ROWS("10000000", Form.COUNT),
   /** Characters in a statement. */
   MAX_SQL_LENGTH("1048576", Form.COUNT),
   /** Parentheses within each other; the parser recurses for each. */

@@ -21,6 +21,12 @@ public final class Cancellation {
         .orElseGet(Cancellation::new);
   }
 
+  /** The error that ends a statement whose wait was interrupted. The thread stays interrupted. */
+  public static CivilizerException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new CivilizerException(SqlState.CANCELLED, "The statement was interrupted.", cause);
+  }
+
   /** Stops the work; {@code why} becomes the message of its failure. */
   public void cancel(String why) {
     reason = why;

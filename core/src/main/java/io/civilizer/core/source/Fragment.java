@@ -16,12 +16,20 @@ public sealed interface Fragment {
   /** The store's estimate, which may take a question to the store and may be far off. */
   double estimatedRows();
 
-  /** Rows that the source reads itself. Each call of {@code reader} starts from the first. */
-  record Rows(String description, DoubleSupplier estimate, Function<Cancellation, RowCursor> reader)
+  /**
+   * Rows that the source reads itself. Each call of {@code reader} starts from the first.
+   *
+   * @param remote present if other machines can ask the store for the same rows
+   */
+  record Rows(
+      String description,
+      DoubleSupplier estimate,
+      Function<Cancellation, RowCursor> reader,
+      Optional<Remote> remote)
       implements Fragment {
     public Rows(
         String description, double estimatedRows, Function<Cancellation, RowCursor> reader) {
-      this(description, () -> estimatedRows, reader);
+      this(description, () -> estimatedRows, reader, Optional.empty());
     }
 
     @Override
@@ -49,6 +57,11 @@ public sealed interface Fragment {
       List<Optional<String>> columns,
       double fraction)
       implements Fragment {
+    /**
+     * Stands for a row's position in its file, from 0, unless the file has a column of that name.
+     */
+    public static final String POSITION = "file_row_number";
+
     /**
      * How the files make one table.
      *

@@ -21,6 +21,15 @@ public interface Source extends AutoCloseable {
    */
   Optional<Fragment> translate(RelNode plan);
 
+  default Watch watch() {
+    return Watch.BLIND;
+  }
+
+  /** Empty unless the source is marked writable. */
+  default Optional<CellWriter> writer() {
+    return Optional.empty();
+  }
+
   /** The folders that the engine must be allowed to read for this source's file fragments. */
   default List<Path> folders() {
     return List.of();

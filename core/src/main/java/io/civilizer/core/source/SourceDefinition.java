@@ -34,6 +34,17 @@ public record SourceDefinition(
 
   private static final long DEFAULT_READ_SECONDS = 300;
 
+  /** Whether {@code write_back} may change the source. */
+  public static final String WRITABLE = "writable";
+
+  public boolean isWritable() {
+    String value = options.getOrDefault(WRITABLE, "false");
+    if (!value.matches("(?i)true|false")) {
+      throw invalid("its option " + WRITABLE + " is '" + value + "'. Give true or false.");
+    }
+    return Boolean.parseBoolean(value);
+  }
+
   public SourceDefinition withOptions(Map<String, String> others) {
     return new SourceDefinition(name, location, others, base, cache, settings);
   }

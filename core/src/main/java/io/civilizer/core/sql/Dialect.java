@@ -1,7 +1,11 @@
 package io.civilizer.core.sql;
 
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -31,28 +35,106 @@ public interface Dialect {
   /** Makes sure that an expression has the type that the plan gives it. */
   String coerce(String expression, ColumnType type);
 
-  /** Whether the target runs UNNEST and WITH RECURSIVE as {@link SqlWriter} writes them. */
-  default boolean unnestsAndRecurses() {
+  /** The item of a WITH clause for a query that is to be computed once. */
+  default String commonTable(String name, String query) {
+    return name + " AS MATERIALIZED (" + query + ")";
+  }
+
+  /**
+   * The arrays' elements side by side, the shorter ending in NULLs, and if asked their number from
+   * 1.
+   */
+  default Relation unnest(String from, List<String> arrays, boolean numbered, String alias) {
+    throw CivilizerException.unsupported("UNNEST");
+  }
+
+  /** Whether the target runs WITH RECURSIVE. */
+  default boolean recurses() {
     return false;
   }
 
-  /** Whether a correlated IN, ANY or ALL must be written as an aggregate of comparisons. */
-  default boolean aggregatesCorrelatedTests() {
-    return false;
+  default String test(Test test) {
+    return test.standard();
+  }
+
+  /** The ORDER BY of a window that has none, where the target needs one. */
+  default String anyOrder() {
+    return "";
+  }
+
+  /** Whether the empty one among grouping sets gives its row even where there is no input. */
+  default boolean totalsNoRows() {
+    return true;
+  }
+
+  /**
+   * An IN, ANY or ALL over a subquery.
+   *
+   * @param rows the subquery, in parentheses
+   * @param isCondition whether it, or its negation, is by itself a condition of a filter
+   * @param testsWindow whether an operand holds a window function, and so cannot move into the
+   *     subquery
+   */
+  record Test(
+      List<String> operands,
+      String comparison,
+      boolean all,
+      String rows,
+      boolean isCorrelated,
+      boolean isCondition,
+      boolean testsWindow) {
+    public boolean isIn() {
+      return !all && comparison.equals("=");
+    }
+
+    public String standard() {
+      return "(("
+          + String.join(", ", operands)
+          + ") "
+          + (isIn() ? "IN" : comparison + (all ? " ALL" : " SOME"))
+          + " "
+          + rows
+          + ")";
+    }
+
+    /** The comparison with one row of the subquery, which has that alias. */
+    public String comparisonWith(String alias) {
+      return IntStream.range(0, operands.size())
+          .mapToObj(index -> operands.get(index) + " " + comparison + " " + alias + ".c" + index)
+          .collect(joining(" AND ", "(", ")"));
+    }
+  }
+
+  record SortKey(String sql, boolean descending, boolean nullsFirst) {
+    /** Empty without keys. */
+    static String orderBy(List<SortKey> keys) {
+      return keys.isEmpty()
+          ? ""
+          : keys.stream()
+              .map(
+                  key ->
+                      key.sql
+                          + (key.descending ? " DESC" : "")
+                          + (key.nullsFirst ? " NULLS FIRST" : " NULLS LAST"))
+              .collect(joining(", ", " ORDER BY ", ""));
+    }
   }
 
   /** An item of a FROM clause, and the expression of each of its columns. */
   record Relation(String sql, List<String> columns) {}
 
-  /**
-   * A call of an aggregate or window function.
-   *
-   * @param modifiers what follows the arguments within the parentheses, such as an ORDER BY
-   */
+  /** A call of an aggregate or window function. */
   record Aggregation(
       SqlAggFunction function,
       List<String> arguments,
+      List<RelDataType> argumentTypes,
       boolean distinct,
-      String modifiers,
-      RelDataType type) {}
+      List<SortKey> order,
+      boolean ignoresNulls,
+      RelDataType type) {
+    /** What follows the arguments within the parentheses. */
+    public String modifiers() {
+      return SortKey.orderBy(order) + (ignoresNulls ? " IGNORE NULLS" : "");
+    }
+  }
 }

@@ -1,7 +1,6 @@
 package io.civilizer.core.sql;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Sets;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Literals;
@@ -9,14 +8,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -44,9 +44,15 @@ import org.apache.calcite.util.Util;
  * dialect.
  */
 final class ExpressionWriter {
+  /** Calcite gives these a frame, which does not count for them. */
+  private static final Set<SqlKind> FRAMELESS =
+      Set.of(SqlKind.NTILE, SqlKind.PERCENT_RANK, SqlKind.CUME_DIST, SqlKind.LAG, SqlKind.LEAD);
+
   private final Dialect dialect;
   private final Function<RelNode, String> subquery;
   private final Map<CorrelationId, OuterRow> outerRows = new HashMap<>();
+
+  private final Set<RexNode> conditions = Sets.newIdentityHashSet();
 
   private record OuterRow(List<RelDataType> types, List<String> columns) {}
 
@@ -66,8 +72,17 @@ final class ExpressionWriter {
                   .toList(),
               columns));
     }
-    return write(
-        RexUtil.expandSearch(owner.getCluster().getRexBuilder(), null, expression), columns);
+    RexNode expanded = RexUtil.expandSearch(owner.getCluster().getRexBuilder(), null, expression);
+    if (owner instanceof Filter) {
+      RelOptUtil.conjunctions(expanded)
+          .forEach(
+              condition ->
+                  conditions.add(
+                      condition.isA(SqlKind.NOT)
+                          ? ((RexCall) condition).getOperands().get(0)
+                          : condition));
+    }
+    return write(expanded, columns);
   }
 
   /** Says which row a correlation variable stands for. */
@@ -89,8 +104,10 @@ final class ExpressionWriter {
         new Dialect.Aggregation(
             call.getAggregation(),
             call.getArgList().stream().map(index -> argument(call, index, input, columns)).toList(),
+            Util.select(RelOptUtil.getFieldTypeList(input.getRowType()), call.getArgList()),
             call.isDistinct(),
-            orderBy(call.getCollation(), columns),
+            sortKeys(call.getCollation(), columns),
+            false,
             call.getType()),
         call.hasFilter() ? " FILTER (WHERE " + columns.get(call.filterArg) + ")" : "");
   }
@@ -107,29 +124,20 @@ final class ExpressionWriter {
     return columns.get(index);
   }
 
-  static String orderBy(RelCollation collation, List<String> columns) {
-    return orderBy(
-        collation.getFieldCollations().stream()
-            .map(
-                key ->
-                    sortKey(
-                        columns.get(key.getFieldIndex()), key.getDirection(), key.nullDirection))
-            .toList());
+  static List<Dialect.SortKey> sortKeys(RelCollation collation, List<String> columns) {
+    return collation.getFieldCollations().stream()
+        .map(
+            key -> sortKey(columns.get(key.getFieldIndex()), key.getDirection(), key.nullDirection))
+        .toList();
   }
 
-  private static String orderBy(List<String> keys) {
-    return keys.isEmpty() ? "" : " ORDER BY " + String.join(", ", keys);
-  }
-
-  private static String sortKey(
+  private static Dialect.SortKey sortKey(
       String key, RelFieldCollation.Direction direction, RelFieldCollation.NullDirection nulls) {
     boolean first =
         nulls == RelFieldCollation.NullDirection.UNSPECIFIED
             ? direction.isDescending()
             : nulls == RelFieldCollation.NullDirection.FIRST;
-    return key
-        + (direction.isDescending() ? " DESC" : "")
-        + (first ? " NULLS FIRST" : " NULLS LAST");
+    return new Dialect.SortKey(key, direction.isDescending(), first);
   }
 
   private String write(RexNode node, List<String> columns) {
@@ -190,54 +198,23 @@ final class ExpressionWriter {
     boolean correlated =
         !Collections.disjoint(RelOptUtil.getVariablesUsed(query.rel), outerRows.keySet());
     String sql = "(" + subquery.apply(query.rel) + ")";
-    if (correlated
-        && !operands.isEmpty()
-        && dialect.aggregatesCorrelatedTests()
-        && !RexOver.containsOver(query)) {
-      return aggregatedTest(query, operands, sql);
-    }
-    String left = "(" + String.join(", ", operands) + ")";
     return switch (query.getKind()) {
       case SCALAR_QUERY -> sql;
       case EXISTS -> "(EXISTS " + sql + ")";
-      case IN -> "(" + left + " IN " + sql + ")";
-      case SOME, ALL ->
-          "("
-              + left
-              + " "
-              + ((SqlQuantifyOperator) query.getOperator()).comparisonKind.sql
-              + " "
-              + query.getKind()
-              + " "
-              + sql
-              + ")";
+      case IN, SOME, ALL ->
+          dialect.test(
+              new Dialect.Test(
+                  operands,
+                  query.getOperator() instanceof SqlQuantifyOperator quantified
+                      ? quantified.comparisonKind.sql
+                      : "=",
+                  query.isA(SqlKind.ALL),
+                  sql,
+                  correlated,
+                  conditions.contains(query),
+                  RexOver.containsOver(query)));
       default -> throw CivilizerException.unsupported("a subquery of kind " + query.getOperator());
     };
-  }
-
-  /** One comparison that is true decides an ANY, and one that is false an ALL; else a NULL does. */
-  private static String aggregatedTest(RexSubQuery query, List<String> operands, String rows) {
-    String comparison =
-        query.getOperator() instanceof SqlQuantifyOperator quantified
-            ? quantified.comparisonKind.sql
-            : "=";
-    String test =
-        IntStream.range(0, operands.size())
-            .mapToObj(index -> operands.get(index) + " " + comparison + " q.c" + index)
-            .collect(joining(" AND ", "(", ")"));
-    boolean all = query.isA(SqlKind.ALL);
-    return "(SELECT CASE WHEN bool_or("
-        + (all ? "NOT " : "")
-        + test
-        + ") THEN "
-        + !all
-        + " WHEN bool_or("
-        + test
-        + " IS NULL) THEN NULL ELSE "
-        + all
-        + " END FROM "
-        + rows
-        + " AS q)";
   }
 
   private String window(RexOver over, List<String> columns) {
@@ -248,15 +225,21 @@ final class ExpressionWriter {
           .append("PARTITION BY ")
           .append(String.join(", ", writeAll(window.partitionKeys, columns)));
     }
+    boolean hasFrame = over.getAggOperator().allowsFraming() && !over.isA(FRAMELESS);
+    boolean needsOrder =
+        over.getAggOperator().requiresOrder()
+            || !hasFrame
+            || !window.getLowerBound().isUnbounded()
+            || !window.getUpperBound().isUnbounded();
+    List<Dialect.SortKey> order =
+        window.orderKeys.stream()
+            .map(
+                key ->
+                    sortKey(write(key.left, columns), key.getDirection(), key.getNullDirection()))
+            .toList();
     clause.append(
-        orderBy(
-            window.orderKeys.stream()
-                .map(
-                    key ->
-                        sortKey(
-                            write(key.left, columns), key.getDirection(), key.getNullDirection()))
-                .toList()));
-    if (over.getAggOperator().allowsFraming()) {
+        order.isEmpty() && needsOrder ? dialect.anyOrder() : Dialect.SortKey.orderBy(order));
+    if (hasFrame) {
       clause
           .append(window.isRows() ? " ROWS" : " RANGE")
           .append(" BETWEEN ")
@@ -271,8 +254,10 @@ final class ExpressionWriter {
         new Dialect.Aggregation(
             over.getAggOperator(),
             writeAll(over.getOperands(), columns),
+            RexUtil.types(over.getOperands()),
             over.isDistinct(),
-            over.ignoreNulls() ? " IGNORE NULLS" : "",
+            List.of(),
+            over.ignoreNulls(),
             over.getType()),
         " OVER (" + clause.toString().strip() + ")");
   }

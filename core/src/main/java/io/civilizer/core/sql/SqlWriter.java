@@ -6,7 +6,9 @@ import com.google.common.collect.Lists;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +26,10 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -82,9 +86,9 @@ public final class SqlWriter {
           set.getRowType().getFieldCount());
     } else if (node instanceof org.apache.calcite.rel.core.Values values) {
       return values(values);
-    } else if (node instanceof Uncollect unnest && dialect.unnestsAndRecurses()) {
+    } else if (node instanceof Uncollect unnest) {
       return unnest(unnest);
-    } else if (node instanceof RepeatUnion recursion && dialect.unnestsAndRecurses()) {
+    } else if (node instanceof RepeatUnion recursion && dialect.recurses()) {
       return recursion(recursion);
     } else if (node instanceof TableScan scan && Recursion.isWorkingTable(scan)) {
       return derived(
@@ -97,26 +101,22 @@ public final class SqlWriter {
         "the operator " + node.getRelTypeName().replace("Logical", ""));
   }
 
-  /** Arrays that are unnested in one select list go side by side, the shorter ending in NULLs. */
   private Select unnest(Uncollect unnest) {
-    Select select = open(visit(unnest.getInput()));
-    List<String> columns =
-        new ArrayList<>(Lists.transform(select.columns, array -> "unnest(" + array + ")"));
-    if (unnest.withOrdinality) {
-      columns.add("generate_subscripts(" + select.columns.get(0) + ", 1)");
-    }
+    Select input = wrap(visit(unnest.getInput()));
+    Dialect.Relation elements =
+        dialect.unnest(input.from, input.columns, unnest.withOrdinality, nextAlias());
+    List<String> columns = elements.columns();
     if (columns.size() != unnest.getRowType().getFieldCount()
         || (unnest.withOrdinality && columns.size() > 2)) {
       throw CivilizerException.unsupported("this form of UNNEST");
     }
-    select.columns = columns;
-    return wrap(select);
+    return wrap(new Select(elements.sql(), columns));
   }
 
   private Select shared(Shared shared) {
     String name = "shared" + shared.number();
     if (!commonTables.containsKey(name)) {
-      commonTables.put(name, name + " AS MATERIALIZED (" + visit(shared.getInput()).sql() + ")");
+      commonTables.put(name, dialect.commonTable(name, visit(shared.getInput()).sql()));
     }
     return derived("SELECT * FROM " + name, shared.getRowType().getFieldCount());
   }
@@ -238,18 +238,48 @@ public final class SqlWriter {
       select.tail = " GROUP BY " + String.join(", ", keys);
     }
     select.aggregated = true;
-    return select.close();
+    return Aggregate.isSimple(aggregate)
+            || dialect.totalsNoRows()
+            || !aggregate.getGroupSets().contains(ImmutableBitSet.of())
+        ? select.close()
+        : derived(
+            select.sql() + " UNION ALL " + totalOfNoRows(aggregate).sql(), select.columns.size());
+  }
+
+  /** The row of the empty grouping set, if the input has none. */
+  private Select totalOfNoRows(Aggregate aggregate) {
+    Select select = open(visit(aggregate.getInput()));
+    List<String> columns = select.columns;
+    select.columns =
+        concat(
+            Collections.nCopies(aggregate.getGroupCount(), "NULL"),
+            aggregate.getAggCallList().stream()
+                .map(
+                    call ->
+                        call.getAggregation().getKind() == SqlKind.GROUPING
+                            ? String.valueOf((1L << call.getArgList().size()) - 1)
+                            : expressions.aggregate(call, aggregate.getInput(), columns))
+                .toList());
+    select.tail = " HAVING count(*) = 0";
+    select.aggregated = true;
+    return select;
   }
 
   private Select sort(Sort sort) {
     Select select = open(visit(sort.getInput()));
     select.tail =
-        ExpressionWriter.orderBy(sort.getCollation(), select.columns)
-            + (sort.fetch == null ? "" : " LIMIT " + expressions.write(sort, sort.fetch, List.of()))
-            + (sort.offset == null
-                ? ""
-                : " OFFSET " + expressions.write(sort, sort.offset, List.of()));
+        Dialect.SortKey.orderBy(ExpressionWriter.sortKeys(sort.getCollation(), select.columns))
+            + (sort.fetch == null ? "" : " LIMIT " + count(sort, sort.fetch))
+            + (sort.offset == null ? "" : " OFFSET " + count(sort, sort.offset));
     return select.close();
+  }
+
+  private String count(Sort sort, RexNode rows) {
+    return rows instanceof RexLiteral literal
+            && literal.getValue() instanceof BigDecimal number
+            && number.scale() == 0
+        ? number.toPlainString()
+        : expressions.write(sort, rows, List.of());
   }
 
   private Select values(org.apache.calcite.rel.core.Values values) {

@@ -1,21 +1,25 @@
 package io.civilizer.core.store;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.workspace.Leftovers;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -23,6 +27,8 @@ import org.sqlite.SQLiteErrorCode;
 /** One connection to a SQLite file, with its failures put into words. */
 final class Database implements AutoCloseable {
   private static final int BUSY_MILLIS = 30_000;
+
+  private static final AtomicBoolean LOADED = new AtomicBoolean();
 
   private final Path file;
   private final String remedy;
@@ -49,6 +55,9 @@ final class Database implements AutoCloseable {
     } catch (SQLException failure) {
       throw explain(failure);
     }
+    if (!LOADED.getAndSet(true)) {
+      Leftovers.unlinkLibrary("libsqlitejdbc");
+    }
   }
 
   /** The format version; 0 for a new file. */
@@ -58,7 +67,18 @@ final class Database implements AutoCloseable {
 
   /** Creates the tables of a new file, unless another process has just done so. */
   void initialize(int version, String tables) {
-    script("PRAGMA journal_mode = WAL");
+    // Two processes that switch a new file at once do not wait for each other.
+    for (int attempt = 1; ; attempt++) {
+      try {
+        script("PRAGMA journal_mode = WAL");
+        break;
+      } catch (CivilizerException failure) {
+        if (failure.state() != SqlState.NOT_READY || attempt == 5) {
+          throw failure;
+        }
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20L * attempt));
+      }
+    }
     transaction(
         () -> {
           if (version() == 0) {
@@ -67,13 +87,20 @@ final class Database implements AutoCloseable {
         });
   }
 
+  /** Reads every page, and fails if one is damaged. */
+  void check() {
+    if (!query("PRAGMA quick_check(1)", row -> row.getString(1)).equals(List.of("ok"))) {
+      throw explain(new SQLException("", "", SQLiteErrorCode.SQLITE_CORRUPT.code));
+    }
+  }
+
   /** Does all of the work or none of it, while no other writer does any. */
   void transaction(Runnable work) {
     script("BEGIN IMMEDIATE");
     try {
       work.run();
       script("COMMIT");
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | Error failure) {
       try {
         script("ROLLBACK");
       } catch (CivilizerException rolledBackAlready) {

@@ -1,5 +1,6 @@
 package io.civilizer.core.store;
 
+import com.google.common.collect.Lists;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.LinkVerdict;
@@ -76,12 +77,28 @@ public final class DecisionStore implements AutoCloseable {
                 + ". Upgrade Civilizer.");
       }
       if (version == 0) {
-        database.initialize(VERSION, TABLES + ViewStore.TABLES);
+        database.initialize(VERSION, TABLES + ViewStore.TABLES + RepairStatuses.TABLES);
       }
+      // An action that was acknowledged must outlast a power cut.
+      database.script("PRAGMA synchronous = FULL");
       return new DecisionStore(database);
     } catch (RuntimeException failure) {
       database.close();
       throw failure;
+    }
+  }
+
+  /** Refuses a workspace of a newer format, before anything in it is written. */
+  public static void requireKnownFormat(Workspace workspace) {
+    try {
+      if (workspace.hasDecisions()) {
+        open(workspace).close();
+      }
+    } catch (CivilizerException failure) {
+      // Any other fault is told to whoever needs the decisions.
+      if (failure.state() == SqlState.CONFIGURATION) {
+        throw failure;
+      }
     }
   }
 
@@ -94,6 +111,10 @@ public final class DecisionStore implements AutoCloseable {
 
   public ViewStore views() {
     return new ViewStore(this, database);
+  }
+
+  public RepairStatuses statuses() {
+    return new RepairStatuses(this, database);
   }
 
   public List<Action> history() {
@@ -114,13 +135,15 @@ public final class DecisionStore implements AutoCloseable {
         table.table());
   }
 
-  /** The latest repair of each of the table's cells. */
+  /** The latest repair of each of the table's cells, unless it has been written to the source. */
   public List<Verdict> repairs(TableName table) {
     Map<Cell, Verdict> latest = new LinkedHashMap<>();
     verdicts(table).stream()
         .filter(Verdict::isRepair)
         .forEach(repair -> latest.put(repair.cell(), repair));
-    return List.copyOf(latest.values());
+    return latest.values().stream()
+        .filter(repair -> repair.status() != Verdict.Status.WRITTEN)
+        .toList();
   }
 
   /** The columns by which the table's verdicts name their rows, once it has had any. */
@@ -210,11 +233,7 @@ public final class DecisionStore implements AutoCloseable {
   /** The latest verdict, of those not undone, on each of the table's dependencies. */
   public List<DependencyVerdict> dependencies(TableName table) {
     List<DependencyVerdict> latest = new ArrayList<>();
-    for (DependencyVerdict verdict :
-        database.query(
-            "SELECT dependency FROM dependencies JOIN actions USING (action_id) WHERE NOT"
-                + " is_undone ORDER BY action_id",
-            row -> Json.read(row.getString(1), DependencyVerdict.class))) {
+    for (DependencyVerdict verdict : Lists.transform(standingDependencies(), Standing::decision)) {
       if (verdict.table().equals(table)) {
         latest.removeIf(earlier -> earlier.isAbout(verdict.determinants(), verdict.dependent()));
         latest.add(verdict);
@@ -235,10 +254,22 @@ public final class DecisionStore implements AutoCloseable {
 
   /** The verdicts on links that are not undone, oldest first. */
   public List<LinkVerdict> links() {
+    return standingLinks().stream().map(Standing::decision).toList();
+  }
+
+  public List<Standing<LinkVerdict>> standingLinks() {
     return database.query(
-        "SELECT link FROM links JOIN actions USING (action_id) WHERE NOT is_undone ORDER BY"
+        "SELECT * FROM links JOIN actions USING (action_id) WHERE NOT is_undone ORDER BY action_id",
+        row -> new Standing<>(action(row), Json.read(row.getString("link"), LinkVerdict.class)));
+  }
+
+  public List<Standing<DependencyVerdict>> standingDependencies() {
+    return database.query(
+        "SELECT * FROM dependencies JOIN actions USING (action_id) WHERE NOT is_undone ORDER BY"
             + " action_id",
-        row -> Json.read(row.getString(1), LinkVerdict.class));
+        row ->
+            new Standing<>(
+                action(row), Json.read(row.getString("dependency"), DependencyVerdict.class)));
   }
 
   /** Undoes the action, or with null the last one that stands. */
@@ -264,22 +295,18 @@ public final class DecisionStore implements AutoCloseable {
             throw new CivilizerException(
                 SqlState.INVALID_ARGUMENT, cause + " See linkage.history for the actions.");
           }
+          if (statuses().isWritten(found.get(0))) {
+            throw new CivilizerException(
+                SqlState.INVALID_ARGUMENT,
+                "Cannot undo action "
+                    + found.get(0).id()
+                    + " ("
+                    + found.get(0).kind()
+                    + "): it has been written to its source. Repair the cells again with their old"
+                    + " values from linkage.repairs, and write those back.");
+          }
           database.update(
               "UPDATE actions SET is_undone = 1 WHERE action_id = ?", found.get(0).id());
-        });
-  }
-
-  /** Records what {@code index} found of each repair's cell in the source. */
-  public void mark(Map<Verdict, Verdict.Status> statuses) {
-    database.transaction(
-        () -> {
-          statuses.forEach(
-              (verdict, status) ->
-                  database.update(
-                      "UPDATE verdicts SET status = ? WHERE action_id = ? AND cell_id = ?",
-                      status.toString(),
-                      verdict.action().id(),
-                      verdict.cell().id()));
         });
   }
 
@@ -311,7 +338,7 @@ public final class DecisionStore implements AutoCloseable {
         row.getBoolean("is_undone"));
   }
 
-  private static Verdict verdict(ResultSet row) throws SQLException {
+  static Verdict verdict(ResultSet row) throws SQLException {
     Action action = action(row);
     return new Verdict(
         action,

@@ -1,6 +1,7 @@
 package io.civilizer.core.store;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -32,7 +34,12 @@ import org.jspecify.annotations.Nullable;
  * is left out, though its rows stay until the next {@code index}.
  */
 public final class IndexStore implements AutoCloseable {
-  private static final int VERSION = 3;
+  private static final int VERSION = 4;
+
+  static final String REMEDY = "Run `civilizer index --full` to build it again.";
+
+  /** The fact that differs after each {@code index} that changed anything. */
+  static final String GENERATION = "generation";
 
   static final String COLUMN_ID =
       "SELECT column_id FROM columns JOIN tables USING (table_id) WHERE schema_name = ? AND"
@@ -57,6 +64,10 @@ public final class IndexStore implements AutoCloseable {
       CREATE TABLE pieces (piece TEXT, word TEXT, PRIMARY KEY (piece, word)) WITHOUT ROWID;
       CREATE TABLE topics (term TEXT PRIMARY KEY, tables INTEGER) WITHOUT ROWID;
       CREATE TABLE edges (relation TEXT, from_id INTEGER, to_id INTEGER, edge TEXT NOT NULL);
+      CREATE TABLE states (table_id INTEGER PRIMARY KEY, state TEXT NOT NULL);
+      CREATE TABLE probes (probe TEXT PRIMARY KEY, share REAL NOT NULL) WITHOUT ROWID;
+      CREATE TABLE changes (change TEXT NOT NULL);
+      CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
       CREATE INDEX edges_from ON edges (from_id);
       CREATE INDEX edges_to ON edges (to_id);
       """;
@@ -83,7 +94,7 @@ public final class IndexStore implements AutoCloseable {
                 configuration.sources().keySet().stream()
                     .filter(source -> status(source).isPresent())
                     .collect(Collectors.toCollection(ConcurrentHashMap::newKeySet)));
-    database = new Database(file(workspace), "Run `civilizer index` to build it again.");
+    database = new Database(file(workspace), REMEDY);
     try {
       if (database.version() == 0) {
         database.initialize(VERSION, TABLES);
@@ -142,6 +153,46 @@ public final class IndexStore implements AutoCloseable {
                     null)));
   }
 
+  /** What the last {@code index} of each table left for the next. */
+  public Map<TableName, TableState> states() {
+    return new TreeMap<>(
+        ImmutableMap.copyOf(
+            visible(
+                "SELECT * FROM tables JOIN states USING (table_id)",
+                row ->
+                    Map.entry(
+                        Database.table(row),
+                        Json.read(row.getString("state"), TableState.class)))));
+  }
+
+  /** Oldest first. */
+  public List<SourceChange> changes() {
+    return database.query(
+        "SELECT change FROM changes ORDER BY rowid",
+        row -> Json.read(row.getString(1), SourceChange.class));
+  }
+
+  /** The same for as long as the profiles and the edges are. */
+  public String generation() {
+    return fact(GENERATION) + new TreeSet<>(visibleSources.get());
+  }
+
+  /** What {@link IndexWriter#putFact} has stored, or "". */
+  public String fact(String name) {
+    return database
+        .query("SELECT value FROM facts WHERE name = ?", row -> row.getString(1), name)
+        .stream()
+        .findFirst()
+        .orElse("");
+  }
+
+  /** What the linker has measured by queries, so that it need not ask again. */
+  public Map<String, Double> probes() {
+    return ImmutableMap.copyOf(
+        database.query(
+            "SELECT * FROM probes", row -> Map.entry(row.getString(1), row.getDouble(2))));
+  }
+
   public long tableCount() {
     return database.query("SELECT count(*) FROM tables", row -> row.getLong(1)).get(0);
   }
@@ -195,7 +246,7 @@ public final class IndexStore implements AutoCloseable {
   }
 
   /** The edges of those relations, as the last {@code index} found them. */
-  List<Edge> edges(Set<Edge.Relation> relations) {
+  public List<Edge> edges(Set<Edge.Relation> relations) {
     return readEdges("relation IN (SELECT value FROM json_each(?))", Json.write(relations));
   }
 

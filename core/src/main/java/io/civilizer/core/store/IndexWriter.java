@@ -1,19 +1,23 @@
 package io.civilizer.core.store;
 
+import com.google.common.collect.ImmutableMap;
 import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.ColumnProfile;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.workspace.Configuration;
+import io.civilizer.core.workspace.Leftovers;
 import io.civilizer.core.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the index in one transaction, so that readers see the old index or the new one. */
@@ -25,10 +29,15 @@ public final class IndexWriter implements AutoCloseable {
   /** Postings enter their index in batches of this size, while other tables are still profiled. */
   private static final long GATHERED_CHARACTERS = 1 << 20;
 
+  /** The changes that are remembered. */
+  private static final int KEPT_CHANGES = 100_000;
+
   private final IndexStore store;
   private final Database database;
   private final Configuration configuration;
   private boolean hasDeleted;
+  private boolean hasDropped;
+  private boolean hasChanged;
   private long gathered;
 
   private IndexWriter(IndexStore store, Configuration configuration) {
@@ -37,37 +46,42 @@ public final class IndexWriter implements AutoCloseable {
     database = store.database;
   }
 
-  /** Starts the transaction, without the sources that have gone. A damaged index starts empty. */
-  public static IndexWriter begin(Workspace workspace, Configuration configuration) {
-    try {
-      return beginIfIntact(workspace, configuration);
+  /**
+   * Does the work in a transaction, which starts without the sources that have gone. If the index
+   * turns out to be damaged, the work is done again on an empty one.
+   */
+  public static <T> T with(
+      Workspace workspace, Configuration configuration, Function<IndexWriter, T> work) {
+    try (IndexWriter writer = begin(workspace, configuration)) {
+      return work.apply(writer);
     } catch (CivilizerException failure) {
-      if (failure.state() != SqlState.BAD_DATA) {
+      if (!isDamage(failure)) {
         throw failure;
       }
-      Path file = IndexStore.file(workspace);
-      try {
-        for (String suffix : List.of("-wal", "-shm", "")) {
-          Files.deleteIfExists(file.resolveSibling(file.getFileName() + suffix));
-        }
-      } catch (IOException undeletable) {
-        throw CivilizerException.io("delete the damaged " + file, undeletable);
+    }
+    Path file = IndexStore.file(workspace);
+    try {
+      for (String suffix : List.of("-wal", "-shm", "")) {
+        Files.deleteIfExists(file.resolveSibling(file.getFileName() + suffix));
       }
-      return beginIfIntact(workspace, configuration);
+    } catch (IOException undeletable) {
+      throw CivilizerException.io("delete the damaged " + file, undeletable);
+    }
+    try (IndexWriter writer = begin(workspace, configuration)) {
+      return work.apply(writer);
     }
   }
 
-  private static IndexWriter beginIfIntact(Workspace workspace, Configuration configuration) {
+  /** Whether the failure is that of a damaged index. */
+  public static boolean isDamage(CivilizerException failure) {
+    return failure.getMessage().endsWith(IndexStore.REMEDY);
+  }
+
+  private static IndexWriter begin(Workspace workspace, Configuration configuration) {
     IndexStore store = new IndexStore(workspace, configuration, "BEGIN IMMEDIATE");
     try {
-      if (!store
-          .database
-          .query("PRAGMA quick_check(1)", row -> row.getString(1))
-          .equals(List.of("ok"))) {
-        throw new CivilizerException(
-            SqlState.BAD_DATA,
-            "Cannot use " + IndexStore.file(workspace) + ": it is damaged. Delete it.");
-      }
+      store.database.check();
+      Leftovers.sweep(workspace.cacheFolder().resolve("copies"));
       IndexWriter writer = new IndexWriter(store, configuration);
       for (String source :
           store.database.query("SELECT source_name FROM sources", row -> row.getString(1))) {
@@ -79,7 +93,8 @@ public final class IndexWriter implements AutoCloseable {
       // Rows that arrive in no order are gathered here, and enter their index sorted.
       store.database.script(
           "PRAGMA cache_size = -65536; CREATE TEMP TABLE new_postings (kind, term, column_id,"
-              + " amount); CREATE TEMP TABLE new_pieces (piece, word)");
+              + " amount); CREATE TEMP TABLE new_pieces (piece, word); CREATE TEMP TABLE"
+              + " gone_columns (column_id INTEGER PRIMARY KEY)");
       return writer;
     } catch (RuntimeException failure) {
       store.close();
@@ -110,6 +125,7 @@ public final class IndexWriter implements AutoCloseable {
   /** Replaces what is known of the table's values. */
   public void putTable(TableEntry entry) {
     TableName table = entry.name();
+    hasChanged = true;
     deleteColumns(table);
     long id =
         database
@@ -174,8 +190,40 @@ public final class IndexWriter implements AutoCloseable {
     store.loaded.put(profile.name(), profile);
   }
 
+  public void putState(TableName table, TableState state) {
+    database.update(
+        "INSERT OR REPLACE INTO states VALUES (" + TABLE_ID + ", ?)",
+        table.schema(),
+        table.table(),
+        Json.write(state));
+  }
+
+  public void putFact(String name, String value) {
+    database.update("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value);
+  }
+
+  public void putProbes(Map<String, Double> probes) {
+    database.update("DELETE FROM probes");
+    database.update("INSERT INTO probes SELECT key, value FROM json_each(?)", Json.write(probes));
+  }
+
+  public void addChanges(List<SourceChange> changes) {
+    changes.forEach(
+        change -> database.update("INSERT INTO changes VALUES (?)", Json.write(change)));
+    database.update(
+        "DELETE FROM changes WHERE rowid <= (SELECT max(rowid) FROM changes) - ?", KEPT_CHANGES);
+  }
+
+  /** Whether a table has gone, after which the edges must be put anew. */
+  public boolean hasDropped() {
+    return hasDropped;
+  }
+
   public void dropTable(TableName table) {
+    hasDropped = true;
     deleteColumns(table);
+    database.update(
+        "DELETE FROM states WHERE table_id = " + TABLE_ID, table.schema(), table.table());
     database.update(
         "DELETE FROM profiles WHERE table_id = " + TABLE_ID, table.schema(), table.table());
     database.update("DELETE FROM tables" + OF_TABLE, table.schema(), table.table());
@@ -183,17 +231,19 @@ public final class IndexWriter implements AutoCloseable {
   }
 
   public void putEdges(List<Edge> edges) {
+    hasChanged = true;
     database.update("DELETE FROM edges");
+    Map<TableName, Long> ids =
+        ImmutableMap.copyOf(
+            database.query(
+                "SELECT * FROM tables",
+                row -> Map.entry(Database.table(row), row.getLong("table_id"))));
     for (Edge edge : edges) {
-      TableName from = edge.from().table();
-      TableName to = edge.to().table();
       database.update(
-          "INSERT INTO edges VALUES (?, " + TABLE_ID + ", " + TABLE_ID + ", ?)",
+          "INSERT INTO edges VALUES (?, ?, ?, ?)",
           edge.relation().name(),
-          from.schema(),
-          from.table(),
-          to.schema(),
-          to.table(),
+          ids.get(edge.from().table()),
+          ids.get(edge.to().table()),
           Json.write(edge));
     }
   }
@@ -203,17 +253,20 @@ public final class IndexWriter implements AutoCloseable {
     if (hasDeleted) {
       database.script(
           """
-          DELETE FROM postings WHERE column_id NOT IN (SELECT column_id FROM columns);
-          DELETE FROM pieces WHERE NOT EXISTS (
-            SELECT 1 FROM postings WHERE kind IN ('v', 'n', 't') AND term = word);
+          CREATE TEMP TABLE gone (kind, term, column_id, PRIMARY KEY (term, kind, column_id)) WITHOUT ROWID;
+          INSERT INTO gone SELECT kind, term, column_id FROM postings WHERE column_id IN gone_columns;
+          DELETE FROM postings WHERE (kind, term, column_id) IN gone;
+          DELETE FROM gone WHERE EXISTS (SELECT 1 FROM postings WHERE kind IN ('v', 'n', 't') AND term = gone.term);
+          DELETE FROM pieces WHERE word IN (SELECT term FROM gone);
           """);
     }
-    database.script(
-        """
-        DELETE FROM topics;
-        INSERT INTO topics SELECT term, count(*) FROM postings WHERE kind = 'w' GROUP BY term;
-        COMMIT
-        """);
+    if (hasChanged) {
+      database.script(
+          "DELETE FROM topics; INSERT INTO topics SELECT term, count(*) FROM postings WHERE kind ="
+              + " 'w' GROUP BY term");
+      putFact(IndexStore.GENERATION, UUID.randomUUID().toString());
+    }
+    database.script("COMMIT");
   }
 
   @Override
@@ -240,7 +293,10 @@ public final class IndexWriter implements AutoCloseable {
             row -> row.getLong(1),
             table.schema(),
             table.table());
-    ids.forEach(id -> database.update("DELETE FROM sketches WHERE column_id = ?", id));
+    for (long id : ids) {
+      database.update("DELETE FROM sketches WHERE column_id = ?", id);
+      database.update("INSERT INTO gone_columns VALUES (?)", id);
+    }
     hasDeleted |= !ids.isEmpty();
   }
 

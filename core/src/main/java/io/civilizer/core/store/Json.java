@@ -1,17 +1,25 @@
 package io.civilizer.core.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.hash.Hashing;
 import java.sql.SQLException;
 
 /** Records as JSON, for the columns of the stores that hold a whole value. */
-final class Json {
+public final class Json {
   private static final ObjectMapper MAPPER =
       new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE);
 
   private Json() {}
+
+  /** A hash of records, lists and texts that is the same in every process. */
+  public static String hash(Object value) {
+    return Hashing.sha256().hashString(write(value), UTF_8).toString().substring(0, 32);
+  }
 
   static String write(Object value) {
     try {

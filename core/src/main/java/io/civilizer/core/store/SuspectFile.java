@@ -26,7 +26,7 @@ import org.sqlite.SQLiteConfig;
 
 /**
  * The suspect cells of one table with their evidence, in a SQLite file that never changes once it
- * has its name. A table without any has an empty file.
+ * has its name. A table without any has a file of one word.
  */
 public final class SuspectFile implements AutoCloseable {
   private static final String REMEDY = "Delete it; it is made again when it is next needed.";
@@ -38,6 +38,11 @@ public final class SuspectFile implements AutoCloseable {
         suggestion TEXT, confidence REAL, reason TEXT, topic TEXT, lesson TEXT, stands_for INTEGER,
         answers INTEGER);
       """;
+
+  private static final String NONE = "none";
+
+  /** A larger file takes too long to check whenever a statement opens it. */
+  private static final long CHECKED_BYTES = 2 << 20;
 
   private final TableName table;
   private final @Nullable Database database;
@@ -55,12 +60,16 @@ public final class SuspectFile implements AutoCloseable {
   static Optional<SuspectFile> open(Path file, TableName table) {
     SuspectFile opened = null;
     try {
-      if (Files.size(file) == 0) {
+      if (Files.size(file) == NONE.length()) {
         return Optional.of(new SuspectFile(table, null));
       }
       SQLiteConfig config = new SQLiteConfig();
       config.setReadOnly(true);
-      opened = new SuspectFile(table, new Database(file, REMEDY, config));
+      Database database = new Database(file, REMEDY, config);
+      opened = new SuspectFile(table, database);
+      if (Files.size(file) <= CHECKED_BYTES) {
+        database.check();
+      }
       // The totals are written last.
       opened.totals();
       return Optional.of(opened);
@@ -211,8 +220,10 @@ public final class SuspectFile implements AutoCloseable {
       settled = added;
     }
 
-    void finish() {
-      if (database != null) {
+    void finish() throws IOException {
+      if (database == null) {
+        Files.writeString(file, NONE);
+      } else {
         database.script(
             "CREATE TABLE totals AS SELECT column_name, count(*), sum(copies * (1 - cleanliness))"
                 + " FROM cells WHERE cleanliness < 1 GROUP BY 1; COMMIT");

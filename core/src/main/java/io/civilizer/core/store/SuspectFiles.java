@@ -5,22 +5,22 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.hash.Hashing;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.Finding;
+import io.civilizer.core.workspace.Leftovers;
 import io.civilizer.core.workspace.Workspace;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * The folder of {@link SuspectFile}s. A file's name tells all that it was computed from: the table,
@@ -28,10 +28,7 @@ import java.util.stream.Stream;
  * than its own, and any process may make a missing one without a lock.
  */
 public final class SuspectFiles {
-  /** A draft that has not grown for so long belongs to a process that was killed. */
-  private static final Duration ABANDONED = Duration.ofHours(1);
-
-  private static final String DRAFT = ".draft";
+  private static final String EXTENSION = ".db";
   private static final String ANSWERED = "-answered-";
 
   private final Path folder;
@@ -44,11 +41,13 @@ public final class SuspectFiles {
    */
   public record State(TableProfile table, String rules, List<Long> answers) {
     private String examined() {
-      return indexed(table) + hash(rules);
+      return indexed(table.name(), table.indexedAtMillis()) + hash(rules);
     }
 
     private String fileName() {
-      return examined() + (answers.isEmpty() ? "" : ANSWERED + hash(answers.toString())) + ".db";
+      return examined()
+          + (answers.isEmpty() ? "" : ANSWERED + hash(answers.toString()))
+          + EXTENSION;
     }
   }
 
@@ -62,7 +61,7 @@ public final class SuspectFiles {
 
   /** Writes the file, in place of those with other answers, and opens it. */
   public SuspectFile create(State state, Consumer<SuspectFile.Writer> fill) {
-    Path draft = folder.resolve(UUID.randomUUID() + DRAFT);
+    Path draft = folder.resolve(Leftovers.name("draft"));
     try {
       Files.createDirectories(folder);
       Files.createFile(draft);
@@ -71,13 +70,13 @@ public final class SuspectFiles {
         writer.finish();
       }
       if (!state.answers().isEmpty()) {
-        list(state.examined() + ANSWERED).forEach(SuspectFiles::discard);
+        list(state.examined() + ANSWERED).forEach(Leftovers::delete);
       }
       Files.move(draft, folder.resolve(state.fileName()), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException failure) {
       throw CivilizerException.io("store the suspect cells of " + state.table().name(), failure);
     } finally {
-      discard(draft);
+      Leftovers.delete(draft);
     }
     // Another process, with newer answers, may just have replaced it.
     return open(state).orElseGet(() -> create(state, fill));
@@ -85,7 +84,7 @@ public final class SuspectFiles {
 
   /** The cell as any examination since the table was indexed found it. */
   public Optional<Finding> finding(TableProfile table, String cellId) {
-    for (Path file : list(indexed(table))) {
+    for (Path file : list(indexed(table.name(), table.indexedAtMillis()))) {
       Optional<SuspectFile> opened = SuspectFile.open(file, table.name());
       if (opened.isPresent()) {
         try (SuspectFile suspects = opened.get()) {
@@ -99,34 +98,32 @@ public final class SuspectFiles {
     return Optional.empty();
   }
 
-  /** Deletes the files that belong to none of these profiles, but for those of a newer index. */
-  public void sweep(Collection<TableProfile> current, Instant committed) {
-    Set<String> kept = current.stream().map(SuspectFiles::indexed).collect(toSet());
+  /** Deletes the files of other tables and times than these, but for those of a newer index. */
+  public void sweep(Map<TableName, Long> indexedAt, Instant committed) {
+    Leftovers.sweep(folder);
+    Set<String> kept =
+        indexedAt.entrySet().stream()
+            .map(table -> indexed(table.getKey(), table.getValue()))
+            .collect(toSet());
     for (Path file : list("")) {
       String name = file.getFileName().toString();
-      Instant before = name.endsWith(DRAFT) ? committed.minus(ABANDONED) : committed;
-      if (!kept.contains(name.substring(0, name.indexOf('_') + 1))
-          && file.toFile().lastModified() < before.toEpochMilli()) {
-        discard(file);
+      if (name.endsWith(EXTENSION)
+          && !kept.contains(name.substring(0, name.indexOf('_') + 1))
+          && file.toFile().lastModified() < committed.toEpochMilli()) {
+        Leftovers.delete(file);
       }
     }
   }
 
   private List<Path> list(String prefix) {
-    return Stream.ofNullable(folder.toFile().list())
-        .flatMap(Stream::of)
-        .filter(name -> name.startsWith(prefix))
-        .map(folder::resolve)
+    return Leftovers.list(folder).stream()
+        .filter(file -> file.getName().startsWith(prefix))
+        .map(File::toPath)
         .toList();
   }
 
-  private static void discard(Path file) {
-    // Where an open file cannot be deleted, a later sweep gets it.
-    var unused = file.toFile().delete();
-  }
-
-  private static String indexed(TableProfile table) {
-    return hash(table.name().toString()) + "-" + table.indexedAtMillis() + "_";
+  private static String indexed(TableName table, long millis) {
+    return hash(table.toString()) + "-" + millis + "_";
   }
 
   private static String hash(String text) {

@@ -1,6 +1,7 @@
 package io.civilizer.core.store;
 
 import io.civilizer.core.view.View;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,21 +41,20 @@ public final class ViewStore {
   }
 
   /** Decides on a change and stores it as one action, while no other process can make any. */
-  public void change(String user, Function<List<View>, Optional<Change>> decide) {
+  public Optional<Change> change(String user, Function<List<View>, Optional<Change>> decide) {
+    List<Change> made = new ArrayList<>();
     database.transaction(
-        () ->
-            decide
-                .apply(all())
-                .ifPresent(
-                    change -> {
-                      long action = decisions.addAction(change.kind(), change.detail(), user);
-                      String insert = "INSERT INTO views VALUES (?, ?, ?)";
-                      change
-                          .created()
-                          .forEach(
-                              view ->
-                                  database.update(insert, action, view.name(), Json.write(view)));
-                      change.dropped().forEach(name -> database.update(insert, action, name, null));
-                    }));
+        () -> {
+          decide.apply(all()).ifPresent(made::add);
+          for (Change change : made) {
+            long action = decisions.addAction(change.kind(), change.detail(), user);
+            String insert = "INSERT INTO views VALUES (?, ?, ?)";
+            change
+                .created()
+                .forEach(view -> database.update(insert, action, view.name(), Json.write(view)));
+            change.dropped().forEach(name -> database.update(insert, action, name, null));
+          }
+        });
+    return made.stream().findFirst();
   }
 }

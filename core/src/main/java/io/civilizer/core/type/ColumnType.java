@@ -2,6 +2,8 @@ package io.civilizer.core.type;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,9 @@ public record ColumnType(Kind kind, int precision, int scale, @Nullable ColumnTy
   public static final ColumnType DATE = of(Kind.DATE);
   public static final ColumnType TIME = of(Kind.TIME);
   public static final ColumnType TIMESTAMP = of(Kind.TIMESTAMP);
+
+  private static final Pattern DECIMAL_NAME = Pattern.compile("DECIMAL\\((\\d+), (\\d+)\\)");
+  private static final String ARRAY_SUFFIX = " ARRAY";
 
   /** Named as in standard SQL. */
   public enum Kind {
@@ -59,6 +64,17 @@ public record ColumnType(Kind kind, int precision, int scale, @Nullable ColumnTy
     return new ColumnType(Kind.ARRAY, 0, 0, element);
   }
 
+  /** The type whose {@link #toString} is that. */
+  public static ColumnType named(String name) {
+    if (name.endsWith(ARRAY_SUFFIX)) {
+      return arrayOf(named(name.substring(0, name.length() - ARRAY_SUFFIX.length())));
+    }
+    Matcher decimal = DECIMAL_NAME.matcher(name);
+    return decimal.matches()
+        ? decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
+        : of(Kind.valueOf(name));
+  }
+
   public ColumnType elementType() {
     return requireNonNull(element);
   }
@@ -91,7 +107,7 @@ public record ColumnType(Kind kind, int precision, int scale, @Nullable ColumnTy
   public String toString() {
     return switch (kind) {
       case DECIMAL -> "DECIMAL(" + precision + ", " + scale + ")";
-      case ARRAY -> elementType() + " ARRAY";
+      case ARRAY -> elementType() + ARRAY_SUFFIX;
       default -> kind.name();
     };
   }

@@ -1,7 +1,10 @@
 package io.civilizer.core.workspace;
 
+import static java.util.Objects.requireNonNull;
+
 import io.civilizer.core.error.CivilizerException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -9,7 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** Replaces a file in one step, so that a crash leaves the old content or the new. */
-final class AtomicFiles {
+public final class AtomicFiles {
   private AtomicFiles() {}
 
   static void write(Path file, String content) {
@@ -19,6 +22,19 @@ final class AtomicFiles {
   /** Writes a file that only its owner can read, from its first byte on. */
   static void writePrivate(Path file, String content) {
     write(file, content, true);
+  }
+
+  /** Gives a finished draft its name, once its content is on the disk. */
+  public static void publish(Path draft, Path target) throws IOException {
+    try (FileChannel content = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+      content.force(true);
+    }
+    Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    try (FileChannel folder = FileChannel.open(requireNonNull(target.getParent()))) {
+      folder.force(true);
+    } catch (IOException onWindows) {
+      // A folder cannot be opened there, and its changes are journaled.
+    }
   }
 
   private static void write(Path file, String content, boolean secret) {
@@ -31,13 +47,8 @@ final class AtomicFiles {
             draft,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       }
-      Files.writeString(
-          draft,
-          content,
-          StandardOpenOption.CREATE,
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.writeString(draft, content);
+      publish(draft, target);
     } catch (IOException failure) {
       throw CivilizerException.io("write " + file, failure);
     }

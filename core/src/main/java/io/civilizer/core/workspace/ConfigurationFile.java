@@ -87,6 +87,7 @@ final class ConfigurationFile {
                 case SETTINGS ->
                     entries(node.getValueNode(), SETTINGS)
                         .forEach((key, setting) -> readSetting(key, setting, settings));
+                case "engine" -> readSetting(section, node, settings);
                 default ->
                     throw invalid(
                         node,

@@ -131,7 +131,7 @@ public record Workspace(Path folder) {
   }
 
   /** Runs an edit while no other thread or process does, so that neither's change is lost. */
-  private void edit(Runnable change) {
+  void edit(Runnable change) {
     Path lock = stateFolder().resolve("edit.lock");
     synchronized (EDITING) {
       try (FileChannel channel =
@@ -164,7 +164,8 @@ public record Workspace(Path folder) {
     return new Secrets(folder.resolve(STATE).resolve("secrets.env"));
   }
 
-  private Path stateFolder() {
+  /** The folder of all that is not kept in git. */
+  public Path stateFolder() {
     Path state = createFolder(folder.resolve(STATE));
     Path ignore = state.resolve(".gitignore");
     try {

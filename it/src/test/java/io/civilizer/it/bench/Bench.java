@@ -1,6 +1,8 @@
 package io.civilizer.it.bench;
 
+import io.civilizer.it.crash.Kills;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -34,6 +36,25 @@ public final class Bench {
       case "placement" -> new PlacementBench(folder, scale, runs).run(report);
       case "errors" -> ErrorsBench.run(report, folder, scale);
       case "index" -> new IndexBench(folder, scale).run(report);
+      case "updates" -> {
+        IndexUpdates.run(report, folder, scale, runs);
+        ViewUpdates.run(report, folder, scale, runs);
+      }
+      case "serve" ->
+          new ServerLoad().run(report, folder, Duration.ofSeconds((long) (300 * scale)));
+      case "spark" -> {
+        try (Scratch scratch = new Scratch(folder)) {
+          SparkBench bench = new SparkBench(folder, scratch.path(), scale);
+          bench.compare(report, runs);
+          bench.killWorker(report, 1, 22);
+          bench.compareKeys(report, data);
+        }
+      }
+      case "kills" -> {
+        try (Scratch scratch = new Scratch(folder)) {
+          report.target(Kills.run(scratch.path(), (int) (200 * scale)), "nothing lost", true);
+        }
+      }
       default -> throw new IllegalArgumentException("There is no benchmark " + arguments[0] + ".");
     }
     report.finish();

@@ -2,8 +2,8 @@ package io.civilizer.it.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.civilizer.it.Program;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,7 +17,7 @@ final class Jvm {
     return launch(
         Stream.concat(
                 Stream.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    Program.JAVA,
                     "-Xmx" + heap,
                     "-cp",
                     System.getProperty("java.class.path"),

@@ -200,7 +200,7 @@ final class Tpch {
         .createIndex(Indexes.ascending(key(table)), new IndexOptions().unique(true));
   }
 
-  private static String key(String table) {
+  static String key(String table) {
     return TpchTable.getTable(table).getColumns().get(0).getColumnName();
   }
 

@@ -1,6 +1,7 @@
 package io.civilizer.planner.discovery;
 
 import static io.civilizer.planner.extension.Columns.row;
+import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
@@ -13,15 +14,16 @@ import io.civilizer.core.profile.Dependency;
 import io.civilizer.core.profile.Origin;
 import io.civilizer.core.profile.TableProfile;
 import io.civilizer.core.quality.DependencyVerdict;
-import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.store.IndexStore;
+import io.civilizer.core.store.TableState;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.planner.extension.Columns;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.RowFunction;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -46,17 +48,20 @@ public final class LinkageSchema {
               TABLE
                   + "row_count BIGINT, sampled_rows BIGINT, cleanliness DOUBLE, changed_fraction"
                   + " DOUBLE, indexed_at TIMESTAMP",
+              LinkageSchema::tables),
+          table(
+              "changes",
+              "changed_at TIMESTAMP, kind, " + COLUMN + "detail",
               context ->
-                  profiles(context)
+                  context.index().changes().stream()
                       .map(
-                          table ->
+                          change ->
                               row(
-                                  table.name(),
-                                  table.rowCount(),
-                                  table.sampledRows(),
-                                  context.cleanliness().of(table),
-                                  null,
-                                  Instant.ofEpochMilli(table.indexedAtMillis())))),
+                                  Instant.ofEpochMilli(change.changedAtMillis()),
+                                  change.kind(),
+                                  change.table(),
+                                  change.column(),
+                                  change.detail()))),
           table(
               "columns",
               COLUMN
@@ -185,55 +190,27 @@ public final class LinkageSchema {
                                           Columns.rounded(cluster.outlierFraction()))))),
           EdgeTables.EDGES,
           EdgeTables.FOREIGN_KEYS,
-          EdgeTables.SOURCE_EDGES,
-          table(
-              "repairs",
-              "action_id BIGINT, cell_id, "
-                  + COLUMN
-                  + "row_key, old_value, new_value, status, made_by, made_at TIMESTAMP",
-              context ->
-                  context.decisions().verdicts().stream()
-                      .filter(Verdict::isRepair)
-                      .map(
-                          repair ->
-                              row(
-                                  repair.action().id(),
-                                  repair.cell().id(),
-                                  repair.cell().column(),
-                                  repair.cell().row().json(),
-                                  repair.oldValue(),
-                                  repair.newValue(),
-                                  repair.status(),
-                                  repair.action().madeBy(),
-                                  repair.action().madeAt()))),
-          table(
-              "views",
-              TABLE
-                  + "definition, is_materialized BOOLEAN, is_stale BOOLEAN, refreshed_at TIMESTAMP",
-              context ->
-                  context.decisions().views().all().stream()
-                      .map(view -> row(view.tableName(), view.definition(), false, false, null))),
-          table(
-              "history",
-              "action_id BIGINT, kind, detail, made_by, made_at TIMESTAMP, is_undone BOOLEAN",
-              context ->
-                  context.decisions().history().stream()
-                      .map(
-                          action ->
-                              row(
-                                  action.id(),
-                                  action.kind(),
-                                  action.detail(),
-                                  action.madeBy(),
-                                  action.madeAt(),
-                                  action.isUndone()))));
+          EdgeTables.SOURCE_EDGES);
 
   private LinkageSchema() {}
 
-  private static RowFunction table(
-      String name, String columns, Function<Context, Stream<Object[]>> rows) {
+  static RowFunction table(String name, String columns, Function<Context, Stream<Object[]>> rows) {
     return new RowFunction(
         name, List.of(), Columns.of(columns), (arguments, context) -> rows.apply(context).toList());
+  }
+
+  private static Stream<Object[]> tables(Context context) {
+    Map<TableName, TableState> states = context.index().states();
+    return profiles(context)
+        .map(
+            table ->
+                row(
+                    table.name(),
+                    table.rowCount(),
+                    table.sampledRows(),
+                    context.cleanliness().of(table),
+                    requireNonNull(states.get(table.name())).changedFraction(),
+                    Instant.ofEpochMilli(table.indexedAtMillis())));
   }
 
   private static Object[] source(SourceEntry source, Context context) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.Verdict;
 import io.civilizer.core.source.DelimitedFile;
+import io.civilizer.core.text.Formulas;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;

@@ -5,6 +5,7 @@ import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.text.Formulas;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.RowLines;
@@ -54,6 +55,7 @@ final class Composer {
                 context.cluster(),
                 CalciteTypes.rowType(distinct),
                 new Fragment.Rows("the export", 1, cancellation -> rows)),
+            Column.names(distinct),
             draft.path,
             context.cancellation());
   }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.workspace.Leftovers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.UUID;
 
 /** A file that is written under a hidden name, and gets its own only once it is whole. */
 final class Draft implements AutoCloseable {
@@ -41,13 +41,14 @@ final class Draft implements AutoCloseable {
     if (Files.exists(target) && !Files.isRegularFile(target)) {
       throw refusal("it is not an ordinary file. Give another name.");
     }
-    path = target.resolveSibling(".civilizer-" + UUID.randomUUID() + ".tmp");
+    path = target.resolveSibling("." + Leftovers.name("tmp"));
     // For a process that is interrupted.
     path.toFile().deleteOnExit();
   }
 
   /** Makes the empty draft, which is as private as the file that it replaces. */
   void create() {
+    Leftovers.sweep(requireNonNull(path.getParent()));
     try {
       Files.createFile(path);
       if (Files.exists(target)

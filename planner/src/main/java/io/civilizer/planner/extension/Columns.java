@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +63,14 @@ public final class Columns {
     List<RexNode> typed = new ArrayList<>();
     for (RexNode field : builder.fields()) {
       RelDataType type = CalciteTypes.toCalcite(columns.get(typed.size()).type());
-      typed.add(
-          field.getType().equals(type)
-              ? field
-              : builder.getRexBuilder().makeAbstractCast(type, field, false));
+      typed.add(cast(field, type, builder.getRexBuilder()));
     }
     return builder.project(typed, Column.names(columns), true).build();
+  }
+
+  /** The value in exactly that type, by a cast that Calcite neither folds nor drops. */
+  public static RexNode cast(RexNode value, RelDataType type, RexBuilder expressions) {
+    return value.getType().equals(type) ? value : expressions.makeAbstractCast(type, value, false);
   }
 
   /** A score without the digits that are only noise. It is 1 only if it was 1. */

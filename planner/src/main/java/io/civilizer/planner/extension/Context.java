@@ -9,6 +9,7 @@ import io.civilizer.core.store.IndexStore;
 import io.civilizer.core.store.Links;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.calcite.plan.RelOptCluster;
@@ -40,6 +41,11 @@ public interface Context extends Queries {
   /** The plan with each {@code compose} replaced by its joins. */
   RelNode expand(RelNode plan);
 
+  /** Writes the plan's rows to a Parquet file in the workspace, and returns their number. */
+  long write(RelNode plan, Path file);
+
+  StoredViews storedViews();
+
   /** Runs the action once the statement is over, and the last of its rows has been read. */
   void closeWithResult(Runnable close);
 
@@ -49,9 +55,12 @@ public interface Context extends Queries {
   /** Tells the user something that may make the result differ from what they meant. */
   void warn(String warning);
 
+  /** Tells the user what a statement did. */
+  void tell(String notice);
+
   /** Adds a line to what {@code EXPLAIN} shows. */
   void note(String note);
 
   /** Indexes the named sources, or all if none is named. */
-  IndexReport refreshIndex(List<String> sources, Consumer<String> progress);
+  IndexReport refreshIndex(List<String> sources, boolean full, Consumer<String> progress);
 }

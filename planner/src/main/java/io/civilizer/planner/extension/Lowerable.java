@@ -27,6 +27,9 @@ public interface Lowerable {
 
   RelNode lower(RelBuilder builder);
 
+  /** As {@link #lower}, but it may leave out the rows that it does not change. */
+  RelNode lowerChanged(RelBuilder builder);
+
   /** What it does, for {@code EXPLAIN}. */
   String describe();
 

@@ -23,9 +23,7 @@ public final class ExpandCompose extends RelRule<RuleConfig> {
   @Override
   public void onMatch(RelOptRuleCall call) {
     Compose compose = call.rel(0);
-    PathRanking ranking = new PathRanking(compose.request, context);
-    Route route = compose.pathId.map(ranking::withId).orElseGet(ranking::best);
-    ranking.warnings(route, compose.pathId.isEmpty()).forEach(context::warn);
+    Route route = compose.route(context);
     RelNode plan = PathPlan.of(route, context);
     context.note(
         "Join path "

@@ -2,6 +2,7 @@ package io.civilizer.planner.language;
 
 import static java.util.Objects.requireNonNull;
 
+import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.NameLookup;
@@ -17,6 +18,7 @@ import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.TableFunction;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -83,9 +85,12 @@ final class Binder extends SqlShuttle {
   private final Function<SqlNode, @Nullable Object> evaluate;
   private final Function<SqlNode, Arguments.Relation> compile;
   private final CommonTables commonTables = new CommonTables();
-  private final Pins pins;
   private final Views views;
+  private Pins pins;
   private int calls;
+
+  /** While this is set, a table that enters a plan has no rows, and nothing is done to get them. */
+  boolean leavesTablesEmpty;
 
   Binder(
       Context context,
@@ -132,7 +137,10 @@ final class Binder extends SqlShuttle {
     } else {
       DistinctOn.rewrite(call, SqlNodeList.EMPTY);
     }
+    Pins outside = pins;
+    pins = call.getKind() == SqlKind.COLLECTION_TABLE ? pins.expanding() : pins;
     SqlCall bound = (SqlCall) requireNonNull(super.visit(call));
+    pins = outside;
     if (bound instanceof SqlSelect select && select.getFrom() != null) {
       select.setFrom(bindFrom(select.getFrom(), false));
     } else if (bound.getKind() == SqlKind.EXPLICIT_TABLE) {
@@ -186,9 +194,11 @@ final class Binder extends SqlShuttle {
         return new SqlIdentifier(common.get(0), position);
       }
     }
-    List<RowFunction> builtIn =
-        NameLookup.matching(Util.last(name.names), vocabulary.linkageTables(), Routine::name);
-    if (name.names.size() == 2 && name.names.get(0).equalsIgnoreCase(Vocabulary.LINKAGE)) {
+    String builtInSchema =
+        name.isSimple() ? Vocabulary.LINKAGE : name.names.get(0).toLowerCase(Locale.ROOT);
+    List<RowFunction> offered = vocabulary.schemas().getOrDefault(builtInSchema, List.of());
+    List<RowFunction> builtIn = NameLookup.matching(Util.last(name.names), offered, Routine::name);
+    if (name.names.size() == 2 && !offered.isEmpty()) {
       if (builtIn.isEmpty()) {
         throw new CivilizerException(
             SqlState.UNKNOWN_TABLE,
@@ -197,13 +207,11 @@ final class Binder extends SqlShuttle {
                 + ". "
                 + NameLookup.suggestion(
                     name.names.get(1),
-                    vocabulary.linkageTables().stream()
-                        .map(table -> Vocabulary.LINKAGE + "." + table.name())
-                        .toList(),
-                    table -> table.substring(Vocabulary.LINKAGE.length()),
-                    "See docs/discovery.md for the tables of linkage."));
+                    offered.stream().map(table -> builtInSchema + "." + table.name()).toList(),
+                    table -> table.substring(builtInSchema.length()),
+                    "See information_schema.tables for the tables of " + builtInSchema + "."));
       }
-      return bindBuiltIn(builtIn.get(0), position);
+      return bindBuiltIn(builtInSchema, builtIn.get(0), position);
     }
     // A user's table called "keys" or "tables" wins over the built-in one.
     if (name.isSimple()
@@ -212,7 +220,7 @@ final class Binder extends SqlShuttle {
         && NameLookup.matching(
                 name.getSimple(), context.catalog().reachableTables(), TableName::table)
             .isEmpty()) {
-      return bindBuiltIn(builtIn.get(0), position);
+      return bindBuiltIn(builtInSchema, builtIn.get(0), position);
     }
     TableName table = pins.table(position, () -> views.resolve(name.names));
     if (table.schema().equals(View.SCHEMA)) {
@@ -226,9 +234,10 @@ final class Binder extends SqlShuttle {
         position);
   }
 
-  private SqlNode bindBuiltIn(RowFunction table, SqlParserPos position) {
+  private SqlNode bindBuiltIn(String builtInSchema, RowFunction table, SqlParserPos position) {
+    pins.routines.add(builtInSchema + "." + table.name());
     return register(
-        new TableName(Vocabulary.LINKAGE, table.name()),
+        new TableName(builtInSchema, table.name()),
         table.result(),
         () -> table.plan(new Arguments(table, Map.of()), context),
         position);
@@ -236,6 +245,7 @@ final class Binder extends SqlShuttle {
 
   private SqlNode bindFunction(SqlCall call, boolean hasAlias) {
     TableFunction function = Calls.routine(call, vocabulary.functions(), "table function");
+    pins.routines.add(function.name());
     Arguments arguments =
         Calls.arguments(
             call, function, evaluate, query -> compile.apply(commonTables.around(query)));
@@ -262,7 +272,7 @@ final class Binder extends SqlShuttle {
   }
 
   /** A table whose plan is made only when the statement runs: validation needs just its columns. */
-  private static final class PlannedTable extends AbstractTable implements TranslatableTable {
+  private final class PlannedTable extends AbstractTable implements TranslatableTable {
     private final List<Column> columns;
     private final Supplier<RelNode> plan;
 
@@ -278,7 +288,9 @@ final class Binder extends SqlShuttle {
 
     @Override
     public RelNode toRel(RelOptTable.ToRelContext conversion, RelOptTable table) {
-      return plan.get();
+      return leavesTablesEmpty
+          ? FragmentScan.ofRows(context.cluster(), "no rows", columns, List.of())
+          : plan.get();
     }
   }
 }

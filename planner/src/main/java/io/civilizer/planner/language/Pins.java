@@ -10,7 +10,9 @@ import io.civilizer.planner.extension.Context;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -25,13 +27,23 @@ final class Pins {
   /** The views that are being read, outermost first. */
   final List<String> within;
 
+  /** The table functions and built-in tables that the query and its views have named so far. */
+  final Set<String> routines;
+
+  /** Whether a materialized view stands for its stored rows, and not for its query. */
+  final boolean readsStoredRows;
+
   private final boolean notes;
 
   private Pins(
       Map<String, TableName> tables,
       Map<String, String> choices,
       List<String> within,
+      Set<String> routines,
+      boolean readsStoredRows,
       boolean notes) {
+    this.routines = routines;
+    this.readsStoredRows = readsStoredRows;
     this.tables = tables;
     this.choices = choices;
     this.within = within;
@@ -39,12 +51,17 @@ final class Pins {
   }
 
   /** For a statement of its own. */
-  static Pins none() {
-    return new Pins(Map.of(), Map.of(), List.of(), false);
+  static Pins none(boolean readsStoredRows) {
+    return new Pins(Map.of(), Map.of(), List.of(), new TreeSet<>(), readsStoredRows, false);
   }
 
   static Pins noting(String view) {
-    return new Pins(new TreeMap<>(), new TreeMap<>(), List.of(view), true);
+    return new Pins(new TreeMap<>(), new TreeMap<>(), List.of(view), new TreeSet<>(), false, true);
+  }
+
+  /** For the argument of a table function, which may trace its rows back to the sources' cells. */
+  Pins expanding() {
+    return new Pins(tables, choices, within, routines, false, notes);
   }
 
   /** For the definition of a view that this query reads. */
@@ -62,6 +79,8 @@ final class Pins {
         view.tables(),
         view.choices(),
         ImmutableList.<String>builder().addAll(within).add(view.name()).build(),
+        routines,
+        readsStoredRows,
         false);
   }
 

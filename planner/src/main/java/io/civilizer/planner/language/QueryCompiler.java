@@ -10,7 +10,6 @@ import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Procedure;
-import io.civilizer.planner.extension.RuleConfig;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -34,27 +33,20 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.jspecify.annotations.Nullable;
 
 /** Validates one statement's queries and turns them into logical plans. */
 public final class QueryCompiler {
   private static final Operators OPERATORS = new Operators();
 
-  /** Subqueries stay subqueries: the engine unnests them better than Calcite would. */
-  private static final SqlToRelConverter.Config CONVERSION =
-      SqlToRelConverter.config()
-          .withExpand(false)
-          .withRemoveSortInSubQuery(false)
-          .withTrimUnusedFields(false)
-          .withInSubQueryThreshold(Integer.MAX_VALUE)
-          .withRelBuilderFactory(RuleConfig.BUILDERS)
-          .withRelBuilderConfigTransform(config -> config);
-
   private final Context context;
   private final Vocabulary vocabulary;
 
   private final Binder binder;
+
+  /** Whether the plan will only be run, and not traced or stored. */
+  private final boolean isForRows;
+
   private final CalciteCatalogReader catalog;
 
   /** A valid query, its result's columns, and what makes its plan. */
@@ -63,14 +55,16 @@ public final class QueryCompiler {
       Function<SqlDynamicParam, Optional<ColumnType>> placeholderTypes,
       Supplier<RelNode> plan) {}
 
-  public QueryCompiler(Context context, Vocabulary vocabulary) {
-    this(context, vocabulary, Pins.none());
+  /** Without {@code readsStoredRows} each view is expanded, down to the sources' tables. */
+  public QueryCompiler(Context context, Vocabulary vocabulary, boolean readsStoredRows) {
+    this(context, vocabulary, Pins.none(readsStoredRows));
   }
 
   QueryCompiler(Context context, Vocabulary vocabulary, Pins pins) {
 
     this.context = context;
     this.vocabulary = vocabulary;
+    isForRows = pins.readsStoredRows && pins.within.isEmpty();
     binder = new Binder(context, vocabulary, pins, this::evaluate, this::relation);
     catalog =
         new CalciteCatalogReader(
@@ -94,7 +88,7 @@ public final class QueryCompiler {
   }
 
   public Query query(SqlNode query) {
-    return validate(binder.bind(query));
+    return validate(binder.bind(query), isForRows);
   }
 
   /** Checks a {@code CALL}, and returns what performs it. */
@@ -105,7 +99,7 @@ public final class QueryCompiler {
     return () -> procedure.action().applyAsLong(arguments, context);
   }
 
-  private Query validate(SqlNode bound) {
+  private Query validate(SqlNode bound, boolean spotsProbes) {
     SqlValidator validator = new Validator(OPERATORS, catalog);
     List<String> labels = ResultNames.of(bound);
     SqlNode valid = explained(() -> validator.validate(bound));
@@ -120,22 +114,15 @@ public final class QueryCompiler {
         () ->
             explained(
                 () -> {
-                  SqlToRelConverter converter =
-                      new SqlToRelConverter(
-                          (type, sql, path, view) -> {
-                            throw CivilizerException.unsupported("a view");
-                          },
-                          validator,
-                          catalog,
-                          context.cluster(),
-                          OPERATORS,
-                          CONVERSION);
+                  Converter converter =
+                      new Converter(
+                          validator, catalog, context.cluster(), OPERATORS, binder, spotsProbes);
                   return converter.convertQuery(valid, false, true).project();
                 }));
   }
 
   private Arguments.Relation relation(SqlNode bound) {
-    Query query = validate(bound);
+    Query query = validate(bound, false);
     return new Arguments.Relation(query.columns(), query.plan());
   }
 
@@ -157,7 +144,7 @@ public final class QueryCompiler {
     SqlNode select =
         SqlStdOperatorTable.VALUES.createCall(
             position, SqlStdOperatorTable.ROW.createCall(position, argument));
-    return context.run(validate(select).plan().get()).toList().get(0)[0];
+    return context.run(validate(select, false).plan().get()).toList().get(0)[0];
   }
 
   private <T> T explained(Supplier<T> work) {

@@ -17,17 +17,28 @@ import io.civilizer.planner.parse.Parser;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.util.Util;
 
 /** Finds and compiles the workspace's views. A view is its query, planned anew each time. */
 public final class Views {
+
   private final Context context;
   private final Vocabulary vocabulary;
   private final Supplier<List<View>> all;
+
+  /**
+   * A view's query.
+   *
+   * @param plan has its joins chosen, and may have narrower types than the columns
+   * @param routines the table functions and built-in tables that it reads
+   */
+  public record Definition(List<Column> columns, Supplier<RelNode> plan, Set<String> routines) {}
 
   public Views(Context context, Vocabulary vocabulary) {
     this.context = context;
@@ -43,11 +54,16 @@ public final class Views {
   }
 
   public List<Column> columns(View view) {
-    return read(view.tableName(), Pins.none()).columns();
+    return read(view.tableName(), Pins.none(true)).columns();
+  }
+
+  /** With {@code readsStoredRows} the materialized views that it reads are not expanded. */
+  public Definition definition(View view, boolean readsStoredRows) {
+    return compile(view, Pins.none(readsStoredRows));
   }
 
   /** Checks the query of a new view, and returns what makes the view: that plans the query once. */
-  public Supplier<View> define(String name, String definition) {
+  public Supplier<View> define(String name, String definition, boolean materialized) {
     SqlNode statement = Parser.parse(definition, context.configuration().settings());
     String cannot = "Cannot create view " + Identifiers.display(name) + ": ";
     if (!statement.isA(SqlKind.QUERY) || !Placeholders.in(statement).isEmpty()) {
@@ -69,7 +85,7 @@ public final class Views {
     }
     return () -> {
       context.expand(query.plan().get());
-      return new View(name, definition, pins.tables, pins.choices);
+      return new View(name, definition, pins.tables, pins.choices, materialized);
     };
   }
 
@@ -117,6 +133,19 @@ public final class Views {
                                 all(),
                                 View::name,
                                 "See linkage.views for the views.")));
+    return Optional.of(view)
+        .filter(each -> each.materialized() && outer.readsStoredRows)
+        .flatMap(each -> context.storedViews().rows(each))
+        .orElseGet(
+            () -> {
+              Definition query = compile(view, outer);
+              return new Arguments.Relation(
+                  query.columns(),
+                  () -> Columns.typed(query.plan().get(), query.columns(), context.builder()));
+            });
+  }
+
+  private Definition compile(View view, Pins outer) {
     Pins pins = outer.inside(view);
     QueryCompiler.Query query =
         naming(
@@ -124,14 +153,10 @@ public final class Views {
             () ->
                 new QueryCompiler(context, vocabulary, pins)
                     .query(Parser.parse(view.definition(), context.configuration().settings())));
-    return new Arguments.Relation(
+    return new Definition(
         query.columns(),
-        () ->
-            naming(
-                view,
-                () ->
-                    Columns.typed(
-                        context.expand(query.plan().get()), query.columns(), context.builder())));
+        () -> naming(view, () -> context.expand(query.plan().get())),
+        pins.routines);
   }
 
   private static <T> T naming(View view, Supplier<T> work) {

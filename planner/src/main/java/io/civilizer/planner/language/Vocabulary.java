@@ -4,9 +4,14 @@ import io.civilizer.planner.extension.Procedure;
 import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.TableFunction;
 import java.util.List;
+import java.util.Map;
 
 /** What a statement can name beside the sources' tables. The built-in tables take no arguments. */
 public record Vocabulary(
-    List<TableFunction> functions, List<Procedure> procedures, List<RowFunction> linkageTables) {
+    List<TableFunction> functions,
+    List<Procedure> procedures,
+    Map<String, List<RowFunction>> schemas) {
   public static final String LINKAGE = "linkage";
+
+  public static final String INFORMATION_SCHEMA = "information_schema";
 }

@@ -20,12 +20,17 @@ public final class ViewStatements {
   private static final String PART = "(?:\"(?:[^\"]|\"\")++\"|[\\p{L}_][\\p{L}\\p{N}_$]*+)";
   private static final String NAME = "(?<name>" + PART + "(?:\\." + PART + ")?)";
   private static final Pattern START =
-      pattern("(?:CREATE(?: OR REPLACE)?|DROP|REFRESH)(?<stored> MATERIALIZED)? VIEW\\b.*");
+      pattern("(?:CREATE(?: OR REPLACE)?|DROP|REFRESH)(?: MATERIALIZED)? VIEW\\b.*");
   private static final Pattern CREATE =
-      pattern("CREATE(?<replaces> OR REPLACE)? VIEW " + NAME + " AS\\b(?<query>.+)");
+      pattern(
+          "CREATE(?<replaces> OR REPLACE)?(?<stored> MATERIALIZED)? VIEW "
+              + NAME
+              + " AS\\b(?<query>.+)");
+  private static final Pattern REFRESH =
+      pattern("REFRESH MATERIALIZED VIEW(?: CONCURRENTLY)? " + NAME + GAP + "*+");
   private static final Pattern DROP =
       pattern(
-          "DROP VIEW(?<ifExists> IF EXISTS)? "
+          "DROP(?: MATERIALIZED)? VIEW(?<ifExists> IF EXISTS)? "
               + NAME
               + "(?:(?<cascades> CASCADE)| RESTRICT)?"
               + GAP
@@ -39,18 +44,18 @@ public final class ViewStatements {
       return Optional.empty();
     }
     String statement = Parser.only(sql, settings);
-    Matcher start = START.matcher(statement);
+    Matcher refresh = REFRESH.matcher(statement);
     Matcher create = CREATE.matcher(statement);
     Matcher drop = DROP.matcher(statement);
-    if (start.matches() && start.group("stored") != null) {
-      throw new CivilizerException(
-          SqlState.UNSUPPORTED,
-          "Materialized views are not supported. Use CREATE VIEW, or keep a result with `civilizer"
-              + " export`.");
+    if (refresh.matches()) {
+      return Optional.of(new ViewStatement.Refresh(name(refresh)));
     } else if (create.matches()) {
       return Optional.of(
           new ViewStatement.Create(
-              name(create), create.group("replaces") != null, create.group("query").strip()));
+              name(create),
+              create.group("replaces") != null,
+              create.group("stored") != null,
+              create.group("query").strip()));
     } else if (drop.matches()) {
       return Optional.of(
           new ViewStatement.Drop(
@@ -58,8 +63,8 @@ public final class ViewStatements {
     }
     throw new CivilizerException(
         SqlState.SYNTAX,
-        "Syntax error. Write CREATE [OR REPLACE] VIEW name AS query, or DROP VIEW [IF EXISTS] name"
-            + " [CASCADE].");
+        "Syntax error. Write CREATE [OR REPLACE] [MATERIALIZED] VIEW name AS query, REFRESH"
+            + " MATERIALIZED VIEW name, or DROP [MATERIALIZED] VIEW [IF EXISTS] name [CASCADE].");
   }
 
   private static String name(Matcher statement) {

@@ -1,5 +1,6 @@
 package io.civilizer.planner.session;
 
+import com.google.common.base.Suppliers;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -29,20 +30,22 @@ import io.civilizer.planner.extension.RuleConfig;
 import io.civilizer.planner.joinpath.ExpandCompose;
 import io.civilizer.planner.language.Placeholders;
 import io.civilizer.planner.language.QueryCompiler;
+import io.civilizer.planner.language.Views;
 import io.civilizer.planner.language.Vocabulary;
+import io.civilizer.planner.materialized.MaterializedViews;
+import io.civilizer.planner.materialized.ViewScan;
 import io.civilizer.planner.parse.Parser;
 import io.civilizer.planner.split.PlanSplitter;
 import io.civilizer.planner.split.SubQueries;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlKind;
@@ -60,8 +63,10 @@ final class Execution implements Context, AutoCloseable {
   private final Catalog catalog;
   private final RelOptCluster cluster;
   private final Statistics statistics = new Statistics(this);
-  private final Set<String> warnings = new LinkedHashSet<>();
-  private final Set<String> notes = new LinkedHashSet<>();
+  final Remarks remarks = new Remarks();
+  private final Supplier<Views> views = Suppliers.memoize(this::newViews);
+  private final Supplier<MaterializedViews> materialized =
+      Suppliers.memoize(this::newMaterializedViews);
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
 
   /** The statement itself, and each of its open cursors. */
@@ -83,7 +88,7 @@ final class Execution implements Context, AutoCloseable {
     this.options = options;
     this.extensions = extensions;
     this.cancellation = cancellation;
-    catalog = new Catalog(federation.sources, cancellation, warnings::add);
+    catalog = new Catalog(federation.sources, cancellation, this::warn);
     cluster = QueryCompiler.newCluster(cancellation, this::estimates);
   }
 
@@ -129,7 +134,7 @@ final class Execution implements Context, AutoCloseable {
   public SourceScan scan(TableName table) {
 
     TableSchema schema = catalog.describe(table);
-    schema.reading().ifPresent(reading -> warnings.addAll(reading.warnings()));
+    schema.reading().ifPresent(reading -> remarks.warnings.addAll(reading.warnings()));
     return new SourceScan(
         cluster,
         schema,
@@ -158,7 +163,7 @@ final class Execution implements Context, AutoCloseable {
           SqlState.INVALID_ARGUMENT,
           "Cannot use " + Values.display(query) + " as a query. Give a SELECT, without any ?.");
     }
-    QueryCompiler.Query compiled = new QueryCompiler(this, vocabulary).query(statement);
+    QueryCompiler.Query compiled = new QueryCompiler(this, vocabulary, false).query(statement);
     RelNode plan = expand(compiled.plan().get());
     List<String> names = Column.names(compiled.columns());
     RelBuilder builder = builder().push(plan);
@@ -168,6 +173,31 @@ final class Execution implements Context, AutoCloseable {
   @Override
   public RelNode expand(RelNode plan) {
     return PlanSplitter.expand(plan, List.of(new ExpandCompose(this)));
+  }
+
+  @Override
+  public long write(RelNode plan, Path file) {
+    return federation
+        .engine(options)
+        .writeParquet(
+            lower(split(plan, Optional.of(this::open))),
+            plan.getRowType().getFieldNames(),
+            file,
+            cancellation);
+  }
+
+  Views views() {
+    return views.get();
+  }
+
+  @Override
+  public MaterializedViews storedViews() {
+    return materialized.get();
+  }
+
+  /** The plan of a user's query, with what fresh materialized views can answer taken from them. */
+  RelNode rewritten(RelNode plan) {
+    return options.rewriting() ? storedViews().rewrite(plan) : plan;
   }
 
   @Override
@@ -210,16 +240,21 @@ final class Execution implements Context, AutoCloseable {
 
   @Override
   public void warn(String warning) {
-    warnings.add(warning);
+    remarks.warnings.add(warning);
+  }
+
+  @Override
+  public void tell(String notice) {
+    remarks.notices.add(notice);
   }
 
   @Override
   public void note(String note) {
-    notes.add(note);
+    remarks.notes.add(note);
   }
 
   @Override
-  public IndexReport refreshIndex(List<String> sources, Consumer<String> progress) {
+  public IndexReport refreshIndex(List<String> sources, boolean full, Consumer<String> progress) {
     List<String> names =
         sources.isEmpty()
             ? catalog.sources().names()
@@ -229,13 +264,27 @@ final class Execution implements Context, AutoCloseable {
                 .toList();
     // A workspace of a newer format is refused here, before anything is written.
     DecisionStore decided = decisions();
-    try (IndexWriter writer = IndexWriter.begin(workspace(), configuration())) {
-      Settings settings = configuration().settings();
-      Workers workers =
-          new TimedWorkers(
-              cancellation, settings, own -> new Execution(this, writer.index(), own), extensions);
-      return new Indexer(this, workers, settings, writer, progress, cancellation)
-          .run(names, decided, new SuspectFiles(workspace()));
+    Settings settings = configuration().settings();
+    IndexReport report =
+        IndexWriter.with(
+            workspace(),
+            configuration(),
+            writer -> {
+              Workers workers =
+                  new TimedWorkers(
+                      cancellation,
+                      settings,
+                      own -> new Execution(this, writer.index(), own),
+                      extensions);
+              return new Indexer(this, workers, settings, writer, decided, progress, cancellation)
+                  .run(names, full, new SuspectFiles(workspace()));
+            });
+    // This statement's snapshots are from before the new index.
+    try (Execution after =
+        new Execution(federation.retain(), options, extensions, vocabulary, cancellation)) {
+      MaterializedViews.Report refreshed =
+          after.storedViews().refreshStale(sources.isEmpty() ? sources : names);
+      return report.withViews(refreshed.refreshed(), refreshed.failures());
     }
   }
 
@@ -247,40 +296,11 @@ final class Execution implements Context, AutoCloseable {
   /** The cursor outlives this execution, and holds the federation until it is closed. */
   @Override
   public RowCursor run(RelNode logical) {
-    RowCursor rows = open(split(logical, Optional.of(this::open)));
-    Object[] first;
-    try {
-      // A store may start a stream long before it has a row. The wait belongs to the execution.
-      first = rows.next();
-    } catch (RuntimeException failure) {
-      rows.close();
-      throw failure;
-    }
+    RowCursor rows =
+        new HeldCursor(open(split(logical, Optional.of(this::open))), cancellation, this::release);
     federation.retain();
     holds.incrementAndGet();
-    return new RowCursor() {
-      private final AtomicBoolean open = new AtomicBoolean(true);
-      private boolean started;
-
-      @Override
-      public Object @Nullable [] next() {
-        cancellation.check();
-        boolean isFirst = !started;
-        started = true;
-        return isFirst ? first : rows.next();
-      }
-
-      @Override
-      public void close() {
-        if (open.getAndSet(false)) {
-          try {
-            rows.close();
-          } finally {
-            release();
-          }
-        }
-      }
-    };
+    return rows;
   }
 
   /**
@@ -292,14 +312,14 @@ final class Execution implements Context, AutoCloseable {
         analyze
             ? Explanation.measured(() -> split(logical, Optional.of(this::open)), this::open)
             : new Explanation(split(logical, Optional.empty()));
-    List<String> lines = new ArrayList<>(notes);
-    warnings.forEach(warning -> lines.add("Warning: " + warning));
+    List<String> lines = new ArrayList<>(remarks.notes);
+    remarks.warnings.forEach(warning -> lines.add("Warning: " + warning));
     lines.addAll(explanation.lines());
     return lines;
   }
 
   List<String> warnings() {
-    return List.copyOf(warnings);
+    return List.copyOf(remarks.warnings);
   }
 
   @Override
@@ -323,6 +343,18 @@ final class Execution implements Context, AutoCloseable {
     }
   }
 
+  private Views newViews() {
+    return new Views(this, vocabulary);
+  }
+
+  private MaterializedViews newMaterializedViews() {
+    return new MaterializedViews(views(), options.repairs(), remarks::quietly, this);
+  }
+
+  private RelNode lower(RelNode plan) {
+    return SubQueries.replaceOurs(plan, (node, ours) -> ours.lower(builder()));
+  }
+
   private Estimates estimates() {
     return new Estimates(
         statistics,
@@ -337,13 +369,7 @@ final class Execution implements Context, AutoCloseable {
     cancellation.check();
     return Explanation.wholeFragment(plan)
         .map(fragment -> fragment.reader().apply(cancellation))
-        .orElseGet(
-            () ->
-                federation
-                    .engine(options)
-                    .run(
-                        SubQueries.replaceOurs(plan, (node, ours) -> ours.lower(builder())),
-                        cancellation));
+        .orElseGet(() -> federation.engine(options).run(lower(plan), cancellation));
   }
 
   private RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
@@ -352,6 +378,6 @@ final class Execution implements Context, AutoCloseable {
             List.of(new ExpandCompose(this)),
             options.placement() ? extensions : List.of(),
             options.pushdown())
-        .split(logical, run);
+        .split(ViewScan.lowerAll(logical, this), run);
   }
 }

@@ -4,18 +4,20 @@ import io.civilizer.core.catalog.Sources;
 import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.EngineFactory;
 import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.setting.Setting;
+import io.civilizer.core.store.ViewFolder;
 import io.civilizer.core.workspace.Configuration;
-import io.civilizer.core.workspace.Passwords;
 import io.civilizer.core.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workspace's open sources and its engine, which all of a process's connections share. It lives
+ * A workspace's open sources and its engines, which all of a process's connections share. It lives
  * while someone holds it, and a changed configuration gets a new one.
  */
 final class Federation {
@@ -25,7 +27,7 @@ final class Federation {
   final Configuration configuration;
   final Sources sources;
   private int holders;
-  private @Nullable Engine engine;
+  private final Map<String, Engine> engines = new HashMap<>();
   private @Nullable String memoryLimit;
 
   private Federation(Workspace workspace, Configuration configuration) {
@@ -63,9 +65,7 @@ final class Federation {
     }
     synchronized (this) {
       sources.close();
-      if (engine != null) {
-        engine.close();
-      }
+      engines.values().forEach(Engine::close);
     }
   }
 
@@ -73,30 +73,30 @@ final class Federation {
    * The engine, started at its first use. A connection's memory limit holds for all connections.
    */
   synchronized Engine engine(SessionOptions options) {
-    Engine started = engine;
-    if (started == null) {
-      started =
-          factory(options.engine().orElse(configuration.settings().text(Setting.ENGINE)))
-              .start(sources.folders(), configuration.settings());
-      engine = started;
-    }
+    Engine started =
+        engines.computeIfAbsent(
+            options.engine().orElse(configuration.settings().text(Setting.ENGINE)),
+            name -> {
+              Engine engine =
+                  EngineFactory.of(name).start(name, readableFolders(), configuration.settings());
+              Optional.ofNullable(memoryLimit).ifPresent(engine::limitMemory);
+              return engine;
+            });
     String limit = options.memoryLimit().orElse(null);
     if (limit != null && !limit.equals(memoryLimit)) {
-      started.limitMemory(limit);
+      engines.values().forEach(engine -> engine.limitMemory(limit));
       memoryLimit = limit;
     }
     return started;
   }
 
-  static EngineFactory factory(String name) {
-    for (EngineFactory factory :
-        ServiceLoader.load(EngineFactory.class, Federation.class.getClassLoader())) {
-      if (factory.accepts(name)) {
-        return factory;
-      }
+  private List<Path> readableFolders() {
+    List<Path> folders = new ArrayList<>(sources.folders());
+    try {
+      folders.add(ViewFolder.root(workspace));
+    } catch (CivilizerException unwritable) {
+      // Only materialized views need the folder, and they report why it cannot be made.
     }
-    throw new CivilizerException(
-        SqlState.CONFIGURATION,
-        "Unknown engine " + Passwords.mask(name) + ". Leave the setting out, or give embedded.");
+    return folders;
   }
 }

@@ -30,22 +30,23 @@ final class Measurement {
               && scan.fragment() instanceof Fragment.Rows rows)) {
             return leaf;
           }
-          AtomicLong count = new AtomicLong();
+          AtomicLong count = new AtomicLong(rows.remote().isPresent() ? -1 : 0);
           Fragment counting =
               new Fragment.Rows(
                   rows.description(),
                   rows.estimate(),
                   cancellation ->
                       counted(
-                          rows.reader().apply(cancellation), stopped ? new AtomicLong() : count));
+                          rows.reader().apply(cancellation), stopped ? new AtomicLong() : count),
+                  rows.remote());
           moved.put(counting, count);
           return new FragmentScan(scan.getCluster(), scan.getRowType(), counting);
         });
   }
 
-  /** What the fragment moved in all; empty for files that the engine reads itself. */
+  /** What the fragment moved in all; empty for what the engine reads itself. */
   Optional<Long> rows(Fragment fragment) {
-    return Optional.ofNullable(moved.get(fragment)).map(AtomicLong::get);
+    return Optional.ofNullable(moved.get(fragment)).map(AtomicLong::get).filter(rows -> rows >= 0);
   }
 
   private static RowCursor counted(RowCursor rows, AtomicLong count) {

@@ -11,6 +11,6 @@ public sealed interface Outcome {
   /** The result of a query. The cursor must be closed. */
   record Rows(List<Column> columns, RowCursor cursor, List<String> warnings) implements Outcome {}
 
-  /** How many things a {@code CALL} changed. */
-  record Changed(long count, List<String> warnings) implements Outcome {}
+  /** How many things a statement changed; the {@code notices} tell how, and need no attention. */
+  record Changed(long count, List<String> warnings, List<String> notices) implements Outcome {}
 }

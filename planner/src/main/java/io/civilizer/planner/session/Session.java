@@ -1,21 +1,23 @@
 package io.civilizer.planner.session;
 
 import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.engine.EngineFactory;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.index.IndexReport;
-import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.store.DecisionStore;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.view.View;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.discovery.ColumnFunctions;
+import io.civilizer.planner.discovery.DecisionTables;
 import io.civilizer.planner.discovery.LinkProcedures;
 import io.civilizer.planner.discovery.LinkageSchema;
 import io.civilizer.planner.discovery.TableFunctions;
+import io.civilizer.planner.discovery.ViewTable;
 import io.civilizer.planner.export.Export;
 import io.civilizer.planner.export.ExportReport;
 import io.civilizer.planner.export.Rowset;
@@ -23,22 +25,25 @@ import io.civilizer.planner.extension.Arguments;
 import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.extension.Extension;
 import io.civilizer.planner.extension.Procedure;
+import io.civilizer.planner.extension.RowFunction;
 import io.civilizer.planner.extension.TableFunction;
 import io.civilizer.planner.joinpath.JoinFunctions;
 import io.civilizer.planner.language.Placeholders;
 import io.civilizer.planner.language.QueryCompiler;
-import io.civilizer.planner.language.Views;
 import io.civilizer.planner.language.Vocabulary;
+import io.civilizer.planner.metadata.InformationSchema;
+import io.civilizer.planner.metadata.JdbcMetadata;
 import io.civilizer.planner.parse.Parser;
 import io.civilizer.planner.parse.Statements;
 import io.civilizer.planner.parse.ViewStatements;
+import io.civilizer.planner.provenance.LineageTable;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -53,7 +58,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's use of a workspace. Every failure leaves it as a {@link CivilizerException}. */
-public final class Session implements AutoCloseable {
+public final class Session implements Endpoint {
   private static final List<Column> PLAN = List.of(Column.text("plan"));
   private static final Procedure REFRESH_INDEX =
       new Procedure("refresh_index", List.of(), Session::refreshIndex);
@@ -73,18 +78,32 @@ public final class Session implements AutoCloseable {
     List<TableFunction> functions = new ArrayList<>(ColumnFunctions.ALL);
     functions.addAll(TableFunctions.ALL);
     functions.addAll(JoinFunctions.ALL);
+    functions.add(new JdbcMetadata(this::vocabulary));
     List<Procedure> procedures = new ArrayList<>(List.of(REFRESH_INDEX));
     procedures.addAll(LinkProcedures.ALL);
     for (Extension extension : extensions) {
       functions.addAll(extension.functions());
       procedures.addAll(extension.procedures());
     }
-    vocabulary = new Vocabulary(functions, procedures, LinkageSchema.TABLES);
-    options.engine().ifPresent(Federation::factory);
+    List<RowFunction> linkage = new ArrayList<>(LinkageSchema.TABLES);
+    linkage.add(ViewTable.INSTANCE);
+    linkage.add(LineageTable.INSTANCE);
+    linkage.addAll(DecisionTables.ALL);
+    vocabulary =
+        new Vocabulary(
+            functions,
+            procedures,
+            Map.of(
+                Vocabulary.LINKAGE,
+                linkage,
+                Vocabulary.INFORMATION_SCHEMA,
+                new InformationSchema(this::vocabulary).tables()));
+    options.engine().ifPresent(EngineFactory::of);
+    DecisionStore.requireKnownFormat(workspace);
     held = Federation.acquire(workspace);
   }
 
-  /** Checks a statement and tells its shape. Reads no rows, and changes nothing. */
+  @Override
   public Description describe(String sql) {
     return with(
         new Cancellation(),
@@ -94,7 +113,7 @@ public final class Session implements AutoCloseable {
           }
           SqlNode statement = parse(sql, execution);
           List<SqlDynamicParam> placeholders = Placeholders.in(statement);
-          QueryCompiler compiler = new QueryCompiler(execution, vocabulary);
+          QueryCompiler compiler = new QueryCompiler(execution, vocabulary, true);
           if (statement.getKind() == SqlKind.PROCEDURE_CALL) {
             compiler.call((SqlCall) statement);
             return new Description(
@@ -108,11 +127,7 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /**
-   * Runs a statement.
-   *
-   * @param onlyQueries refuses any other statement before it acts, for a caller that must have rows
-   */
+  @Override
   public Outcome execute(
       String sql,
       List<@Nullable Object> parameters,
@@ -126,12 +141,12 @@ public final class Session implements AutoCloseable {
             return change(viewChange::get, onlyQueries, execution);
           }
           SqlNode statement = Placeholders.fill(parse(sql, execution), parameters);
-          QueryCompiler compiler = new QueryCompiler(execution, vocabulary);
+          QueryCompiler compiler = new QueryCompiler(execution, vocabulary, true);
           if (statement.getKind() == SqlKind.PROCEDURE_CALL) {
             return change(() -> compiler.call((SqlCall) statement), onlyQueries, execution);
           }
           QueryCompiler.Query query = compiler.query(queryOf(statement));
-          RelNode plan = query.plan().get();
+          RelNode plan = execution.rewritten(query.plan().get());
           if (isExplain(statement)) {
             return new Outcome.Rows(
                 PLAN,
@@ -155,9 +170,9 @@ public final class Session implements AutoCloseable {
   }
 
   /** Indexes the named sources, or all if none is named. */
-  public IndexReport index(List<String> sources, Consumer<String> progress) {
+  public IndexReport index(List<String> sources, boolean full, Consumer<String> progress) {
     requireWritable();
-    return with(new Cancellation(), execution -> execution.refreshIndex(sources, progress));
+    return with(new Cancellation(), execution -> execution.refreshIndex(sources, full, progress));
   }
 
   /** Writes a table or a query's result to a file, and the repairs in it to another. */
@@ -168,7 +183,7 @@ public final class Session implements AutoCloseable {
           Function<String, Export.Query> compiler =
               sql -> {
                 QueryCompiler.Query query =
-                    new QueryCompiler(execution, vocabulary)
+                    new QueryCompiler(execution, vocabulary, false)
                         .query(queryOf(Placeholders.fill(parse(sql, execution), List.of())));
                 return new Export.Query(query.plan().get(), Column.names(query.columns()));
               };
@@ -192,21 +207,22 @@ public final class Session implements AutoCloseable {
     return with(new Cancellation(), execution -> look.apply(execution.catalog()));
   }
 
-  /** The views, each with what tells its columns. */
-  public Map<TableName, Supplier<List<Column>>> views() {
-    Map<TableName, Supplier<List<Column>>> views = new TreeMap<>();
-    for (View view :
-        with(new Cancellation(), execution -> new Views(execution, vocabulary).all())) {
-      views.put(
-          view.tableName(),
-          () ->
-              with(
-                  new Cancellation(), execution -> new Views(execution, vocabulary).columns(view)));
-    }
-    return views;
+  @Override
+  public boolean isReadOnly() {
+    return options.readOnly();
   }
 
-  public Vocabulary vocabulary() {
+  @Override
+  public boolean isAlive(Duration patience) {
+    return workspace.exists();
+  }
+
+  /** Whether anybody has decided anything in the workspace. */
+  public boolean hasActions() {
+    return with(new Cancellation(), execution -> !execution.decisions().history().isEmpty());
+  }
+
+  private Vocabulary vocabulary() {
     return vocabulary;
   }
 
@@ -219,7 +235,7 @@ public final class Session implements AutoCloseable {
   }
 
   private static long refreshIndex(Arguments arguments, Context context) {
-    IndexReport report = context.refreshIndex(List.of(), step -> {});
+    IndexReport report = context.refreshIndex(List.of(), false, step -> {});
     if (!report.failures().isEmpty()) {
       throw new CivilizerException(
           SqlState.BAD_DATA,
@@ -235,7 +251,8 @@ public final class Session implements AutoCloseable {
     return ViewStatements.parse(sql, execution.configuration().settings())
         .map(
             statement ->
-                ViewChanges.prepare(statement, new Views(execution, vocabulary), execution));
+                new ViewChanges(execution.views(), execution.storedViews(), execution)
+                    .prepare(statement));
   }
 
   private Outcome change(Supplier<LongSupplier> action, boolean onlyQueries, Execution execution) {
@@ -245,7 +262,8 @@ public final class Session implements AutoCloseable {
           "The statement returns no rows, so it was not run. Use execute or executeUpdate.");
     }
     requireWritable();
-    return new Outcome.Changed(action.get().getAsLong(), execution.warnings());
+    return new Outcome.Changed(
+        action.get().getAsLong(), execution.warnings(), execution.remarks.notices);
   }
 
   private void requireWritable() {
@@ -253,7 +271,7 @@ public final class Session implements AutoCloseable {
       throw new CivilizerException(
           SqlState.READ_ONLY,
           "Cannot change the workspace: the connection is read-only. Connect without"
-              + " read_only=true.");
+              + " read_only=true, and as a user who may write.");
     }
   }
 
@@ -272,13 +290,14 @@ public final class Session implements AutoCloseable {
           SqlState.READ_ONLY,
           "Cannot run "
               + query.getKind()
-              + ": sources are read-only. To change a cell, CALL repair(cell_id, value).");
+              + ": sources are read-only to SQL. To change a cell, CALL repair(cell_id, value), and"
+              + " then write_back if the source is writable.");
     }
     if (!query.isA(SqlKind.QUERY)) {
       throw new CivilizerException(
           SqlState.UNSUPPORTED,
-          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, CALL, or CREATE"
-              + " or DROP VIEW.");
+          "Cannot run this kind of statement. Write a query, EXPLAIN and a query, CALL, or CREATE,"
+              + " REFRESH or DROP of a view.");
     }
     return query;
   }

@@ -7,12 +7,14 @@ import java.util.Optional;
  *
  * @param pushdown whether sources filter and project; off, they give whole tables
  * @param placement whether rules move the cleaning operator; off, it stays on the scans
+ * @param rewriting whether a query may be answered from a materialized view that it does not name
  * @param repairs whether queries see the stored repairs
  */
 public record SessionOptions(
     String user,
     boolean pushdown,
     boolean placement,
+    boolean rewriting,
     boolean repairs,
     boolean readOnly,
     Optional<String> engine,

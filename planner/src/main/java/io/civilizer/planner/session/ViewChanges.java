@@ -7,88 +7,102 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.store.DecisionStore;
+import io.civilizer.core.store.ViewFolder;
 import io.civilizer.core.store.ViewStore;
 import io.civilizer.core.view.View;
-import io.civilizer.planner.extension.Context;
 import io.civilizer.planner.language.Views;
+import io.civilizer.planner.materialized.MaterializedViews;
 import io.civilizer.planner.parse.ViewStatement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** Carries out {@code CREATE VIEW} and {@code DROP VIEW}, each as one action that can be undone. */
-final class ViewChanges {
-  private ViewChanges() {}
-
+/**
+ * Carries out the statements on views. Creating and dropping are each one action that can be
+ * undone.
+ */
+record ViewChanges(Views views, MaterializedViews materialized, Execution execution) {
   /** Checks the statement, and returns what performs it and tells how many views it changed. */
-  static LongSupplier prepare(ViewStatement statement, Views views, Context context) {
-    Supplier<Function<List<View>, Optional<ViewStore.Change>>> decision;
+  LongSupplier prepare(ViewStatement statement) {
     if (statement instanceof ViewStatement.Create create) {
       Supplier<View> definition =
           views.define(
               existing(create.name(), views.all()).map(View::name).orElse(create.name()),
-              create.query());
-      decision =
-          () -> {
-            View view = definition.get();
-            return all -> Optional.of(create(view, create.replaces(), all));
-          };
-    } else {
-      decision = () -> all -> drop((ViewStatement.Drop) statement, all);
+              create.query(),
+              create.materialized());
+      return () -> create(definition.get(), create.replaces());
+    } else if (statement instanceof ViewStatement.Drop drop) {
+      return () -> store(all -> drop(drop, all));
     }
-    return () -> {
-      AtomicLong changed = new AtomicLong();
-      Function<List<View>, Optional<ViewStore.Change>> decide = decision.get();
-      try (DecisionStore store = DecisionStore.open(context.workspace())) {
-        store
-            .views()
-            .change(
-                context.user(),
-                all -> {
-                  Optional<ViewStore.Change> change = decide.apply(all);
-                  change.ifPresent(
-                      made -> changed.set(made.created().size() + (long) made.dropped().size()));
-                  return change;
-                });
-      }
-      return changed.get();
-    };
+    return () ->
+        refresh(
+            existing(statement.name(), views.all())
+                .orElseThrow(() -> unknown(statement.name(), views.all())));
   }
 
-  private static ViewStore.Change create(View view, boolean replaces, List<View> all) {
+  /** The rows come first, so that a query that fails creates nothing. */
+  private long create(View view, boolean replaces) {
+    Function<List<View>, Optional<ViewStore.Change>> decide =
+        all -> Optional.of(creation(view, replaces, all));
+    if (view.materialized()) {
+      creation(view, replaces, views.all());
+      report(materialized.create(view));
+    }
+    return store(decide);
+  }
+
+  private long refresh(View view) {
+    if (!view.materialized()) {
+      throw new CivilizerException(
+          SqlState.INVALID_QUERY,
+          "Cannot refresh "
+              + view.tableName()
+              + ": it is not materialized, and so is always up to date. To store its rows, use"
+              + " CREATE OR REPLACE MATERIALIZED VIEW.");
+    }
+    return report(materialized.refresh(view));
+  }
+
+  private long report(MaterializedViews.Report report) {
+    report.refreshed().forEach(execution::tell);
+    report.failures().forEach(execution::warn);
+    return report.refreshed().size();
+  }
+
+  private long store(Function<List<View>, Optional<ViewStore.Change>> decide) {
+    try (DecisionStore store = DecisionStore.open(execution.workspace())) {
+      List<View> before = store.views().all();
+      Optional<ViewStore.Change> change = store.views().change(execution.user(), decide);
+      List<View> after = store.views().all();
+      before.stream()
+          .filter(view -> view.materialized() && !after.contains(view))
+          .forEach(view -> new ViewFolder(execution.workspace(), view).delete());
+      return change.map(made -> made.created().size() + made.dropped().size()).orElse(0);
+    }
+  }
+
+  private static ViewStore.Change creation(View view, boolean replaces, List<View> all) {
     if (!replaces && existing(view.name(), all).isPresent()) {
       throw new CivilizerException(
           SqlState.INVALID_QUERY,
           "Cannot create view "
               + view.tableName()
-              + ": it exists. Use CREATE OR REPLACE VIEW, or another name.");
+              + ": it exists. Use CREATE OR REPLACE, or another name.");
     }
     return new ViewStore.Change(
         "create_view", view.tableName() + " AS " + view.definition(), List.of(view), List.of());
   }
 
   private static Optional<ViewStore.Change> drop(ViewStatement.Drop drop, List<View> all) {
-    List<View> dropped = new ArrayList<>(existing(drop.name(), all).stream().toList());
+    List<View> dropped =
+        existing(drop.name(), all).map(view -> view.withDownstream(all)).orElse(List.of());
     if (dropped.isEmpty()) {
       if (drop.ifExists()) {
         return Optional.empty();
       }
-      throw new CivilizerException(
-          SqlState.UNKNOWN_TABLE,
-          "Unknown view "
-              + Identifiers.display(drop.name())
-              + ". "
-              + NameLookup.suggestion(
-                  drop.name(), all, View::name, "See linkage.views for the views."));
-    }
-    for (int index = 0; index < dropped.size(); index++) {
-      View gone = dropped.get(index);
-      dropped.addAll(
-          all.stream().filter(view -> view.reads(gone) && !dropped.contains(view)).toList());
+      throw unknown(drop.name(), all);
     }
     if (dropped.size() > 1 && !drop.cascades()) {
       throw new CivilizerException(
@@ -102,6 +116,15 @@ final class ViewChanges {
     return Optional.of(
         new ViewStore.Change(
             "drop_view", names(dropped), List.of(), dropped.stream().map(View::name).toList()));
+  }
+
+  private static CivilizerException unknown(String name, List<View> all) {
+    return new CivilizerException(
+        SqlState.UNKNOWN_TABLE,
+        "Unknown view "
+            + Identifiers.display(name)
+            + ". "
+            + NameLookup.suggestion(name, all, View::name, "See linkage.views for the views."));
   }
 
   private static Optional<View> existing(String name, List<View> all) {

@@ -28,6 +28,19 @@ public final class SubQueries {
         : mapParts(plan, part -> replaceLeaves(part, change));
   }
 
+  /** Every node of the plan, those of subqueries too. */
+  public static List<RelNode> nodes(RelNode plan) {
+    List<RelNode> nodes = new ArrayList<>(List.of(plan));
+    plan.getInputs().forEach(input -> nodes.addAll(nodes(input)));
+    transformOwn(
+        plan,
+        query -> {
+          nodes.addAll(nodes(query.rel));
+          return query.rel;
+        });
+    return nodes;
+  }
+
   /** The node with each of its inputs and its own subqueries replaced. */
   public static RelNode mapParts(RelNode node, UnaryOperator<RelNode> change) {
     return transformOwn(
@@ -57,7 +70,7 @@ public final class SubQueries {
   }
 
   /** Whether the node's own expressions have a subquery. */
-  static boolean isInOwn(RelNode node) {
+  public static boolean isInOwn(RelNode node) {
     List<RexSubQuery> found = new ArrayList<>();
     transformOwn(
         node,
@@ -104,14 +117,7 @@ public final class SubQueries {
   }
 
   static boolean hasOurs(RelNode plan) {
-    List<RelNode> parts = new ArrayList<>(plan.getInputs());
-    transformOwn(
-        plan,
-        query -> {
-          parts.add(query.rel);
-          return query.rel;
-        });
-    return plan instanceof Lowerable || parts.stream().anyMatch(SubQueries::hasOurs);
+    return nodes(plan).stream().anyMatch(Lowerable.class::isInstance);
   }
 
   /** The columns that each correlation variable is asked for, anywhere in the plan. */

@@ -1,0 +1,112 @@
+package io.civilizer.adapters.files;
+
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.CellWriter;
+import io.civilizer.core.source.DelimitedFile;
+import io.civilizer.core.source.Source;
+import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.text.Formulas;
+import io.civilizer.core.type.Values;
+import io.civilizer.core.workspace.AtomicFiles;
+import io.civilizer.core.workspace.Leftovers;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
+import org.dhatim.fastexcel.reader.Row;
+
+/**
+ * Replaces a delimited file in one step by an edited copy, and keeps the old one under a hidden
+ * name.
+ */
+record CsvWriter(Source source) implements CellWriter {
+  private static final DateTimeFormatter STAMP =
+      DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss-SSS").withZone(ZoneOffset.UTC);
+
+  /** Starts as a formula does, but can call nothing. */
+  private static final Pattern PHONE = Pattern.compile("[-+][-\\d ().]*");
+
+  @Override
+  public Optional<String> objection(TableSchema table, Cancellation cancellation) {
+    return source.delimitedFile(table.name(), cancellation).isPresent()
+        ? Optional.empty()
+        : Optional.of("it is not one CSV or TSV file");
+  }
+
+  @Override
+  public Optional<Path> write(TableSchema table, List<Row> rows, Cancellation cancellation) {
+    DelimitedFile file =
+        source
+            .delimitedFile(table.name(), cancellation)
+            .orElseThrow(() -> CellWriter.overtaken(table));
+    List<DelimitedFile.Edit> edits = new ArrayList<>();
+    for (Row row : rows) {
+      for (Edit edit : row.edits()) {
+        if (Formulas.isFormula(edit.newValue())
+            && !PHONE.matcher(String.valueOf(edit.newValue())).matches()) {
+          throw CellWriter.refusal(
+              table,
+              "a spreadsheet would run "
+                  + Values.display(edit.newValue())
+                  + " as a formula. Repair the cell with another value, or undo that repair.");
+        }
+        row.numbers()
+            .forEach(
+                number ->
+                    edits.add(
+                        new DelimitedFile.Edit(
+                            number, edit.column(), edit.oldValue(), edit.newValue())));
+      }
+    }
+    try {
+      return Optional.of(replace(file, edits, cancellation));
+    } catch (IOException failure) {
+      throw CivilizerException.io("write " + file.path(), failure);
+    }
+  }
+
+  private static Path replace(
+      DelimitedFile file, List<DelimitedFile.Edit> edits, Cancellation cancellation)
+      throws IOException {
+    Path target = file.path().toRealPath();
+    Leftovers.sweep(requireNonNull(target.getParent()));
+    String version = Version.of(target);
+    Path old = target.resolveSibling("." + Leftovers.name("tmp"));
+    Path draft = target.resolveSibling("." + Leftovers.name("tmp"));
+    Path backup =
+        target.resolveSibling(
+            "." + target.getFileName() + "." + STAMP.format(Instant.now()) + ".bak");
+    try {
+      Files.copy(target, old, StandardCopyOption.COPY_ATTRIBUTES);
+      // As a copy, the draft has the file's owner and permissions. It fails if the file is
+      // read-only.
+      Files.copy(target, draft, StandardCopyOption.COPY_ATTRIBUTES);
+      try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(draft));
+          OutputStream out = Encodings.isGzipped(target) ? new GZIPOutputStream(bytes) : bytes) {
+        file.copy(edits, out, cancellation);
+      }
+      AtomicFiles.publish(old, backup);
+      if (!Version.of(target).equals(version)) {
+        throw Faults.changed(target);
+      }
+      AtomicFiles.publish(draft, target);
+      return backup;
+    } finally {
+      Leftovers.delete(old);
+      Leftovers.delete(draft);
+    }
+  }
+}

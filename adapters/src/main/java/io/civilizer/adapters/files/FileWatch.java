@@ -1,0 +1,130 @@
+package io.civilizer.adapters.files;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Drift;
+import io.civilizer.core.source.RowSketch;
+import io.civilizer.core.source.Watch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** Tells a file's change by its size and times, and where those differ, by its content. */
+final class FileWatch implements Watch {
+  private static final String KIND = "files";
+  private static final int BUFFER_BYTES = 1 << 16;
+  private static final int FNV_PRIME = 0x01000193;
+
+  private final Supplier<Map<TableName, Place>> listed;
+  private final Supplier<Path> base;
+  private final FileRules rules;
+
+  /** By version, since a stale view asks at every query. */
+  private final Map<String, Content> contents =
+      CacheBuilder.newBuilder().maximumSize(256).<String, Content>build().asMap();
+
+  /** {@code lines} is a {@link RowSketch}, or "" where a line is no row. */
+  private record Content(String hash, String lines) {}
+
+  FileWatch(Supplier<Map<TableName, Place>> listed, Supplier<Path> base, FileRules rules) {
+    this.listed = listed;
+    this.base = base;
+    this.rules = rules;
+  }
+
+  @Override
+  public Map<TableName, Drift> since(
+      Map<TableName, String> stamps, Effort effort, Cancellation cancellation) {
+    Map<TableName, Place> places = listed.get();
+    Path folder = base.get();
+    Map<TableName, Drift> drifts = new HashMap<>();
+    stamps.forEach(
+        (table, stamp) -> {
+          Place place = places.get(table);
+          try {
+            drifts.put(
+                table, place == null ? Drift.UNKNOWN : drift(place, folder, stamp, cancellation));
+          } catch (IOException | CivilizerException unreadable) {
+            // Reading the table tells why.
+            cancellation.check();
+            drifts.put(table, Drift.UNKNOWN);
+          }
+        });
+    return drifts;
+  }
+
+  private Drift drift(Place place, Path folder, String stamp, Cancellation cancellation)
+      throws IOException {
+    String options =
+        place.files().stream()
+            .map(file -> rules.options(folder.relativize(file)).toString())
+            .distinct()
+            .collect(joining());
+    String reading = Drift.digest(place + options);
+    String version = Drift.digest(reading + place.files().stream().map(Version::strict).toList());
+    List<String> old = Drift.fields(KIND, stamp).orElse(null);
+    if (old != null && old.get(0).equals(version)) {
+      return Drift.of(stamp, Drift.State.UNCHANGED);
+    }
+    Content content = contents.get(version);
+    if (content == null) {
+      content = read(place, cancellation);
+      contents.put(version, content);
+    }
+    String now = Drift.stamp(KIND, version, reading, content.hash(), content.lines());
+    if (old == null) {
+      return Drift.of(now, Drift.State.UNKNOWN);
+    } else if (!old.get(1).equals(reading)) {
+      return Drift.of(now, Drift.State.CHANGED);
+    } else if (old.get(2).equals(content.hash())) {
+      return Drift.of(now, Drift.State.UNCHANGED);
+    }
+    return content.lines().isEmpty()
+        ? Drift.of(now, Drift.State.CHANGED)
+        : new Drift(
+            now,
+            Drift.State.CHANGED,
+            OptionalLong.of(
+                RowSketch.parse(content.lines()).changedSince(RowSketch.parse(old.get(3)))));
+  }
+
+  private static Content read(Place place, Cancellation cancellation) throws IOException {
+    boolean hasLines =
+        place.array().isEmpty()
+            && place.files().stream()
+                .allMatch(file -> file.toString().matches("(?is).*\\.(csv|tsv|txt|jsonl|ndjson)"));
+    Hasher all = Hashing.murmur3_128().newHasher();
+    RowSketch lines = new RowSketch();
+    byte[] buffer = new byte[BUFFER_BYTES];
+    for (Path file : place.files()) {
+      int line = 0;
+      try (InputStream in = Files.newInputStream(file)) {
+        for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+          cancellation.check();
+          all.putBytes(buffer, 0, length);
+          for (int index = 0; hasLines && index < length; index++) {
+            line = (line ^ buffer[index]) * FNV_PRIME;
+            if (buffer[index] == '\n') {
+              lines.add(Hashing.murmur3_32_fixed().hashInt(line).asInt());
+              line = 0;
+            }
+          }
+        }
+      }
+      all.putLong(Files.size(file));
+    }
+    return new Content(all.hash().toString(), hasLines ? lines.toString() : "");
+  }
+}

@@ -1,0 +1,164 @@
+package io.civilizer.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.jdbc.Civilizer;
+import io.civilizer.jdbc.server.Server;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "serve",
+    description = "Serves the workspace to JDBC clients, until it is interrupted.")
+final class ServeCommand extends Subcommand {
+  private static final String KEYSTORE_PASSWORD = "CIVILIZER_KEYSTORE_PASSWORD";
+
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "The address to listen on. Any but loopback, the default, needs users.")
+  String host = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "Default: 8765. With 0, any free one.")
+  int port = 8765;
+
+  @Option(
+      names = "--keystore",
+      paramLabel = "FILE",
+      description =
+          "Serves over TLS with this PKCS #12 file, whose password is in $"
+              + KEYSTORE_PASSWORD
+              + ".")
+  @Nullable Path keystore;
+
+  @Option(
+      names = "--index-interval",
+      paramLabel = "TIME",
+      converter = Time.class,
+      description = "Between runs of index, as 30s, 15m or 2h; 0 for none. Default: 1h.")
+  Duration indexInterval = Duration.ofHours(1);
+
+  @Option(
+      names = "--idle-timeout",
+      paramLabel = "TIME",
+      converter = Time.class,
+      description = "After which a silent connection is freed. Default: 10m.")
+  Duration idleTimeout = Duration.ofMinutes(10);
+
+  @Option(
+      names = "--max-connections",
+      paramLabel = "N",
+      description = "More are refused. Default: 100.")
+  int maxConnections = 100;
+
+  @Option(
+      names = "--query-log",
+      paramLabel = "FILE",
+      description = "Default: .civilizer/queries.jsonl.")
+  @Nullable Path queryLog;
+
+  static final class Time implements CommandLine.ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      if (!text.matches("0|\\d{1,6}[smh]")) {
+        throw new CommandLine.TypeConversionException(
+            "'" + text + "' is no time. Write it as 30s, 15m or 2h.");
+      }
+      return text.equals("0") ? Duration.ZERO : Duration.parse("PT" + text);
+    }
+  }
+
+  @Override
+  int run(Main main) {
+    if (port < 0
+        || port > 65_535
+        || maxConnections < 1
+        || maxConnections > 10_000
+        || idleTimeout.isZero()) {
+      main.err.println(
+          "Error: --port must be from 0 to 65535, --max-connections from 1 to 10000, and"
+              + " --idle-timeout above 0.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    Workspace workspace = main.workspace();
+    workspace.configuration();
+    InetSocketAddress address = new InetSocketAddress(host, port);
+    Server server =
+        new Server(
+            workspace,
+            new Server.Options(
+                address,
+                Optional.ofNullable(keystore).map(ServeCommand::tls),
+                maxConnections,
+                idleTimeout,
+                indexInterval,
+                requireNonNullElse(queryLog, workspace.stateFolder().resolve("queries.jsonl"))),
+            main.err::println);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  server.close();
+                  main.err.println("Stopped.");
+                  // A service manager would take the exit code of a signal for a failure.
+                  Runtime.getRuntime().halt(0);
+                }));
+    if (keystore == null && !address.getAddress().isLoopbackAddress()) {
+      main.err.println(
+          "Warning: without --keystore, passwords and data cross the network unencrypted.");
+    }
+    main.err.println(
+        "Serving "
+            + workspace.folder()
+            + " at "
+            + Civilizer.URL_PREFIX
+            + (keystore == null ? "http://" : "https://")
+            + HostAndPort.fromParts(host, server.port()));
+    Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
+    return 0;
+  }
+
+  private static SSLContext tls(Path file) {
+    char[] password = requireNonNullElse(System.getenv(KEYSTORE_PASSWORD), "").toCharArray();
+    try {
+      KeyStore store = KeyStore.getInstance(file.toFile(), password);
+      KeyManagerFactory keys =
+          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+      keys.init(store, password);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(keys.getKeyManagers(), null, null);
+      return context;
+    } catch (GeneralSecurityException | IOException | IllegalArgumentException failure) {
+      throw new CivilizerException(
+          SqlState.CONFIGURATION,
+          "Cannot use the keystore "
+              + file
+              + ": "
+              + CivilizerException.firstLine(failure)
+              + ". Give a PKCS #12 file, and its password in "
+              + KEYSTORE_PASSWORD
+              + ".",
+          failure);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package io.civilizer.core.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+
+/** The people who may use a workspace's server. The file has a line for each, and no password. */
+public final class Users {
+  private static final String ALGORITHM = "PBKDF2WithHmacSHA256";
+
+  /** What OWASP advises for this algorithm. */
+  private static final int ITERATIONS = 600_000;
+
+  private static final int SHORTEST_PASSWORD = 8;
+  private static final String NAME = "[\\p{L}\\p{N}_.@-]{1,100}";
+  private static final Pattern LINE =
+      Pattern.compile(
+          "("
+              + NAME
+              + "):(read_only|read_write):pbkdf2-sha256:([1-9]\\d{0,7}):((?:\\p{XDigit}{2})+):(\\p{XDigit}{64})");
+
+  /** Has no password, and takes as long to refuse one as a real user does. */
+  public static final User NOBODY = new User("", true, ITERATIONS, "00", "");
+
+  private final Workspace workspace;
+
+  public record User(String name, boolean isReadOnly, int iterations, String salt, String hash) {
+    public boolean has(String password) {
+      return MessageDigest.isEqual(
+          derive(password, salt, iterations).getBytes(UTF_8), hash.getBytes(UTF_8));
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+
+    private String line() {
+      return String.join(
+              ":",
+              name,
+              isReadOnly ? "read_only" : "read_write",
+              "pbkdf2-sha256",
+              String.valueOf(iterations),
+              salt,
+              hash)
+          + "\n";
+    }
+  }
+
+  public Users(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** By name, as the file has them now. */
+  public Map<String, User> all() {
+    Map<String, User> users = new TreeMap<>();
+    try {
+      for (String line : Files.notExists(file()) ? List.<String>of() : Files.readAllLines(file())) {
+        Matcher user = LINE.matcher(line);
+        if (user.matches()) {
+          users.put(
+              user.group(1),
+              new User(
+                  user.group(1),
+                  user.group(2).equals("read_only"),
+                  Integer.parseInt(user.group(3)),
+                  user.group(4),
+                  user.group(5)));
+        } else if (!line.isBlank()) {
+          throw new CivilizerException(
+              SqlState.CONFIGURATION,
+              "Cannot read "
+                  + file()
+                  + ": the line after "
+                  + Text.count(users.size(), "user")
+                  + " is damaged. Delete it, and add that user again.");
+        }
+      }
+    } catch (IOException failure) {
+      throw CivilizerException.io("read " + file(), failure);
+    }
+    return users;
+  }
+
+  /** Adds the user, or replaces the one of that name. */
+  public void put(String name, String password, boolean isReadOnly) {
+    if (!name.matches(NAME) || password.length() < SHORTEST_PASSWORD) {
+      throw new CivilizerException(
+          SqlState.INVALID_ARGUMENT,
+          name.matches(NAME)
+              ? "Cannot add user "
+                  + name
+                  + ": the password is too short. Give at least "
+                  + SHORTEST_PASSWORD
+                  + " characters."
+              : "Cannot add the user: a name has only letters, digits and _.@-. Choose another.");
+    }
+    byte[] random = new byte[16];
+    new SecureRandom().nextBytes(random);
+    String salt = HexFormat.of().formatHex(random);
+    User user = new User(name, isReadOnly, ITERATIONS, salt, derive(password, salt, ITERATIONS));
+    change(users -> users.put(name, user));
+  }
+
+  public void remove(String name) {
+    change(
+        users -> {
+          if (users.remove(name) == null) {
+            throw new CivilizerException(
+                SqlState.UNKNOWN_OBJECT,
+                "Unknown user " + name + ". `civilizer user list` names the users.");
+          }
+        });
+  }
+
+  private void change(Consumer<Map<String, User>> change) {
+    workspace.configuration();
+    workspace.edit(
+        () -> {
+          Map<String, User> users = all();
+          change.accept(users);
+          AtomicFiles.writePrivate(
+              file(), users.values().stream().map(User::line).collect(joining()));
+        });
+  }
+
+  private Path file() {
+    return workspace.stateFolder().resolve("users");
+  }
+
+  private static String derive(String password, String salt, int iterations) {
+    try {
+      return HexFormat.of()
+          .formatHex(
+              SecretKeyFactory.getInstance(ALGORITHM)
+                  .generateSecret(
+                      new PBEKeySpec(
+                          password.toCharArray(), HexFormat.of().parseHex(salt), iterations, 256))
+                  .getEncoded());
+    } catch (GeneralSecurityException failure) {
+      throw CivilizerException.of(failure);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.civilizer.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The workspace in {@code format-1} must open, whole, in every later version. Never edit it. */
+class StoredFormatTest {
+  private TestWorkspace workspace;
+
+  @BeforeEach
+  void copyFixture(@TempDir Path folder) throws Exception {
+    workspace = new TestWorkspace(folder);
+    FileUtils.copyDirectory(new File(getClass().getResource("/format-1").toURI()), folder.toFile());
+    // Git would ignore the folder under its own name.
+    Files.move(folder.resolve("state"), folder.resolve(".civilizer"));
+    Files.writeString(folder.resolve(".civilizer/.gitignore"), "*\n");
+  }
+
+  @Test
+  void everyKindOfActionOfFormatOneStillApplies() throws Exception {
+    workspace.succeed("index");
+    assertThat(
+            workspace.rows(
+                "SELECT kind FROM linkage.history WHERE NOT is_undone ORDER BY action_id"))
+        .containsExactly(
+            "repair",
+            "write_back",
+            "repair",
+            "dismiss_repairs",
+            "repair",
+            "repair_all",
+            "approve",
+            "confirm_link",
+            "reject_link",
+            "add_dependency",
+            "reject_dependency",
+            "create_view",
+            "create_view",
+            "create_view",
+            "drop_view");
+    assertThat(workspace.rows("SELECT status FROM linkage.repairs ORDER BY action_id"))
+        .containsExactly("written", "stale", "applied", "applied", "undone");
+    assertThat(workspace.rows("SELECT * FROM totals ORDER BY 1"))
+        .containsExactly("Lima|30", "Oslo|15", "서울|40");
+    assertThat(workspace.rows("SELECT table_name, is_materialized FROM linkage.views ORDER BY 1"))
+        .containsExactly("sales|false", "totals|true");
+    assertThat(workspace.rows("SELECT from_columns, origin FROM linkage.foreign_keys"))
+        .containsExactly("buyer_id|confirmed");
+    assertThat(
+            workspace.rows(
+                "SELECT determinant_columns, dependent_column FROM linkage.dependencies WHERE"
+                    + " origin = 'confirmed'"))
+        .containsExactly("zip|city");
+    assertThat(workspace.cell("orders", "amount", "id = 1"))
+        .isEqualTo(workspace.value("SELECT cell_id FROM linkage.repairs WHERE new_value = '15'"));
+    workspace.succeed("status", "--check");
+  }
+
+  @Test
+  void aNewerFormatIsRefusedUntouched() throws Exception {
+    try (Connection store =
+            DriverManager.getConnection(
+                "jdbc:sqlite:" + workspace.folder.resolve(".civilizer/decisions.db"));
+        Statement statement = store.createStatement()) {
+      statement.execute("PRAGMA user_version = 99");
+    }
+    Map<File, Long> before = checksums();
+    for (String command :
+        List.of("index", "status", "remove files", "add more files", "sql -e VALUES(1)")) {
+      TestWorkspace.Result result = workspace.command(command.split(" "));
+      assertThat(result.exitCode()).as(command).isEqualTo(1);
+      assertThat(result.err()).contains("format 99 is newer", "Upgrade");
+    }
+    assertThatThrownBy(() -> workspace.connect()).hasMessageContaining("format 99 is newer");
+    assertThat(checksums()).isEqualTo(before);
+  }
+
+  private Map<File, Long> checksums() throws IOException {
+    Map<File, Long> checksums = new TreeMap<>();
+    for (File file : FileUtils.listFiles(workspace.folder.toFile(), null, true)) {
+      checksums.put(file, FileUtils.checksumCRC32(file));
+    }
+    return checksums;
+  }
+}

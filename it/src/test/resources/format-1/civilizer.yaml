@@ -1,0 +1,4 @@
+sources:
+  files:
+    location: ./files
+    writable: 'true'

@@ -1,0 +1,235 @@
+package io.civilizer.planner.materialized;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.store.Json;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.view.StoredView;
+import io.civilizer.core.view.StoredView.Part;
+import io.civilizer.planner.extension.Lowerable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or a materialized view that a maintained view reads, with the patches on it. The view
+ * keeps a copy of its rows as the source had them, and beside that the few rows that patches
+ * change. So a repair needs no source, and a source's change is the difference between two copies.
+ */
+final class Input {
+  /** The columns that the view reads. */
+  final ImmutableBitSet used;
+
+  /** A {@link SourceScan} or a {@link ViewScan}. */
+  final RelNode scan;
+
+  private final RelNode leaf;
+  private final List<RexNode> conditions;
+  private final List<Column> columns;
+
+  Input(RelNode leaf, ImmutableBitSet used, List<RexNode> conditions) {
+    this.leaf = leaf;
+    this.used = used;
+    this.conditions = conditions;
+    scan = scanOf(leaf);
+    columns = CalciteTypes.columns(scan.getRowType());
+  }
+
+  /** Whether the leaf is a scan, or patches on one. */
+  static boolean isTable(RelNode leaf) {
+    return leaf instanceof ViewScan
+        || leaf instanceof SourceScan
+        || (leaf instanceof Lowerable && scanOf(leaf) instanceof SourceScan);
+  }
+
+  /** The columns that patches may change. */
+  static ImmutableBitSet patched(RelNode node) {
+    ImmutableBitSet below =
+        node.getInputs().isEmpty() ? ImmutableBitSet.of() : patched(node.getInput(0));
+    return node instanceof Lowerable patches ? below.union(patches.changed()) : below;
+  }
+
+  String digest() {
+    return name() + " " + used.asList().stream().map(columns::get).toList();
+  }
+
+  /**
+   * Whether the old copy has the rows and the columns that are needed now, if its source is
+   * unchanged.
+   */
+  boolean canUse(StoredView.Input old) {
+    List<Column> copied =
+        Streams.zip(old.columns().stream(), old.copy().types().stream(), Column::new).toList();
+    return old.selection().equals(selection())
+        && reads(leaf, used).asList().stream().map(columns::get).allMatch(copied::contains);
+  }
+
+  /** The rows to copy. They have the {@code key} too, by which later repairs will name them. */
+  RelNode selected(List<String> key, RelBuilder builder) {
+    List<Integer> copied =
+        reads(leaf, used)
+            .union(
+                ImmutableBitSet.of(
+                    key.stream()
+                        .map(Column.names(columns)::indexOf)
+                        .filter(position -> position >= 0)
+                        .toList()))
+            .asList();
+    return builder.push(scan).filter(conditions).project(builder.fields(copied)).build();
+  }
+
+  /** A new copy, without its patched rows yet. */
+  StoredView.Input copy(RelNode selected, Parts parts) {
+    return new StoredView.Input(
+        selection(), selected.getRowType().getFieldNames(), parts.write(selected), null);
+  }
+
+  /**
+   * The copy with its patched rows: their used columns as patched, then as copied, then their
+   * position.
+   */
+  StoredView.Input patch(StoredView.Input copy, Parts parts) {
+    ImmutableBitSet changed = patched(leaf).intersect(used);
+    Part patched = null;
+    if (!changed.isEmpty()) {
+      RelBuilder plan = parts.builder().push(parts.numbered(copy.copy()));
+      List<RexNode> wide = new ArrayList<>();
+      for (Column column : columns) {
+        int position = copy.columns().indexOf(column.name());
+        RelDataType type = CalciteTypes.toCalcite(column.type());
+        wide.add(
+            position >= 0 && plan.field(position).getType().equals(type)
+                ? plan.field(position)
+                : plan.getRexBuilder().makeNullLiteral(type));
+      }
+      used.forEach(column -> wide.add(wide.get(column)));
+      wide.add(plan.field(copy.columns().size()));
+      plan.push(patching(leaf, used, plan.project(wide).build(), parts));
+      int copied = Parts.width(leaf);
+      plan.filter(
+          plan.or(
+              changed.asList().stream()
+                  .map(
+                      column ->
+                          plan.not(
+                              plan.call(
+                                  SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
+                                  plan.field(column),
+                                  plan.field(copied + used.indexOf(column)))))
+                  .toList()));
+      RelNode rows = plan.build();
+      patched =
+          parts.writeAny(
+              parts.pick(
+                  rows, used.union(ImmutableBitSet.range(copied, Parts.width(rows))).asList()));
+    }
+    return new StoredView.Input(copy.selection(), copy.columns(), copy.copy(), patched);
+  }
+
+  /** The used columns of all rows, as patched. */
+  RelNode rows(StoredView.Input state, Parts parts) {
+    List<Integer> positions =
+        used.asList().stream()
+            .map(column -> state.columns().indexOf(columns.get(column).name()))
+            .toList();
+    Part patched = state.patched();
+    return patched == null
+        ? parts.pick(parts.read(state.copy()), positions)
+        : parts.union(
+            List.of(
+                parts.pick(
+                    parts.without(parts.numbered(state.copy()), parts.read(patched)), positions),
+                parts.pick(parts.read(patched), 0, positions.size())));
+  }
+
+  /** The rows that came and went between two states; null if none did. */
+  @Nullable Part changes(StoredView.Input old, StoredView.Input now, Parts parts) {
+    Changes changes = new Changes(parts);
+    if (!old.copy().equals(now.copy())) {
+      return changes.between(List.of(rows(old, parts)), List.of(rows(now, parts)));
+    }
+    int width = used.cardinality();
+    List<RelNode> went = new ArrayList<>();
+    List<RelNode> came = new ArrayList<>();
+    if (old.patched() != null) {
+      went.add(parts.pick(parts.read(old.patched()), 0, width));
+      came.add(parts.pick(parts.read(old.patched()), width, 2 * width));
+    }
+    if (now.patched() != null) {
+      came.add(parts.pick(parts.read(now.patched()), 0, width));
+      went.add(parts.pick(parts.read(now.patched()), width, 2 * width));
+    }
+    return changes.between(went, came);
+  }
+
+  TableName name() {
+    return scan instanceof ViewScan view
+        ? view.view.tableName()
+        : ((SourceScan) scan).schema().name();
+  }
+
+  private String selection() {
+    return Json.hash(
+        conditions + (scan instanceof ViewScan view ? view.stored.rows().version() : ""));
+  }
+
+  /** Below patches there may be a projection that repeats the key after the table's columns. */
+  private static RelNode scanOf(RelNode node) {
+    if (!(node instanceof Lowerable)) {
+      return node;
+    }
+    return node.getInput(0) instanceof Project keyed ? keyed.getInput() : scanOf(node.getInput(0));
+  }
+
+  /** The scan's columns that the needed ones are made from. */
+  private static ImmutableBitSet reads(RelNode node, ImmutableBitSet needed) {
+    return node.getInputs().isEmpty()
+        ? needed
+        : reads(node.getInput(0), readsOfInput(node, needed));
+  }
+
+  private static ImmutableBitSet readsOfInput(RelNode node, ImmutableBitSet needed) {
+    if (node instanceof Project keyed) {
+      return RelOptUtil.InputFinder.bits(
+          needed.asList().stream().map(keyed.getProjects()::get).toList(), null);
+    }
+    return ((Lowerable) node).keeping(needed) instanceof Lowerable kept
+        ? needed.union(kept.reads())
+        : needed;
+  }
+
+  /**
+   * The leaf over other rows than its scan's, whose further columns it passes on. Rows that no
+   * patch changes may be missing.
+   */
+  private RelNode patching(RelNode node, ImmutableBitSet needed, RelNode rows, Parts parts) {
+    if (node.getInputs().isEmpty()) {
+      return rows;
+    }
+    RelNode input = patching(node.getInput(0), readsOfInput(node, needed), rows, parts);
+    if (node instanceof Project keyed) {
+      RelBuilder plan = parts.builder().push(input);
+      return plan.project(
+              Iterables.concat(
+                  keyed.getProjects(), plan.fields().subList(columns.size(), Parts.width(input))))
+          .build();
+    }
+    return ((Lowerable) node.copy(node.getTraitSet(), List.of(input))).keeping(needed)
+            instanceof Lowerable kept
+        ? (node.equals(leaf) && node.getInput(0).equals(scan)
+            ? kept.lowerChanged(parts.builder())
+            : kept.lower(parts.builder()))
+        : input;
+  }
+}

@@ -1,0 +1,142 @@
+package io.civilizer.planner.materialized;
+
+import static java.util.Objects.requireNonNull;
+
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Drift;
+import io.civilizer.core.source.SourceScan;
+import io.civilizer.core.view.StoredView;
+import io.civilizer.core.view.View;
+import io.civilizer.planner.extension.Columns;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.language.Views;
+import io.civilizer.planner.provenance.Provenance;
+import io.civilizer.planner.split.SubQueries;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** Refreshes one materialized view, and records what its new rows were computed from. */
+final class Refresher {
+  private final View view;
+  private final Views views;
+  private final Freshness freshness;
+  private final Context context;
+  private final Parts parts;
+
+  /** The surest that a source must be of a table for it not to be read again. */
+  private final Drift.State trusted;
+
+  Refresher(View view, Views views, Freshness freshness, Drift.State trusted, Context context) {
+    this.view = view;
+    this.views = views;
+    this.freshness = freshness;
+    this.trusted = trusted;
+    this.context = context;
+    parts = new Parts(view, context);
+  }
+
+  /** The materialized views that it reads must have been refreshed. */
+  StoredView run() {
+    StoredView state =
+        parts.folder.replace(
+            old -> refresh(old.filter(known -> parts.folder.holds(known.parts()))),
+            context.cancellation());
+    freshness.refreshed(view, state);
+    return state;
+  }
+
+  private StoredView refresh(Optional<StoredView> old) {
+    long started = Instant.now().toEpochMilli();
+    Map<TableName, String> stamps = new HashMap<>();
+    old.ifPresent(
+        known -> known.basis().tables().forEach(table -> stamps.put(table.name(), table.stamp())));
+    Views.Definition definition = views.definition(view, true);
+    RelNode plan = Columns.typed(definition.plan().get(), definition.columns(), context.builder());
+    List<RelNode> nodes = SubQueries.nodes(plan);
+    SortedMap<TableName, Drift> drifts = new TreeMap<>();
+    Map<String, String> upstream = new TreeMap<>();
+    for (RelNode node : nodes) {
+      if (node instanceof SourceScan scan) {
+        TableName table = scan.schema().name();
+        drifts.put(table, freshness.drift(table, stamps.getOrDefault(table, "")));
+      } else if (node instanceof ViewScan scan) {
+        upstream.put(scan.view.name(), scan.stored.rows().version());
+      }
+    }
+    Predicate<TableName> isUnchanged =
+        table -> requireNonNull(drifts.get(table)).state().compareTo(trusted) <= 0;
+    boolean readsClock = nodes.stream().anyMatch(Refresher::readsClock);
+    Maintenance maintenance = new Maintenance(parts, context);
+    Maintenance.Result result =
+        readsClock
+            ? maintenance.recompute(plan, "it reads the clock")
+            : maintenance.refresh(plan, old, isUnchanged);
+    Set<ColumnName> read = Provenance.of(plan).read();
+    List<StoredView.Table> tables = new ArrayList<>();
+    drifts.forEach(
+        (table, drift) -> {
+          List<String> columns =
+              read.stream()
+                  .filter(column -> column.table().equals(table))
+                  .map(ColumnName::column)
+                  .sorted()
+                  .toList();
+          // The rows of a table that changed while it was read belong to no stamp.
+          boolean moved =
+              !isUnchanged.test(table)
+                  && freshness.ask(table, drift.stamp()).state() == Drift.State.CHANGED;
+          tables.add(
+              new StoredView.Table(
+                  table,
+                  context.catalog().sourceOf(table),
+                  moved ? "" : drift.stamp(),
+                  columns,
+                  freshness.repairs(table, columns)));
+        });
+    return new StoredView(
+        started,
+        result.method(),
+        definition.columns(),
+        new StoredView.Basis(
+            freshness.definitions(view),
+            definition.routines(),
+            freshness.knowledge(definition.routines()),
+            readsClock,
+            tables,
+            upstream),
+        result.rows(),
+        result.upkeep());
+  }
+
+  private static boolean readsClock(RelNode node) {
+    AtomicBoolean found = new AtomicBoolean();
+    var unused =
+        node.accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitCall(RexCall call) {
+                if (call.getOperator().isDynamicFunction()
+                    || (call.getOperands().isEmpty() && SqlTypeUtil.isDatetime(call.getType()))) {
+                  found.set(true);
+                }
+                return super.visitCall(call);
+              }
+            });
+    return found.get();
+  }
+}

@@ -1,0 +1,126 @@
+package io.civilizer.planner.provenance;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableSet;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.view.View;
+import io.civilizer.planner.extension.Context;
+import io.civilizer.planner.extension.IndexedNames;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+
+/** A view's columns, and the source columns and cells behind them. */
+public final class ViewColumns {
+  private final View view;
+  private final Context context;
+  private final List<String> names;
+  private final Provenance provenance;
+
+  /** A view that a routine's argument names, and maybe one of its columns. */
+  public record Named(ViewColumns view, Optional<String> column) {}
+
+  ViewColumns(View view, Context context) {
+    this.view = view;
+    this.context = context;
+    RelNode plan = context.plan(select("*"));
+    names = plan.getRowType().getFieldNames();
+    provenance = Provenance.of(plan);
+  }
+
+  /**
+   * Reads {@code view} or {@code view.column}. Without its schema, a name is first that of a source
+   * or a table.
+   */
+  public static Optional<Named> named(String text, Context context) {
+    List<String> all = Identifiers.parts(text);
+    boolean isQualified = all.size() > 1 && all.get(0).equalsIgnoreCase(View.SCHEMA);
+    List<String> parts = all.subList(isQualified ? 1 : 0, all.size());
+    IndexedNames tables = new IndexedNames(context, "find a view");
+    return NameLookup.matching(parts.get(0), context.decisions().views().all(), View::name).stream()
+        .findFirst()
+        .filter(
+            view ->
+                isQualified
+                    || !(tables.isTable(Identifiers.quote(parts.get(0)))
+                        || (parts.size() > 1
+                            && context.configuration().sources().containsKey(parts.get(0)))))
+        .map(view -> new ViewColumns(view, context))
+        .map(
+            view ->
+                new Named(
+                    view,
+                    parts.size() == 1
+                        ? Optional.empty()
+                        : Optional.of(
+                            view.column(String.join(".", parts.subList(1, parts.size()))))));
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  Provenance provenance() {
+    return provenance;
+  }
+
+  Provenance.Origins origins(String column) {
+    return provenance.columns().get(names.indexOf(column));
+  }
+
+  /**
+   * The source columns that the view shows unchanged: in that column, which must be no computed
+   * one, or in any.
+   */
+  public Set<ColumnName> copied(Optional<String> column) {
+    if (column.isPresent() && !origins(column.get()).isCopy()) {
+      Set<ColumnName> from = origins(column.get()).columns();
+      throw new CivilizerException(
+          SqlState.INVALID_ARGUMENT,
+          "Cannot repair "
+              + view.tableName().column(column.get())
+              + ": it is computed"
+              + (from.isEmpty()
+                  ? ". Change the view."
+                  : " from "
+                      + Joiner.on(", ").join(from)
+                      + ". Repair those cells; cell_lineage lists them."));
+    }
+    return column.map(List::of).orElse(names).stream()
+        .map(this::origins)
+        .filter(Provenance.Origins::isCopy)
+        .flatMap(origins -> origins.columns().stream())
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  /**
+   * A plan of one column: the ids of the source cells whose values are in that column, or in any.
+   */
+  public RelNode cellIds(Optional<String> column) {
+    String query = Identifiers.literal(select(column.map(Identifiers::quote).orElse("*")));
+    return context.plan(
+        "SELECT DISTINCT cell_id FROM cell_lineage(" + query + ") WHERE role = 'value'");
+  }
+
+  private String column(String typed) {
+    return NameLookup.matching(typed, names, name -> name).stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CivilizerException(
+                    SqlState.UNKNOWN_COLUMN,
+                    "Unknown column "
+                        + view.tableName().column(typed)
+                        + ". "
+                        + NameLookup.suggestion(typed, names)));
+  }
+
+  private String select(String columns) {
+    return "SELECT " + columns + " FROM " + View.SCHEMA + "." + Identifiers.quote(view.name());
+  }
+}

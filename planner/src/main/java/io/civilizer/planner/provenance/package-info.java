@@ -1,0 +1,5 @@
+/** Which columns of the sources a plan's columns come from. */
+@NullMarked
+package io.civilizer.planner.provenance;
+
+import org.jspecify.annotations.NullMarked;

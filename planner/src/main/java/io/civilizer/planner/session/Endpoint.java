@@ -1,0 +1,34 @@
+package io.civilizer.planner.session;
+
+import io.civilizer.core.source.Cancellation;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a connection's statements run: in this process, or on a server. Every failure is a {@link
+ * CivilizerException}.
+ */
+public interface Endpoint extends AutoCloseable {
+  /** Checks a statement and tells its shape. Reads no rows, and changes nothing. */
+  Description describe(String sql);
+
+  /**
+   * Runs a statement.
+   *
+   * @param onlyQueries refuses any other statement before it acts, for a caller that must have rows
+   */
+  Outcome execute(
+      String sql,
+      List<@Nullable Object> parameters,
+      boolean onlyQueries,
+      Cancellation cancellation);
+
+  boolean isReadOnly();
+
+  /** Whether it answers within that time. */
+  boolean isAlive(Duration patience);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,118 @@
+package io.civilizer.spark;
+
+import io.civilizer.core.engine.Engine;
+import io.civilizer.core.engine.EngineFactory;
+import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.setting.Setting;
+import io.civilizer.core.setting.Settings;
+import io.civilizer.core.source.Cancellation;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.RowCursor;
+import io.civilizer.core.sql.SqlWriter;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Column;
+import io.civilizer.spark.connect.Address;
+import io.civilizer.spark.connect.Cluster;
+import io.civilizer.spark.connect.Session;
+import io.civilizer.spark.connect.SessionGone;
+import io.civilizer.spark.read.Reach;
+import io.civilizer.spark.read.Reads;
+import io.civilizer.spark.sql.SparkDialect;
+import io.civilizer.spark.sql.Texts;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a plan as one query of a Spark cluster. The embedded engine reads and writes this machine's
+ * files for it.
+ */
+final class SparkEngine implements Engine {
+  private final Cluster cluster;
+  private final Reach reach;
+  private final Settings settings;
+  private final List<Path> readableFolders;
+  private @Nullable Engine local;
+
+  SparkEngine(Address address, List<Path> readableFolders, Settings settings) {
+    this.readableFolders = readableFolders;
+    this.settings = settings;
+    cluster =
+        new Cluster(
+            address,
+            Duration.ofSeconds(settings.count(Setting.CLUSTER_TIMEOUT)),
+            SparkDialect.SETTINGS);
+    reach = new Reach(address);
+  }
+
+  @Override
+  public RowCursor run(RelNode plan, Cancellation cancellation) {
+    try {
+      return start(plan, cancellation);
+    } catch (SessionGone restarted) {
+      try {
+        return start(plan, cancellation);
+      } catch (SessionGone again) {
+        throw again.asLoss();
+      }
+    }
+  }
+
+  /** Spark would write a folder of parts, and not on this machine. */
+  @Override
+  public long writeParquet(RelNode rows, List<String> names, Path file, Cancellation cancellation) {
+    if (rows instanceof FragmentScan scan && scan.fragment() instanceof Fragment.Rows) {
+      return local().writeParquet(rows, names, file, cancellation);
+    }
+    try (RowCursor result = run(rows, cancellation)) {
+      return local()
+          .writeParquet(
+              new FragmentScan(
+                  rows.getCluster(),
+                  rows.getRowType(),
+                  new Fragment.Rows("the cluster's result", 1, unused -> result)),
+              names,
+              file,
+              cancellation);
+    }
+  }
+
+  @Override
+  public void limitMemory(String limit) {
+    local().limitMemory(limit);
+  }
+
+  @Override
+  public synchronized void close() {
+    cluster.close();
+    if (local != null) {
+      local.close();
+    }
+  }
+
+  private RowCursor start(RelNode plan, Cancellation cancellation) {
+    Session session = cluster.session(cancellation);
+    Reads reads =
+        new Reads(
+            session, reach, this::local, settings.bytes(Setting.MAX_UPLOAD_SIZE), cancellation);
+    try {
+      List<Column> columns = CalciteTypes.columns(plan.getRowType());
+      String sql = Texts.result(SqlWriter.write(plan, new SparkDialect(reads::add)), columns);
+      return new SparkCursor(session.query(sql, reads.relations(), cancellation), columns, reads);
+    } catch (RuntimeException failure) {
+      reads.close();
+      throw failure;
+    }
+  }
+
+  private synchronized Engine local() {
+    if (local == null) {
+      local =
+          EngineFactory.of(EngineFactory.EMBEDDED)
+              .start(EngineFactory.EMBEDDED, readableFolders, settings);
+    }
+    return local;
+  }
+}

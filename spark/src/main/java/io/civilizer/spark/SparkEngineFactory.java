@@ -1,0 +1,21 @@
+package io.civilizer.spark;
+
+import io.civilizer.core.engine.Engine;
+import io.civilizer.core.engine.EngineFactory;
+import io.civilizer.core.setting.Settings;
+import io.civilizer.spark.connect.Address;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Starts the engine for an address of Spark Connect. */
+public final class SparkEngineFactory implements EngineFactory {
+  @Override
+  public boolean accepts(String engine) {
+    return engine.startsWith("sc://");
+  }
+
+  @Override
+  public Engine start(String engine, List<Path> readableFolders, Settings settings) {
+    return new SparkEngine(Address.parse(engine), readableFolders, settings);
+  }
+}

@@ -1,0 +1,205 @@
+package io.civilizer.spark.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import io.civilizer.core.source.Fragment;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import io.civilizer.spark.sql.SparkDialect;
+import io.civilizer.spark.sql.Texts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.connect.proto.DataType;
+import org.apache.spark.connect.proto.Expression;
+import org.apache.spark.connect.proto.Project;
+import org.apache.spark.connect.proto.Read;
+import org.apache.spark.connect.proto.Relation;
+
+/**
+ * Parquet files that the cluster sees at the paths, and with the sizes and times, that they have
+ * here.
+ */
+record ParquetRead(Reads reads, Fragment.Parquet fragment) {
+  private static final String POSITION = "`$row`";
+  private static final String FILE = "`$file`";
+
+  /** The files' columns as Spark types them, and its names for the files, in their order. */
+  private record Found(List<DataType.StructField> columns, List<String> uris) {}
+
+  String sql(List<Column> columns) {
+    List<String> versions =
+        fragment.files().stream()
+            .map(
+                file ->
+                    file + " " + file.toFile().length() + " " + file.toFile().lastModified() / 1000)
+            .toList();
+    Found found =
+        reads.reach.probe(List.of(versions, fragment.parts()), Found.class, () -> find(versions));
+    List<String> cells =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                index ->
+                    fragment
+                        .columns()
+                        .get(index)
+                        .map(name -> cell(found, name, columns.get(index).type()))
+                        .orElseGet(() -> number(found)))
+            .toList();
+    Read.DataSource.Builder source =
+        source()
+            .setSchema(
+                found.columns().stream()
+                    .flatMap(
+                        column ->
+                            spelling(column.getDataType())
+                                .map(type -> quote(column.getName()) + " " + type)
+                                .stream())
+                    .collect(joining(", ")));
+    return Texts.select(
+            columns,
+            (index, type) -> cells.get(index),
+            reads.name(
+                with(
+                    source,
+                    "_metadata.row_index AS " + POSITION,
+                    "_metadata.file_path AS " + FILE)))
+        + (fragment.fraction() < 1 ? " WHERE rand(1) < " + fragment.fraction() + "D" : "");
+  }
+
+  /**
+   * Spark passes over a file whose name starts with a dot or an underscore, and so it is missed
+   * here too.
+   */
+  private Found find(List<String> versions) {
+    Map<String, String> seen = new HashMap<>();
+    for (Object[] file :
+        reads.query(
+            "SELECT path, string(length), string(unix_seconds(modificationTime)), uri FROM @",
+            with(files("binaryFile"), "_metadata.file_path AS uri"))) {
+      seen.put(
+          ((String) file[0]).replaceFirst("^file:", "") + " " + file[1] + " " + file[2],
+          (String) file[3]);
+    }
+    for (int index = 0; index < versions.size(); index++) {
+      if (!seen.containsKey(versions.get(index))) {
+        throw new Unreachable(
+            "it does not see the file " + fragment.files().get(index) + " that this machine has");
+      }
+    }
+    return new Found(
+        reads.session.describe(
+            Reads.of(source().putOptions("mergeSchema", String.valueOf(fragment.parts().differ()))),
+            reads.cancellation),
+        versions.stream().map(seen::get).toList());
+  }
+
+  /** The hidden columns of a read do not show through a view of it, unless they are selected. */
+  private static Relation with(Read.DataSource.Builder source, String... hidden) {
+    Project.Builder all = Project.newBuilder().setInput(Reads.of(source));
+    Lists.asList("*", hidden)
+        .forEach(
+            sql ->
+                all.addExpressions(
+                    Expression.newBuilder()
+                        .setExpressionString(
+                            Expression.ExpressionString.newBuilder().setExpression(sql))));
+    return Relation.newBuilder().setProject(all).build();
+  }
+
+  private Read.DataSource.Builder files(String format) {
+    return Read.DataSource.newBuilder()
+        .setFormat(format)
+        .addAllPaths(
+            fragment.files().stream()
+                .map(file -> "file://" + file.toString().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"))
+                .toList());
+  }
+
+  private Read.DataSource.Builder source() {
+    Read.DataSource.Builder source = files("parquet");
+    if (fragment.parts().partitioned()) {
+      source.putOptions(
+          "basePath",
+          "file://" + fragment.files().get(0).toString().replaceFirst("/[^/]+=[^/]*/.*", ""));
+    }
+    return source;
+  }
+
+  private String cell(Found found, String name, ColumnType type) {
+    DataType stored =
+        found.columns().stream()
+            .filter(column -> column.getName().equals(name))
+            .map(DataType.StructField::getDataType)
+            .findFirst()
+            .orElse(null);
+    if (stored == null && name.equals(Fragment.Parquet.POSITION)) {
+      return POSITION;
+    } else if (stored == null
+        || spelling(stored).isEmpty()
+        || (type.isText() && !stored.hasString())
+        || (type.kind() == ColumnType.Kind.ARRAY
+            && type.elementType().isText()
+            && !stored.getArray().getElementType().hasString())) {
+      throw new Unreachable("it does not read the column " + name + " as we do");
+    }
+    String cell = quote(name);
+    if (stored.hasString()
+        && fragment.files().get(0).toString().contains("/" + name + "=")
+        && fragment.parts().partitioned()) {
+      cell = "nullif(nullif(" + cell + ", 'NULL'), '')";
+    } else if (stored.hasLong() && type.equals(ColumnType.TIMESTAMP)) {
+      cell = "timestamp_micros(" + cell + " DIV 1000)";
+    }
+    return SparkDialect.cast(cell, type);
+  }
+
+  private static String number(Found found) {
+    return found.uris().size() == 1
+        ? POSITION + " + 1"
+        : "bigint(row_number() OVER (ORDER BY array_position("
+            + found.uris().stream().map(SparkDialect::string).collect(joining(", ", "array(", ")"))
+            + ", "
+            + FILE
+            + "), "
+            + POSITION
+            + "))";
+  }
+
+  /** Empty for a type that we have no use for. */
+  private static Optional<String> spelling(DataType type) {
+    return switch (type.getKindCase()) {
+      case BOOLEAN,
+          BYTE,
+          SHORT,
+          INTEGER,
+          LONG,
+          FLOAT,
+          DOUBLE,
+          STRING,
+          BINARY,
+          DATE,
+          TIME,
+          TIMESTAMP,
+          TIMESTAMP_NTZ ->
+          Optional.of(type.getKindCase().name());
+      case DECIMAL ->
+          Optional.of(
+              "DECIMAL("
+                  + type.getDecimal().getPrecision()
+                  + ", "
+                  + type.getDecimal().getScale()
+                  + ")");
+      case ARRAY ->
+          spelling(type.getArray().getElementType()).map(element -> "ARRAY<" + element + ">");
+      default -> Optional.empty();
+    };
+  }
+
+  private static String quote(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+}

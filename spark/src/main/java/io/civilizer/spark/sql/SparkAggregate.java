@@ -1,0 +1,168 @@
+package io.civilizer.spark.sql;
+
+import io.civilizer.core.sql.Dialect;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * An aggregate or window function that Spark is tested to compute as PostgreSQL does.
+ *
+ * @param suffix its FILTER or OVER clause
+ */
+record SparkAggregate(Dialect.Aggregation call, String suffix) {
+  private static final Set<String> SAME_NAME =
+      Set.of(
+          "MIN",
+          "MAX",
+          "BOOL_AND",
+          "BOOL_OR",
+          "EVERY",
+          "STDDEV",
+          "STDDEV_POP",
+          "STDDEV_SAMP",
+          "VARIANCE",
+          "VAR_POP",
+          "VAR_SAMP",
+          "COVAR_POP",
+          "COVAR_SAMP",
+          "ROW_NUMBER",
+          "RANK",
+          "DENSE_RANK",
+          "PERCENT_RANK",
+          "CUME_DIST",
+          "NTILE",
+          "LAG",
+          "LEAD",
+          "FIRST_VALUE",
+          "LAST_VALUE",
+          "NTH_VALUE");
+
+  /** The digits that a double is sure to keep. */
+  private static final int DOUBLE_DIGITS = 15;
+
+  String sql() {
+    String name = call.function().getName().toUpperCase(Locale.ROOT);
+    if (suffix.contains(" OVER ") && (call.distinct() || suffix.contains(" EXCLUDE "))) {
+      throw SparkDialect.refuse("the window function " + name + " with DISTINCT or EXCLUDE");
+    }
+    String all = String.join(", ", call.arguments());
+    String sql =
+        switch (name) {
+          case "COUNT" -> apply("count", all.isEmpty() ? "*" : all);
+          case "SUM" -> sum();
+          case "$SUM0" -> "coalesce(" + sum() + ", 0)";
+          // Spark's own would round the mean of decimals to four more places.
+          case "AVG" -> "(double(" + sum() + ") / " + apply("count", all) + ")";
+          case "ANY_VALUE" -> apply("any_value", all + ", TRUE");
+          case "CORR" ->
+              "("
+                  + apply("regr_sxy", all)
+                  + " / nullif(sqrt("
+                  + apply("regr_sxx", all)
+                  + ") * sqrt("
+                  + apply("regr_syy", all)
+                  + "), 0))";
+          case "GROUPING" ->
+              call.arguments().stream()
+                  .map(key -> "bigint(grouping(" + key + "))")
+                  .reduce((high, low) -> "(2 * " + high + " + " + low + ")")
+                  .orElseThrow();
+          case "PERCENTILE_CONT", "PERCENTILE_DISC" -> percentile(name);
+          case "ARRAY_AGG" -> SparkFunctions.fill("IF(size($1) > 0, $1, NULL)", collected());
+          case "LISTAGG", "STRING_AGG" ->
+              SparkFunctions.fill(
+                  "IF(size(array_compact($1)) > 0, array_join($1, coalesce($2, '')), NULL)",
+                  collected(),
+                  separator(name));
+          default -> {
+            if (!SAME_NAME.contains(name)) {
+              throw SparkDialect.refuse("the function " + name);
+            }
+            yield apply(name.toLowerCase(Locale.ROOT), all);
+          }
+        };
+    return SqlTypeUtil.isNumeric(call.type())
+        ? SparkDialect.cast(sql, CalciteTypes.fromCalcite(call.type()))
+        : sql;
+  }
+
+  private String apply(String function, String arguments) {
+    return function
+        + "("
+        + (call.distinct() ? "DISTINCT " : "")
+        + arguments
+        + ")"
+        + (call.ignoresNulls() ? " IGNORE NULLS" : "")
+        + suffix;
+  }
+
+  /** Spark's sum has the 64 bits of its operand, or ten more digits than a decimal. */
+  private String sum() {
+    String value = call.arguments().get(0);
+    return apply(
+        "sum",
+        call.argumentTypes().get(0).getSqlTypeName() == SqlTypeName.BIGINT
+            ? SparkDialect.cast(value, ColumnType.decimal(28, 0))
+            : value);
+  }
+
+  /** Spark computes it in doubles. */
+  private String percentile(String name) {
+    RelDataType type = call.type();
+    if (!SqlTypeUtil.isNumeric(type)
+        || (SqlTypeUtil.isExactNumeric(type) && type.getPrecision() > DOUBLE_DIGITS)) {
+      throw SparkDialect.refuse(name + " of " + type.getSqlTypeName());
+    }
+    Dialect.SortKey key = call.order().get(0);
+    return name.toLowerCase(Locale.ROOT)
+        + "("
+        + call.arguments().get(0)
+        + ") WITHIN GROUP (ORDER BY "
+        + key.sql()
+        + (key.descending() ? " DESC)" : ")")
+        + suffix;
+  }
+
+  private String separator(String name) {
+    String separator = call.arguments().size() == 1 ? "','" : call.arguments().get(1);
+    if (separator.matches("t\\d+\\.c\\d+")) {
+      throw SparkDialect.refuse(name + " with a separator that is no constant");
+    }
+    return separator;
+  }
+
+  /** Within a struct a NULL is kept, and the sort keys stay with their value. */
+  private String collected() {
+    StringBuilder order = new StringBuilder();
+    List<String> members = new ArrayList<>(List.of("'v', " + call.arguments().get(0)));
+    for (Dialect.SortKey key : call.order()) {
+      String member = "k" + members.size();
+      members.add("'" + member + "', " + key.sql());
+      int nulls = key.nullsFirst() ? -1 : 1;
+      int less = key.descending() ? 1 : -1;
+      order.append(
+          (" WHEN a.@ IS NULL AND b.@ IS NOT NULL THEN "
+                  + nulls
+                  + " WHEN a.@ IS NOT NULL AND b.@ IS NULL THEN "
+                  + -nulls
+                  + " WHEN a.@ < b.@ THEN "
+                  + less
+                  + " WHEN a.@ > b.@ THEN "
+                  + -less)
+              .replace("@", member));
+    }
+    String list = apply("collect_list", "named_struct(" + String.join(", ", members) + ")");
+    return "transform("
+        + (order.isEmpty()
+            ? list
+            : "array_sort(" + list + ", (a, b) -> CASE" + order + " ELSE 0 END)")
+        + ", item -> item.v)";
+  }
+}

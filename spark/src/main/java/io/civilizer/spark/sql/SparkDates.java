@@ -1,0 +1,176 @@
+package io.civilizer.spark.sql;
+
+import io.civilizer.core.sql.Call;
+import io.civilizer.core.sql.DatePattern;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of dates, times and intervals. */
+final class SparkDates {
+  private static final Map<String, String> TEMPLATES =
+      Map.of(
+          "CURRENT_DATE/0",
+          "current_date()",
+          "CURRENT_TIMESTAMP/0",
+          "localtimestamp()",
+          "LOCALTIMESTAMP/0",
+          "localtimestamp()",
+          "NOW/0",
+          "localtimestamp()",
+          "MAKE_DATE/3",
+          "make_date(IF($1 <= 0, " + SparkDialect.outOfRange("a year before 1") + ", $1), $2, $3)",
+          "TO_TIMESTAMP/1",
+          "timestamp_micros(bigint(rint($1 * 1e6)))",
+          "$MINUS_DAYS/2",
+          "date_sub($1, int($2))",
+          "$DAYS_BETWEEN/2",
+          "datediff($1, $2)",
+          "$TIME_BETWEEN/2",
+          "(CAST($1 AS TIMESTAMP_NTZ) - CAST($2 AS TIMESTAMP_NTZ))");
+
+  private static final Map<String, String> FIELDS =
+      Map.ofEntries(
+          Map.entry("YEAR", "year($2)"),
+          Map.entry("ISOYEAR", "extract(YEAROFWEEK FROM $2)"),
+          Map.entry("QUARTER", "quarter($2)"),
+          Map.entry("MONTH", "month($2)"),
+          Map.entry("WEEK", "weekofyear($2)"),
+          Map.entry("DAY", "day($2)"),
+          Map.entry("DOW", "(dayofweek($2) - 1)"),
+          Map.entry("ISODOW", "(weekday($2) + 1)"),
+          Map.entry("DOY", "dayofyear($2)"),
+          Map.entry("HOUR", "hour($2)"),
+          Map.entry("MINUTE", "minute($2)"),
+          Map.entry("SECOND", "extract(SECOND FROM $2)"),
+          Map.entry("DECADE", "(year($2) DIV 10)"),
+          Map.entry("CENTURY", "((year($2) + 99) DIV 100)"),
+          Map.entry(
+              "EPOCH", "(CAST(unix_micros(CAST($2 AS TIMESTAMP)) AS DECIMAL(20, 0)) * 0.000001)"));
+
+  /** The letters of Java's patterns. */
+  private static final Map<String, String> CODES =
+      Map.ofEntries(
+          Map.entry("YYYY", "yyyy"),
+          Map.entry("YY", "yy"),
+          Map.entry("MM", "MM"),
+          Map.entry("DDD", "DDD"),
+          Map.entry("DD", "dd"),
+          Map.entry("HH24", "HH"),
+          Map.entry("HH12", "hh"),
+          Map.entry("HH", "hh"),
+          Map.entry("MI", "mm"),
+          Map.entry("SS", "ss"),
+          Map.entry("MS", "SSS"),
+          Map.entry("US", "SSSSSS"),
+          Map.entry("MONTH", "MMMM"),
+          Map.entry("MON", "MMM"),
+          Map.entry("DAY", "EEEE"),
+          Map.entry("DY", "E"),
+          Map.entry("AM", "a"),
+          Map.entry("PM", "a"),
+          Map.entry("Q", "Q"));
+
+  private SparkDates() {}
+
+  /** The template of the call, or null if it is of another family. */
+  static @Nullable String call(Call call) {
+    return switch (call.name()) {
+      case "EXTRACT" -> extract(call, call.operand(0));
+      case "DATE_PART" -> extract(call, call.constant(0).toUpperCase(Locale.ROOT));
+      case "DATE_TRUNC" ->
+          "date_trunc(" + SparkDialect.string(DatePattern.truncation(call.constant(0))) + ", $2)";
+      case "$PLUS_DAYS" ->
+          SqlTypeUtil.isDate(call.typeOf(0)) ? "date_add($1, int($2))" : "date_add($2, int($1))";
+      case "TO_CHAR" ->
+          DatePattern.format("$1", call.constant(1), SparkDialect::string, SparkDates::field);
+      case "TO_DATE", "TO_TIMESTAMP" ->
+          call.operands().size() == 1
+              ? call.template(TEMPLATES)
+              : "to_timestamp_ntz($1, " + SparkDialect.string(reading(call.constant(1))) + ")";
+      default -> call.template(TEMPLATES);
+    };
+  }
+
+  /** The template of an interval's text. */
+  static String intervalText(RexNode interval) {
+    requireDifference(interval, "a cast to text");
+    String days = "extract(DAY FROM $1)";
+    String clock = "date_format(TIMESTAMP_NTZ '1970-01-01 00:00:00' + abs($1), 'HH:mm:ss.SSSSSS')";
+    return "IF($1 IS NULL, NULL, concat_ws(' ', IF("
+        + days
+        + " = 0, NULL, "
+        + days
+        + " || IF("
+        + days
+        + " = 1, ' day', ' days')), IF("
+        + days
+        + " <> 0 AND "
+        + clock
+        + " = '00:00:00.000000', NULL,"
+        + " IF($1 < INTERVAL '0' DAY, '-', '') || rtrim('.', rtrim('0', "
+        + clock
+        + ")))))";
+  }
+
+  /**
+   * PostgreSQL keeps 36 hours apart from a day and a half, and Spark does not. Only in a difference
+   * do they agree.
+   */
+  private static void requireDifference(RexNode interval, String what) {
+    if (!(interval instanceof RexCall call
+        && call.getOperator().getName().equalsIgnoreCase("$time_between"))) {
+      throw SparkDialect.refuse(
+          what + " of an INTERVAL that is not the difference of two timestamps");
+    }
+  }
+
+  private static String extract(Call call, String field) {
+    SqlTypeName type = call.typeOf(1).getSqlTypeName();
+    if (SqlTypeName.DAY_INTERVAL_TYPES.contains(type) && field.equals("EPOCH")) {
+      return "CAST(CAST($2 AS INTERVAL DAY TO SECOND) AS DECIMAL(26, 6))";
+    } else if (SqlTypeName.DAY_INTERVAL_TYPES.contains(type)
+        && Set.of("DAY", "HOUR", "MINUTE", "SECOND").contains(field)) {
+      requireDifference(call.node().getOperands().get(1), "EXTRACT");
+      return "extract(" + field + " FROM $2)";
+    }
+    String template = FIELDS.get(field);
+    if (template == null || SqlTypeUtil.isInterval(call.typeOf(1))) {
+      throw SparkDialect.refuse("EXTRACT(" + field + " FROM " + type + ")");
+    }
+    return template;
+  }
+
+  private static String field(String name) {
+    return switch (name) {
+      case "IYYY" -> "lpad(string(extract(YEAROFWEEK FROM $1)), 4, '0')";
+      case "IW" -> "lpad(string(weekofyear($1)), 2, '0')";
+      case "ID" -> "string(weekday($1) + 1)";
+      default -> "date_format($1, '" + CODES.get(name) + "')";
+    };
+  }
+
+  /** A number has a fixed width only where it touches another field. */
+  private static String reading(String pattern) {
+    List<DatePattern.Part> parts = DatePattern.forReading(pattern);
+    StringBuilder format = new StringBuilder();
+    for (int index = 0; index < parts.size(); index++) {
+      String text = parts.get(index).text();
+      boolean touches =
+          (index > 0 && parts.get(index - 1).isField())
+              || (index + 1 < parts.size() && parts.get(index + 1).isField());
+      String code = CODES.getOrDefault(text, "");
+      format.append(
+          !parts.get(index).isField()
+              ? text.replace("'", "''").replaceAll("[A-Za-z\\[\\]{}#]+", "'$0'")
+              : code.length() == 2 && !touches ? code.substring(1) : code);
+    }
+    return format.toString();
+  }
+}

@@ -1,0 +1,114 @@
+package io.civilizer.spark.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.sql.Call;
+import io.civilizer.core.sql.StandardOperators;
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The operators and scalar functions that Spark is tested to compute as PostgreSQL does. */
+final class SparkFunctions {
+  private static final List<Function<Call, @Nullable String>> FAMILIES =
+      List.of(SparkText::call, SparkNumbers::call, SparkDates::call);
+
+  /** Past this many characters of repeated operands, each is computed once and named. */
+  private static final int LONG_SQL = 2_000;
+
+  private SparkFunctions() {}
+
+  static String call(RexCall node, List<String> operands) {
+    String standard = StandardOperators.spell(node, operands);
+    if (standard != null) {
+      return standard;
+    }
+    Call call = new Call(node, operands);
+    return switch (node.getKind()) {
+      case CAST -> SparkCasts.cast(operands.get(0), node.getOperands().get(0), node.getType());
+      case PLUS, MINUS, TIMES, DIVIDE -> typed(call, arithmetic(call));
+      case ARRAY_VALUE_CONSTRUCTOR -> typed(call, "array(" + String.join(", ", operands) + ")");
+      case TRIM ->
+          "trim(" + operands.get(0) + " " + operands.get(1) + " FROM " + operands.get(2) + ")";
+      default ->
+          !Set.of("COALESCE", "GREATEST", "LEAST").contains(call.name())
+              ? typed(call, function(call))
+              : operands.size() == 1
+                  ? operands.get(0)
+                  : operands.stream()
+                      .map(operand -> typed(call, operand))
+                      .collect(joining(", ", call.name().toLowerCase(Locale.ROOT) + "(", ")"));
+    };
+  }
+
+  /**
+   * Fills a template that may repeat its operands, without letting nested calls multiply the SQL.
+   */
+  static String fill(String template, String... operands) {
+    String plain = Call.fill(template, List.of(operands));
+    if (plain.length() - template.length() - String.join("", operands).length() < LONG_SQL) {
+      return plain;
+    }
+    return IntStream.range(0, operands.length)
+            .mapToObj(index -> "'col" + (index + 1) + "', " + operands[index])
+            .collect(joining(", ", "transform(array(named_struct(", ")), given -> "))
+        + template.replaceAll("\\$(\\d)", "given.col$1")
+        + ")[0]";
+  }
+
+  private static String function(Call call) {
+    if (call.node().getOperands().stream().map(RexNode::getType).anyMatch(SqlTypeUtil::isBinary)) {
+      throw CivilizerException.unsupported("the function " + call.name() + " on binary values");
+    }
+    return fill(
+        FAMILIES.stream()
+            .flatMap(family -> Stream.ofNullable(family.apply(call)))
+            .findFirst()
+            .orElseThrow(() -> SparkDialect.refuse("the function " + call.name().replace("$", ""))),
+        call.operands().toArray(String[]::new));
+  }
+
+  private static String arithmetic(Call call) {
+    RelDataType result = call.node().getType();
+    if (!SqlTypeUtil.isNumeric(result)) {
+      boolean scales =
+          call.node().isA(SqlKind.DIVIDE)
+              || (call.node().isA(SqlKind.TIMES)
+                  && !SqlTypeUtil.isIntType(call.typeOf(0))
+                  && !SqlTypeUtil.isIntType(call.typeOf(1)));
+      if (SqlTypeUtil.isDate(result)
+          || (scales && SqlTypeName.YEAR_INTERVAL_TYPES.contains(result.getSqlTypeName()))) {
+        throw SparkDialect.refuse(
+            "the operator " + call.name() + " on " + call.typeOf(0) + " and " + call.typeOf(1));
+      }
+      return call.fill("($1 " + call.name() + " $2)");
+    }
+    // Spark computes in its operands' width, but for decimals.
+    boolean widens =
+        !SqlTypeUtil.isDecimal(result)
+            || (!SqlTypeUtil.isDecimal(call.typeOf(0)) && !SqlTypeUtil.isDecimal(call.typeOf(1)));
+    String operator =
+        call.node().isA(SqlKind.DIVIDE) && SqlTypeUtil.isExactNumeric(result) ? "DIV" : call.name();
+    return call.operands().stream()
+        .map(operand -> widens ? typed(call, operand) : operand)
+        .collect(joining(" " + operator + " ", "(", ")"));
+  }
+
+  private static String typed(Call call, String sql) {
+    ColumnType type = CalciteTypes.fromCalcite(call.node().getType());
+    return type.isText() || type.equals(ColumnType.BOOLEAN) ? sql : SparkDialect.cast(sql, type);
+  }
+}

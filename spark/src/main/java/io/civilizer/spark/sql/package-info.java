@@ -1,0 +1,5 @@
+/** Spark's SQL, with PostgreSQL's results. */
+@NullMarked
+package io.civilizer.spark.sql;
+
+import org.jspecify.annotations.NullMarked;
