@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import io.civilizer.core.index.IndexReport;
 import io.civilizer.core.store.SourceChange;
 import io.civilizer.core.text.Text;
+import io.civilizer.core.workspace.Workspace;
 import io.civilizer.jdbc.Civilizer;
 import io.civilizer.planner.session.Session;
 import java.io.PrintWriter;
@@ -57,10 +58,11 @@ final class IndexCommand extends Subcommand {
 
   @Override
   int run(Main main) throws SQLException {
+    Workspace workspace = main.workspace();
     IndexReport report;
     List<String> open;
-    try (Session session = Civilizer.open(main.workspace());
-        Connection connection = DriverManager.getConnection(Civilizer.url(main.workspace()))) {
+    try (Session session = Civilizer.open(workspace);
+        Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
       report =
           session.index(
               sources,

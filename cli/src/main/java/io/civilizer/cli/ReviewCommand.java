@@ -7,6 +7,7 @@ import io.civilizer.cli.review.Review;
 import io.civilizer.cli.review.Reviewed;
 import io.civilizer.cli.review.RowFinder;
 import io.civilizer.cli.review.Screen;
+import io.civilizer.core.workspace.Workspace;
 import io.civilizer.jdbc.Civilizer;
 import io.civilizer.planner.export.Rowset;
 import io.civilizer.planner.session.Session;
@@ -50,8 +51,9 @@ final class ReviewCommand extends Subcommand {
     require(budget == null || target == null, "Give --budget or --target, not both.");
     require(budget == null || budget >= 0, "--budget must be 0 or more.");
     require(target == null || (target >= 0 && target <= 1), "--target must be from 0 to 1.");
-    String url = Civilizer.url(main.workspace());
-    try (Session session = Civilizer.open(main.workspace());
+    Workspace workspace = main.workspace();
+    String url = Civilizer.url(workspace);
+    try (Session session = Civilizer.open(workspace);
         Connection connection = DriverManager.getConnection(url);
         Connection unrepaired = DriverManager.getConnection(url + ";repairs=off")) {
       new Review(

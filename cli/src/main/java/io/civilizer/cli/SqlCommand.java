@@ -7,6 +7,7 @@ import io.civilizer.cli.console.ScriptRunner;
 import io.civilizer.cli.console.SqlConsole;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.workspace.Workspace;
 import io.civilizer.jdbc.Civilizer;
 import io.civilizer.planner.parse.Script;
 import java.io.IOException;
@@ -50,10 +51,10 @@ final class SqlCommand extends Subcommand {
 
   @Override
   int run(Main main) throws SQLException {
-    String url = Civilizer.url(main.workspace());
-    try (Connection connection = DriverManager.getConnection(url)) {
+    Workspace workspace = main.workspace();
+    try (Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
       if (input == null && main.interactive) {
-        return SqlConsole.open(connection, main.workspace());
+        return SqlConsole.open(connection, workspace);
       }
       ScriptRunner runner = new ScriptRunner(connection, format, main.out, main.err);
       for (String statement : Script.scan(script(main)).statements()) {

@@ -4,6 +4,7 @@ import static io.civilizer.it.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.civilizer.core.name.Identifiers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -197,7 +198,7 @@ class LineageTest {
 
   private static List<String> lineage(String columns, String query) throws SQLException {
     return workspace.rows(
-        "SELECT " + columns + " FROM cell_lineage('" + query.replace("'", "''") + "')");
+        "SELECT " + columns + " FROM cell_lineage(" + Identifiers.literal(query) + ")");
   }
 
   /** The tolerance is the rounding of errors() and of cleanliness() to four decimals. */
@@ -205,7 +206,7 @@ class LineageTest {
       throws SQLException {
     List<String> found =
         workspace.rows(
-            "SELECT row_count, cleanliness FROM cleanliness('" + query.replace("'", "''") + "')");
+            "SELECT row_count, cleanliness FROM cleanliness(" + Identifiers.literal(query) + ")");
     assertThat(found).as(query).allMatch(row -> row.startsWith(rows + "|"));
     assertThat(
             found.stream()

@@ -38,7 +38,7 @@ final class DuckDbDialect implements Dialect {
   }
 
   static String string(String text) {
-    String literal = "'" + text.replace("'", "''") + "'";
+    String literal = Identifiers.literal(text);
     return text.indexOf(0) < 0 ? literal : "(" + literal.replace("\0", "' || chr(0) || '") + ")";
   }
 

@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.source.Cancellation;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
@@ -106,9 +107,9 @@ final class ParquetLibrary {
             + ", columns = {"
             + String.join(", ", declared)
             + (original ? "" : ", filler: 'VARCHAR'")
-            + "})) TO '"
-            + target.toString().replace("'", "''")
-            + "' (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false)";
+            + "})) TO "
+            + Identifiers.literal(target.toString())
+            + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false)";
     try (Connection library =
             open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
         PreparedStatement statement = library.prepareStatement(sql)) {

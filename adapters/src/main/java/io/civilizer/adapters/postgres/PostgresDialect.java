@@ -217,7 +217,7 @@ final class PostgresDialect implements Dialect {
     if (text.indexOf(0) >= 0) {
       throw decline("a text with a zero character");
     }
-    String literal = "'" + text.replace("'", "''") + "'";
+    String literal = Identifiers.literal(text);
     return text.contains("\\") ? "E" + literal.replace("\\", "\\\\") : literal;
   }
 }

@@ -90,6 +90,6 @@ public final class SampleFiles {
   }
 
   private static String literal(@Nullable Object value) {
-    return value == null ? "NULL" : "'" + Values.text(value).replace("'", "''") + "'";
+    return value == null ? "NULL" : Identifiers.literal(Values.text(value));
   }
 }

@@ -82,10 +82,6 @@ public final class SourceScan extends AbstractRelNode {
     return fraction;
   }
 
-  public boolean isNumbered() {
-    return numbered;
-  }
-
   @Override
   protected RelDataType deriveRowType() {
     List<Column> columns = new ArrayList<>(schema.columns());

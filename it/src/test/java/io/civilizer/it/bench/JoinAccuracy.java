@@ -2,6 +2,7 @@ package io.civilizer.it.bench;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.it.TestWorkspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,7 +99,7 @@ final class JoinAccuracy {
           Timing.of(
                   connection,
                   "SELECT row_count, cleanliness FROM cleanliness("
-                      + quoted((String) path.get(2))
+                      + Identifiers.literal((String) path.get(2))
                       + ") WHERE result_column IS NULL",
                   0)
               .rows()
@@ -153,11 +154,9 @@ final class JoinAccuracy {
   }
 
   private static String arguments(List<String> question) {
-    return quoted(question.get(1)) + ", via => " + quoted(question.get(2));
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "''") + "'";
+    return Identifiers.literal(question.get(1))
+        + ", via => "
+        + Identifiers.literal(question.get(2));
   }
 
   private static double number(List<Object> row, int column) {

@@ -2,6 +2,7 @@ package io.civilizer.it.bench;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.it.TestWorkspace;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -77,7 +78,7 @@ final class PlannedChecks {
               sql,
               DirtyTable.query(
                   dirty,
-                  columns + "cleaning_plan('" + sql.replace("'", "''") + "', " + CHECKS + ")"));
+                  columns + "cleaning_plan(" + Identifiers.literal(sql) + ", " + CHECKS + ")"));
       double atRandom = atRandom(sql, suspects);
       double inColumns =
           atRandom(

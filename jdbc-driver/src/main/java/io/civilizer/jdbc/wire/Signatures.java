@@ -27,26 +27,13 @@ public final class Signatures {
   private Signatures() {}
 
   public static Meta.Signature prepared(String sql, Description description) {
-    List<AvaticaParameter> parameters = new ArrayList<>();
-    for (Optional<ColumnType> known : description.placeholders()) {
-      ColumnType type = known.orElse(ColumnType.TEXT);
-      parameters.add(
-          new AvaticaParameter(
-              type.isNumber(),
-              JdbcTypes.precision(type),
-              JdbcTypes.scale(type),
-              JdbcTypes.code(type),
-              type.kind().name(),
-              javaClass(type).getName(),
-              "?" + (parameters.size() + 1)));
-    }
     return new Meta.Signature(
         columns(description.columns()),
         sql,
-        parameters,
+        parameters(description, type -> type.kind().name()),
         Map.of(),
         Meta.CursorFactory.ARRAY,
-        description.isQuery() ? Meta.StatementType.SELECT : Meta.StatementType.CALL);
+        statementType(description));
   }
 
   /** {@code carried} stays in this process. */
@@ -67,7 +54,6 @@ public final class Signatures {
    */
   static Meta.Signature sent(
       String sql, Description description, Function<ColumnType, String> naming) {
-    Meta.Signature local = prepared(sql, description);
     return Meta.Signature.create(
         Streams.mapWithIndex(
                 description.columns().stream(),
@@ -79,21 +65,31 @@ public final class Signatures {
                         sentPrecision(column.type())))
             .toList(),
         sql,
-        Streams.zip(
-                local.parameters.stream(),
-                description.placeholders().stream(),
-                (parameter, type) ->
-                    new AvaticaParameter(
-                        parameter.signed,
-                        parameter.precision,
-                        parameter.scale,
-                        parameter.parameterType,
-                        naming.apply(type.orElse(ColumnType.TEXT)),
-                        parameter.className,
-                        parameter.name))
-            .toList(),
+        parameters(description, naming),
         Meta.CursorFactory.LIST,
-        local.statementType);
+        statementType(description));
+  }
+
+  private static List<AvaticaParameter> parameters(
+      Description description, Function<ColumnType, String> naming) {
+    List<AvaticaParameter> parameters = new ArrayList<>();
+    for (Optional<ColumnType> known : description.placeholders()) {
+      ColumnType type = known.orElse(ColumnType.TEXT);
+      parameters.add(
+          new AvaticaParameter(
+              type.isNumber(),
+              JdbcTypes.precision(type),
+              JdbcTypes.scale(type),
+              JdbcTypes.code(type),
+              naming.apply(type),
+              javaClass(type).getName(),
+              "?" + (parameters.size() + 1)));
+    }
+    return parameters;
+  }
+
+  private static Meta.StatementType statementType(Description description) {
+    return description.isQuery() ? Meta.StatementType.SELECT : Meta.StatementType.CALL;
   }
 
   /**

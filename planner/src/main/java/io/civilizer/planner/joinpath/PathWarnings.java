@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.civilizer.core.linkage.Edge;
 import io.civilizer.core.linkage.LinkageGraph;
 import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.text.Text;
 import java.math.BigDecimal;
@@ -37,10 +38,10 @@ record PathWarnings(LinkageGraph graph, PathEstimator estimator, PathSamples sam
                 .map(
                     column ->
                         "via => "
-                            + quoted(
+                            + Identifiers.literal(
                                 Stream.concat(request.via().stream(), Stream.of(column.toString()))
                                     .collect(joining(", "))))
-                .orElse("path_id => " + quoted(route.tree().id()));
+                .orElse("path_id => " + Identifiers.literal(route.tree().id()));
         warnings.add("Another meaning is about as plausible; " + choice + " selects it.");
       }
       group.routes().forEach(known -> taken.addAll(known.joinColumns()));
@@ -64,7 +65,7 @@ record PathWarnings(LinkageGraph graph, PathEstimator estimator, PathSamples sam
                         + " of "
                         + table
                         + " whose key is NULL or matches nothing; keep => "
-                        + quoted(table.toString())
+                        + Identifiers.literal(table.toString())
                         + " keeps them.");
               }
             });
@@ -124,9 +125,5 @@ record PathWarnings(LinkageGraph graph, PathEstimator estimator, PathSamples sam
             .stripTrailingZeros()
             .toPlainString()
         + " times";
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 }

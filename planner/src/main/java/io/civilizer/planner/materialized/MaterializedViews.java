@@ -138,8 +138,7 @@ public final class MaterializedViews implements StoredViews {
       if (state != null
           && Freshness.onlyJoins(state.basis().routines())
           && freshness.lag(view).isEmpty()
-          && !tablesOf(view).isEmpty()
-          && tables.containsAll(tablesOf(view).keySet())) {
+          && readsOnly(view, tables)) {
         try {
           candidates.add(
               new Rewriter.Candidate(
@@ -159,6 +158,12 @@ public final class MaterializedViews implements StoredViews {
       }
     }
     return new Rewriter(candidates, context::builder).rewrite(expanded);
+  }
+
+  /** Whether its stored rows come from some of those tables, and from no other. */
+  private boolean readsOnly(View view, Set<TableName> tables) {
+    Set<TableName> read = tablesOf(view).keySet();
+    return !read.isEmpty() && tables.containsAll(read);
   }
 
   /** Stores the rows of a view that is about to be created. */
