@@ -266,7 +266,7 @@ final class FromBinder {
         new FromClause.Input(
             Nodes.as(bound, alias, lists ? ResultNames.names(fields) : List.of()),
             fields,
-            columns.isEmpty() ? binder.schemaOf(bound) : Optional.empty(),
+            columns.isEmpty() ? binder.schema.schemaOf(bound) : Optional.empty(),
             isScalar));
   }
 

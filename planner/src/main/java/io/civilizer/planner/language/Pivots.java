@@ -118,7 +118,7 @@ record Pivots(Binder binder) {
               SqlNodeList.of(Nodes.number(2)),
               null,
               Nodes.number(MOST_COLUMNS + 1));
-      for (Object[] row : binder.pivotValues(Nodes.copy(first), axis)) {
+      for (Object[] row : columnValues(Nodes.copy(first), axis)) {
         String value = (String) row[0];
         slices.add(
             new Slice(
@@ -148,6 +148,18 @@ record Pivots(Binder binder) {
               Streams.zip(columns.stream(), values.stream(), Pivots::matches).toList()));
     }
     return slices;
+  }
+
+  /** Runs the query for the values that become the columns. */
+  private List<Object[]> columnValues(SqlNode query, SqlNode axis) {
+    if (binder.isInView() || !Placeholders.in(query).isEmpty()) {
+      throw Nodes.failure(
+          SqlState.UNSUPPORTED,
+          axis,
+          "The columns of a view or a prepared statement cannot depend on the rows. List the values"
+              + " of PIVOT with IN (...).");
+    }
+    return binder.run(query);
   }
 
   /** A bare word among the values stands for its text, as in DuckDB. */

@@ -54,7 +54,7 @@ final class PlanConverter extends SqlToRelConverter {
           .withRelBuilderFactory(RuleConfig.BUILDERS)
           .withRelBuilderConfigTransform(builder -> builder);
 
-  private final Binder binder;
+  private final StatementSchema schema;
   private final boolean spotsProbes;
   private final Set<SqlNode> unread = Sets.newIdentityHashSet();
 
@@ -63,7 +63,7 @@ final class PlanConverter extends SqlToRelConverter {
       CalciteCatalogReader catalog,
       RelOptCluster cluster,
       OperatorTable operators,
-      Binder binder,
+      StatementSchema schema,
       boolean spotsProbes) {
     super(
         (type, sql, path, view) -> {
@@ -74,7 +74,7 @@ final class PlanConverter extends SqlToRelConverter {
         cluster,
         operators,
         CONVERSION);
-    this.binder = binder;
+    this.schema = schema;
     this.spotsProbes = spotsProbes;
   }
 
@@ -104,10 +104,10 @@ final class PlanConverter extends SqlToRelConverter {
   @Override
   protected void convertFrom(
       Blackboard board, @Nullable SqlNode from, @Nullable List<String> names) {
-    boolean outside = binder.leavesTablesEmpty;
-    binder.leavesTablesEmpty |= unread.contains(from);
+    boolean outside = schema.leavesTablesEmpty;
+    schema.leavesTablesEmpty |= unread.contains(from);
     super.convertFrom(board, from, names);
-    binder.leavesTablesEmpty = outside;
+    schema.leavesTablesEmpty = outside;
   }
 
   /** A table's own casts, such as those of its repairs, are in UTC for every reader. */

@@ -80,7 +80,7 @@ public final class QueryCompiler {
     binder = new Binder(queries, builtIns, views, pins, this::evaluate, this::relation);
     catalog =
         new CalciteCatalogReader(
-            binder.schema,
+            binder.schema.root,
             new NameMatcher(),
             List.of(List.of()),
             CalciteTypes.FACTORY,
@@ -107,7 +107,7 @@ public final class QueryCompiler {
   /** The query that selects the items from the rows. */
   Query selection(List<SqlNode> items, TableName name, Arguments.Relation rows) {
     SqlNode select =
-        Nodes.select(items.stream().map(binder::bind).toList(), binder.bindRows(name, rows));
+        Nodes.select(items.stream().map(binder::bind).toList(), binder.schema.register(name, rows));
     return validate(select, false);
   }
 
@@ -137,7 +137,12 @@ public final class QueryCompiler {
                 () -> {
                   PlanConverter converter =
                       new PlanConverter(
-                          validator, catalog, queries.cluster(), OPERATORS, binder, isForClient);
+                          validator,
+                          catalog,
+                          queries.cluster(),
+                          OPERATORS,
+                          binder.schema,
+                          isForClient);
                   RelNode plan =
                       ((ExactRexBuilder) queries.cluster().getRexBuilder())
                           .inZone(zone, () -> converter.convertQuery(valid, false, true).project());
@@ -185,7 +190,8 @@ public final class QueryCompiler {
       }
       if (chain.stream().noneMatch(CivilizerException.class::isInstance)
           && chain.stream().anyMatch(CalciteException.class::isInstance)) {
-        throw ValidationErrors.explain(failure, binder.columnNames, binder.fileWarnings);
+        throw ValidationErrors.explain(
+            failure, binder.schema.columnNames, binder.schema.fileWarnings);
       }
       throw CivilizerException.of(failure);
     }

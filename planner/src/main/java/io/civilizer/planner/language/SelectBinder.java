@@ -77,7 +77,7 @@ final class SelectBinder {
       // Calcite looks everywhere but in ORDER BY for what makes one group of all rows.
       select.setHaving(SqlLiteral.createBoolean(true, SqlParserPos.ZERO));
     }
-    GroupKeys.addDependents(select, from).forEach(binder::reliesOnKey);
+    GroupKeys.addDependents(select, from).forEach(binder.schema::reliesOnKey);
     SqlSelect whole = tables.withOuterAggregates(select, from);
     if (whole.equals(select)) {
       whole = tables.withOuterColumns(select, from);

@@ -1,0 +1,56 @@
+package io.civilizer.planner.language;
+
+import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.ColumnType;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.rel.type.RelProtoDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** PostgreSQL's names of types that Calcite's grammar lacks. */
+final class TypeNames {
+  private static final Map<String, ColumnType> TYPES =
+      Map.of(
+          "text",
+          ColumnType.TEXT,
+          "int2",
+          ColumnType.SMALLINT,
+          "int4",
+          ColumnType.INTEGER,
+          "int8",
+          ColumnType.BIGINT,
+          "float4",
+          ColumnType.REAL,
+          "float8",
+          ColumnType.DOUBLE,
+          "bool",
+          ColumnType.BOOLEAN,
+          "bytea",
+          ColumnType.BINARY,
+          "timestamptz",
+          ColumnType.TIMESTAMPTZ);
+
+  private TypeNames() {}
+
+  /** Whether a call of that name is a cast, as {@code float8(x)} is. */
+  static boolean isCast(String function) {
+    return TYPES.containsKey(function);
+  }
+
+  static void addTo(CalciteSchema schema) {
+    for (String name : List.of("oid", "xid")) {
+      schema.add(name, (RelProtoDataType) types -> types.createSqlType(SqlTypeName.BIGINT));
+    }
+    for (String name :
+        List.of("name", "bpchar", "char", "sql_identifier", "character_data", "yes_or_no")) {
+      schema.add(name, (RelProtoDataType) types -> types.createSqlType(SqlTypeName.VARCHAR));
+    }
+    TYPES.forEach(
+        (name, type) ->
+            schema.add(
+                name,
+                (RelProtoDataType)
+                    types -> types.createTypeWithNullability(CalciteTypes.toCalcite(type), false)));
+  }
+}
