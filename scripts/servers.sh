@@ -33,6 +33,22 @@ find_programs() {
   echo "$prefix/bin"
 }
 
+# conda_environment NAME PACKAGE...: prints the folder of the programs of these conda-forge packages,
+# which it installs into the cache's folder NAME unless they are there.
+conda_environment() {
+  local prefix=$server_cache/$1 installer
+  shift
+  if [ "$(cat "$prefix/installed" 2>/dev/null)" != "$*" ]; then
+    installer=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+    echo "Installing $* from conda-forge into $prefix" >&2
+    rm -rf "$prefix"
+    (umask 022 && mkdir -p "$server_cache" &&
+      "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@") >&2 || return 1
+    echo "$*" >"$prefix/installed"
+  fi
+  echo "$prefix/bin"
+}
+
 # serve NAME READY SIGNAL COMMAND...: runs COMMAND with a free port as its last argument, until
 # its log says READY. SIGNAL is what stops it at once. Sets port. A server that exits at once, as on
 # a port taken meanwhile, is tried again.

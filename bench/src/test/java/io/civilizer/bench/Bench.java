@@ -72,6 +72,12 @@ public final class Bench {
         ServerLoad.overPostgresProtocol(Integer.getInteger("bench.clients", 200))
             .run(report, folder, Duration.ofSeconds(Long.getLong("bench.seconds", 300)));
       }
+      case "clients" -> {
+        try (Scratch scratch = new Scratch(folder)) {
+          Path programs = Path.of(System.getProperty("bench.programs"));
+          new ClientsBench(report, scratch.path(), programs).run();
+        }
+      }
       case "spark" -> {
         try (Scratch scratch = new Scratch(folder)) {
           SparkBench bench = new SparkBench(folder, scratch.path(), scale);
