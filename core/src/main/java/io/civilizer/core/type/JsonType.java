@@ -8,5 +8,7 @@ public enum JsonType {
   NONE,
   /** It keeps its spaces, the order of its keys, and any key that is repeated. */
   JSON,
-  JSONB
+  JSONB,
+  /** No JSON, but a bigint that PostgreSQL's clients expect as an oid. It is traced alike. */
+  OID
 }

@@ -35,8 +35,8 @@ import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a value of a query back to where it was made, to tell whether it is JSON. For an array it
- * tells that of the elements. So no plan, rule or store needs a type for JSON.
+ * Follows a value of a query back to where it was made, to tell whether it is JSON or an oid. For
+ * an array it tells that of the elements. So no plan, rule or store needs a type for those.
  */
 final class JsonTypes {
   /** The calls that give their first operand's values, or an array of them, or the reverse. */
@@ -188,6 +188,8 @@ final class JsonTypes {
       return isPart && of(call.operand(0), scope) == JsonType.JSON ? JsonType.JSON : json.result();
     } else if (call.operandCount() == 0) {
       return JsonType.NONE;
+    } else if (call.getKind() == SqlKind.CAST && TypeNames.isOid(call.operand(1))) {
+      return JsonType.OID;
     } else if (call.isA(OF_FIRST_OPERAND) || PASSING_ON.contains(name)) {
       return of(call.operand(0), scope);
     } else if (OF_ANY_OPERAND.contains(name)) {

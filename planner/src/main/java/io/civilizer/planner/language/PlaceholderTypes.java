@@ -80,6 +80,7 @@ public final class PlaceholderTypes {
   /** The placeholders that stand for the array of an ANY or an ALL. */
   private final Set<Integer> arrays = new HashSet<>();
 
+  private final Set<Integer> oids = new HashSet<>();
   private final SqlNode statement;
   private final Supplier<BuiltIns> builtIns;
   private final int count;
@@ -152,6 +153,11 @@ public final class PlaceholderTypes {
         .toList();
   }
 
+  /** The indexes of those that are cast to {@code oid}, or to an array of it. */
+  public Set<Integer> oids() {
+    return Set.copyOf(oids);
+  }
+
   private void notePlaces(SqlCall call) {
     if (call instanceof SqlOrderBy sorted) {
       note(sorted.offset, ColumnType.BIGINT);
@@ -187,6 +193,9 @@ public final class PlaceholderTypes {
   /** The casts that are rewritten before the validator can tell their operand's type. */
   private void noteCast(SqlNode value, SqlNode target) {
     if (value instanceof SqlDynamicParam placeholder) {
+      if (TypeNames.isOid(target)) {
+        oids.add(placeholder.getIndex());
+      }
       castType(target).ifPresent(type -> byPlace.putIfAbsent(placeholder.getIndex(), type));
     }
   }

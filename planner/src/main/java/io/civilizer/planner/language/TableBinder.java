@@ -138,6 +138,7 @@ record TableBinder(
     return schema.register(
         new TableName(builtInSchema, table.name()),
         table.result(),
+        table.jsonTypes(),
         () -> table.plan(new Arguments(table, Map.of()), queries.cluster()),
         position);
   }

@@ -6,7 +6,12 @@ import java.util.List;
 import java.util.Map;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelProtoDataType;
+import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.Util;
 
 /** PostgreSQL's names of types that Calcite's grammar lacks. */
 final class TypeNames {
@@ -36,6 +41,18 @@ final class TypeNames {
   /** Whether a call of that name is a cast, as {@code float8(x)} is. */
   static boolean isCast(String function) {
     return TYPES.containsKey(function);
+  }
+
+  /** Whether a cast's target is {@code oid}, or an array of it. */
+  static boolean isOid(SqlNode target) {
+    if (!(target instanceof SqlDataTypeSpec spec)) {
+      return false;
+    }
+    SqlTypeNameSpec type =
+        spec.getTypeNameSpec() instanceof SqlCollectionTypeNameSpec array
+            ? array.getElementTypeName()
+            : spec.getTypeNameSpec();
+    return Util.last(type.getTypeName().names).equalsIgnoreCase("oid");
   }
 
   static void addTo(CalciteSchema schema) {

@@ -38,9 +38,9 @@ record TypedCall(SqlBasicCall call, SqlValidatorScope scope, JsonTypes jsonTypes
   }
 
   JsonType json(int index) {
-    return isText(index) || isArray(index)
-        ? jsonTypes.of(call.operand(index), scope)
-        : JsonType.NONE;
+    JsonType held =
+        isText(index) || isArray(index) ? jsonTypes.of(call.operand(index), scope) : JsonType.NONE;
+    return held == JsonType.OID ? JsonType.NONE : held;
   }
 
   boolean isJsonb(int index) {

@@ -2,8 +2,10 @@ package io.civilizer.planner.routine;
 
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.type.JsonType;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
@@ -16,8 +18,18 @@ public record RowFunction(
     String name,
     List<Parameter> parameters,
     List<Column> result,
+    IntFunction<JsonType> jsonTypes,
     Function<Arguments, List<Object[]>> rows)
     implements TableFunction {
+  /** One whose columns are just what their types say. */
+  public RowFunction(
+      String name,
+      List<Parameter> parameters,
+      List<Column> result,
+      Function<Arguments, List<Object[]>> rows) {
+    this(name, parameters, result, column -> JsonType.NONE, rows);
+  }
+
   /** A built-in table. {@code columns} is read by {@link BuiltInColumns#of}. */
   public static RowFunction table(String name, String columns, Supplier<Stream<Object[]>> rows) {
     return new RowFunction(

@@ -8,11 +8,13 @@ import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.JsonType;
 import io.civilizer.core.type.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ final class CatalogTable {
   final long oid;
   final List<Column> columns;
   private final Map<String, Integer> positions = new HashMap<>();
+  private final BitSet oids = new BitSet();
   private final @Nullable Object[] defaults;
 
   private CatalogTable(String line) {
@@ -46,6 +49,7 @@ final class CatalogTable {
       List<String> words = Splitter.on(' ').splitToList(sides.get(0));
       ColumnType type = words.size() == 1 ? ColumnType.TEXT : type(words.get(1));
       defaults[all.size()] = sides.size() == 1 ? zero(type) : value(sides.get(1), type);
+      oids.set(all.size(), words.size() > 1 && words.get(1).startsWith("oid"));
       positions.put(words.get(0), all.size());
       all.add(new Column(words.get(0), type));
     }
@@ -54,6 +58,10 @@ final class CatalogTable {
 
   static CatalogTable named(String name) {
     return requireNonNull(ALL.get(name), name);
+  }
+
+  JsonType jsonType(int column) {
+    return oids.get(column) ? JsonType.OID : JsonType.NONE;
   }
 
   boolean isView() {

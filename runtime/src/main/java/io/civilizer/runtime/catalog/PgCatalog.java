@@ -17,7 +17,8 @@ public record PgCatalog(PgObjects objects, Map<String, String> settings) {
     // Clients' queries join one table several times.
     Supplier<List<Object[]>> rows =
         Suppliers.memoize(() -> rows(table).map(CatalogTable.Row::values).toList());
-    return new RowFunction(table.name, List.of(), table.columns, arguments -> rows.get());
+    return new RowFunction(
+        table.name, List.of(), table.columns, table::jsonType, arguments -> rows.get());
   }
 
   private Stream<CatalogTable.Row> rows(CatalogTable table) {

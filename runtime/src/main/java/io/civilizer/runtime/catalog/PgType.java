@@ -1,6 +1,7 @@
 package io.civilizer.runtime.catalog;
 
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.JsonType;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -85,9 +86,17 @@ public enum PgType {
     };
   }
 
-  /** The oid of a column's type, which for an array is the array's. */
-  public static int oidOf(ColumnType type) {
-    return of(type).oidFor(type);
+  /** The same, if the values are known to be JSON or oids. */
+  public static PgType of(ColumnType type, JsonType held) {
+    PgType plain = of(type);
+    PgType refined =
+        switch (held) {
+          case JSON -> JSON;
+          case JSONB -> JSONB;
+          case OID -> OID;
+          case NONE -> plain;
+        };
+    return of(refined.columnType) == plain ? refined : plain;
   }
 
   /** A decimal's precision and scale in one number, as in {@code atttypmod}. */
@@ -97,11 +106,6 @@ public enum PgType {
       case ARRAY -> modifierOf(type.elementType());
       default -> NO_MODIFIER;
     };
-  }
-
-  /** The bytes of a column's value, or -1 if they vary. */
-  public static int lengthOf(ColumnType type) {
-    return type.kind() == ColumnType.Kind.ARRAY ? -1 : of(type).length;
   }
 
   public static Optional<PgType> withOid(long oid) {

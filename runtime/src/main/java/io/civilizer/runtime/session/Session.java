@@ -106,7 +106,8 @@ public final class Session implements Endpoint {
           List<Optional<ColumnType>> types = placeholders.all(query.placeholderTypes());
           return isExplain(statement)
               ? new StatementDescription(true, PLAN, types)
-              : new StatementDescription(true, query.columns(), query.allJsonTypes(), types);
+              : new StatementDescription(
+                  true, query.columns(), query.allJsonTypes(), types, placeholders.oids());
         });
   }
 

@@ -6,6 +6,7 @@ import io.civilizer.core.type.JsonType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What preparing a statement tells.
@@ -13,15 +14,22 @@ import java.util.Optional;
  * @param columns those of the result; empty for a {@code CALL}
  * @param jsonTypes what the text of each column holds, where that is known
  * @param placeholders the type of each {@code ?}, where the statement implies one
+ * @param oidPlaceholders the indexes of those that are cast to {@code oid} or {@code oid[]}
  */
 public record StatementDescription(
     boolean isQuery,
     List<Column> columns,
     List<JsonType> jsonTypes,
-    List<Optional<ColumnType>> placeholders) {
+    List<Optional<ColumnType>> placeholders,
+    Set<Integer> oidPlaceholders) {
   /** One in which no column is known to hold JSON. */
   public StatementDescription(
       boolean isQuery, List<Column> columns, List<Optional<ColumnType>> placeholders) {
-    this(isQuery, columns, Collections.nCopies(columns.size(), JsonType.NONE), placeholders);
+    this(
+        isQuery,
+        columns,
+        Collections.nCopies(columns.size(), JsonType.NONE),
+        placeholders,
+        Set.of());
   }
 }

@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CharMatcher;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.JsonType;
 import io.civilizer.planner.language.Placeholders;
 import io.civilizer.runtime.catalog.PgType;
+import io.civilizer.runtime.session.StatementDescription;
 import io.civilizer.server.postgres.types.PgValues;
 import io.civilizer.server.postgres.types.TextStyle;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a parameter's value into the constant that the planner puts in its place. */
@@ -24,6 +27,18 @@ final class PgParameters {
   /** Whether the client has left the type to be inferred. */
   static boolean isOpen(int oid) {
     return oid == 0 || oid == PgType.UNKNOWN.oid();
+  }
+
+  /** The oid of each parameter's type, which is text where the statement implies none. */
+  static List<Integer> inferred(StatementDescription statement) {
+    return IntStream.range(0, statement.placeholders().size())
+        .mapToObj(
+            index -> {
+              ColumnType type = statement.placeholders().get(index).orElse(ColumnType.TEXT);
+              boolean isOid = statement.oidPlaceholders().contains(index);
+              return PgType.of(type, isOid ? JsonType.OID : JsonType.NONE).oidFor(type);
+            })
+        .toList();
   }
 
   /** Text is like a constant in quotes, which takes the type that its place asks for. */

@@ -2,10 +2,10 @@ package io.civilizer.server.postgres.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.JsonType;
 import io.civilizer.runtime.catalog.PgType;
 import io.civilizer.runtime.session.Session;
@@ -85,20 +85,17 @@ public final class PgStatement {
   /** An oid for each parameter. */
   List<Integer> types(Session session, Cancellation cancellation) {
     if (types == null) {
-      List<Optional<ColumnType>> inferred =
+      List<Integer> inferred =
           (given.stream().anyMatch(PgParameters::isOpen) && plannerSql().isPresent())
-              ? check(session, cancellation).placeholders()
+              ? PgParameters.inferred(check(session, cancellation))
               : List.of();
       types =
           IntStream.range(0, given.size())
               .mapToObj(
                   index ->
                       PgParameters.isOpen(given.get(index))
-                          ? PgType.oidOf(
-                              index < inferred.size()
-                                  ? inferred.get(index).orElse(ColumnType.TEXT)
-                                  : ColumnType.TEXT)
-                          : (int) given.get(index))
+                          ? Iterables.get(inferred, index, PgType.TEXT.oid())
+                          : given.get(index))
               .toList();
     }
     return types;

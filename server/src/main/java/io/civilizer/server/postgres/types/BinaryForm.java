@@ -46,8 +46,9 @@ final class BinaryForm {
     return switch (type) {
       case BOOL -> value -> new byte[] {(byte) (value.equals(true) ? 1 : 0)};
       case INT2 -> value -> Shorts.toByteArray(((Number) value).shortValue());
-      case INT4, OID, REGCLASS, REGTYPE, REGPROC, REGNAMESPACE ->
-          value -> Ints.toByteArray(((Number) value).intValue());
+      case INT4 -> value -> Ints.toByteArray(((Number) value).intValue());
+      case OID, REGCLASS, REGTYPE, REGPROC, REGNAMESPACE ->
+          value -> oid(((Number) value).longValue());
       case INT8 -> value -> Longs.toByteArray(((Number) value).longValue());
       case NUMERIC -> value -> BinaryNumeric.write((BigDecimal) value);
       case FLOAT4 -> value -> Ints.toByteArray(Float.floatToIntBits(((Number) value).floatValue()));
@@ -195,6 +196,14 @@ final class BinaryForm {
     byte[] taken = new byte[length];
     bytes.get(taken);
     return taken;
+  }
+
+  private static byte[] oid(long value) {
+    if (value >>> Integer.SIZE != 0) {
+      throw new CivilizerException(
+          SqlState.OUT_OF_RANGE, "Cannot send " + value + " as an oid. Cast its column to bigint.");
+    }
+    return Ints.toByteArray((int) value);
   }
 
   private static byte[] micros(OffsetDateTime instant) {

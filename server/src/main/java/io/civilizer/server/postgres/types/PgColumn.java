@@ -9,12 +9,12 @@ import io.civilizer.runtime.catalog.PgType;
 public record PgColumn(String name, int oid, int length, int modifier) {
   public static PgColumn of(Column column, JsonType json) {
     ColumnType type = column.type();
-    PgType element = PgType.of(type);
-    if (element == PgType.TEXT && json != JsonType.NONE) {
-      element = json == JsonType.JSON ? PgType.JSON : PgType.JSONB;
-    }
+    PgType element = PgType.of(type, json);
     return new PgColumn(
-        column.name(), element.oidFor(type), PgType.lengthOf(type), PgType.modifierOf(type));
+        column.name(),
+        element.oidFor(type),
+        type.kind() == ColumnType.Kind.ARRAY ? -1 : element.length(),
+        PgType.modifierOf(type));
   }
 
   public static PgColumn text(String name) {

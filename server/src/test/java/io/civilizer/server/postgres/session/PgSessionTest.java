@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
@@ -59,6 +60,28 @@ class PgSessionTest {
   @AfterEach
   void disconnect() throws SQLException {
     client.close();
+  }
+
+  /** asyncpg looks up any other array's type with such a query, and would do so without end. */
+  @Test
+  void theCatalogsIdsAndCastsToOidAreDescribedAsOids() throws SQLException {
+    try (PreparedStatement query =
+        client.prepareStatement(
+            "WITH RECURSIVE t(id, ids) AS (SELECT oid, (SELECT array_agg(atttypid) FROM"
+                + " pg_attribute) FROM pg_type WHERE oid = ANY (?::oid[]) UNION ALL SELECT id, ids"
+                + " FROM t WHERE id = ?::oid) SELECT DISTINCT *, id::bigint, id + 1, 5::oid,"
+                + " '{5}'::oid[], to_json(ids) FROM t")) {
+      ResultSetMetaData columns = requireNonNull(query.getMetaData());
+      List<String> types = new ArrayList<>();
+      for (int column = 1; column <= columns.getColumnCount(); column++) {
+        types.add(columns.getColumnTypeName(column));
+      }
+      assertThat(types).containsExactly("oid", "_oid", "int8", "int8", "oid", "_oid", "json");
+      assertThat(query.getParameterMetaData().getParameterTypeName(1)).isEqualTo("_oid");
+      assertThat(query.getParameterMetaData().getParameterTypeName(2)).isEqualTo("oid");
+    }
+    assertThat(rows(client, "SELECT to_json(ARRAY[oid]) FROM pg_type WHERE typname = 'int4'"))
+        .containsExactly("[23]");
   }
 
   @Test
