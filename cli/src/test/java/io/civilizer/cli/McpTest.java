@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.civilizer.core.workspace.TemporaryFiles;
 import io.civilizer.runtime.TestWorkspace;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
@@ -13,10 +14,14 @@ import io.modelcontextprotocol.client.transport.StdioClientTransport;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,12 +30,22 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code civilizer mcp} in a process of its own, before the SDK's client. */
 class McpTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<String> CITIES = List.of("Lisbon", "Nairobi", "São Paulo");
+
+  private static final String SLOW =
+      "SELECT sum(a.id * b.id % 7 + c.id * d.id % (a.id + b.id)) AS n FROM orders a, orders b,"
+          + " orders c, orders d";
+  private static final String INITIALIZE =
+      """
+      {"jsonrpc":"2.0","id":7,"method":"initialize","params":{"protocolVersion":"2025-06-18",\
+      "capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+      """;
 
   @TempDir static Path folder;
   private static TestWorkspace workspace;
@@ -202,12 +217,71 @@ class McpTest {
 
   @Test
   void aSlowQueryIsStoppedAndTheNextRuns() throws IOException {
-    String slow =
-        "SELECT sum(a.id * b.id % 7 + c.id * d.id % (a.id + b.id)) FROM orders a, orders b, orders"
-            + " c, orders d";
-    assertThat(refusal("query", Map.of("sql", slow, "timeout_seconds", 1)))
+    assertThat(refusal("query", Map.of("sql", SLOW, "timeout_seconds", 1)))
         .contains("time limit of 1 s");
     assertThat(ask("query", Map.of("sql", "SELECT 7")).at("/rows/0/0").asInt()).isEqualTo(7);
+  }
+
+  /** The SDK's client in Java has no cancel. */
+  @Test
+  @Timeout(120)
+  void aCancelStopsTheStatementAndGetsNoAnswer() throws Exception {
+    List<String> command = new ArrayList<>(Program.civilizer(workspace, "mcp"));
+    command.addAll(List.of("--allow-changes", "--timeout", "1h"));
+    Process process = new ProcessBuilder(command).start();
+    try (BufferedReader out = process.inputReader(UTF_8);
+        Writer in = process.outputWriter(UTF_8)) {
+      in.write(
+          INITIALIZE
+              + """
+              {"jsonrpc":"2.0","method":"notifications/initialized"}
+              {"jsonrpc":"2.0","method":"notifications/cancelled"}
+              {"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":99}}
+              """
+              + execute(8, "CREATE MATERIALIZED VIEW endless AS " + SLOW));
+      in.flush();
+      assertThat(JSON.readTree(out.readLine()).get("id").asInt()).isEqualTo(7);
+      // A view has its lock for as long as its rows are computed.
+      Path views = folder.resolve(".civilizer/cache/views-1");
+      while (!isLockedBelow(views)) {
+        Thread.sleep(20);
+      }
+      in.write(
+          """
+          {"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":8}}
+          """);
+      in.flush();
+      while (isLockedBelow(views)) {
+        Thread.sleep(20);
+      }
+      in.write(execute(9, "SELECT 1"));
+      in.flush();
+      assertThat(JSON.readTree(out.readLine()).get("id").asInt()).isEqualTo(9);
+    } finally {
+      process.destroy();
+    }
+  }
+
+  private static String execute(int id, String sql) {
+    return "{\"jsonrpc\":\"2.0\",\"method\":\"tools/call\",\"id\":"
+        + id
+        + ",\"params\":{\"name\":\"execute\",\"arguments\":{\"sql\":\""
+        + sql
+        + "\"}}}\n";
+  }
+
+  private static boolean isLockedBelow(Path views) throws IOException {
+    for (File view : TemporaryFiles.list(views)) {
+      try (FileChannel lock =
+          FileChannel.open(view.toPath().resolve("lock"), StandardOpenOption.WRITE)) {
+        if (lock.tryLock() == null) {
+          return true;
+        }
+      } catch (NoSuchFileException gone) {
+        // It is not made yet, or deleted already.
+      }
+    }
+    return false;
   }
 
   @Test
@@ -232,11 +306,7 @@ class McpTest {
     Process process = new ProcessBuilder(Program.civilizer(workspace, "mcp")).start();
     try (BufferedReader out = process.inputReader(UTF_8)) {
       try (Writer in = process.outputWriter(UTF_8)) {
-        in.write(
-            """
-            {"jsonrpc":"2.0","id":7,"method":"initialize","params":{"protocolVersion":"2025-06-18",\
-            "capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
-            """);
+        in.write(INITIALIZE);
         in.flush();
         assertThat(JSON.readTree(out.readLine()).at("/result/protocolVersion").asText())
             .isEqualTo("2025-06-18");

@@ -76,7 +76,9 @@ public final class AgentServer {
                     .build())
             .build(),
         (exchange, request) -> {
-          try (ToolCall call = new ToolCall(session, limits, request.arguments())) {
+          try (ToolCall call =
+              new ToolCall(
+                  session, limits, request.arguments(), RunningRequests.cancellation(exchange))) {
             return result(call.withWarnings(tool.answer().apply(call)), false);
           } catch (RuntimeException failure) {
             // As a result, and not as an error of the protocol, it reaches the model.

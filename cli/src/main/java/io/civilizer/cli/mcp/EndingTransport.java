@@ -23,6 +23,7 @@ import reactor.core.publisher.Mono;
  */
 final class EndingTransport extends StdioServerTransportProvider {
   private final CountDownLatch ended = new CountDownLatch(1);
+  private final RunningRequests requests = new RunningRequests();
   private final WatchedInput input;
 
   EndingTransport(McpJsonMapper json, InputStream in, OutputStream out) {
@@ -47,7 +48,8 @@ final class EndingTransport extends StdioServerTransportProvider {
 
   @Override
   public void setSessionFactory(McpServerSession.Factory sessions) {
-    super.setSessionFactory(transport -> sessions.create(new Watched(transport)));
+    super.setSessionFactory(
+        transport -> requests.before(sessions.create(new Watched(transport)), transport));
   }
 
   private final class Watched implements McpServerTransport {
@@ -70,7 +72,7 @@ final class EndingTransport extends StdioServerTransportProvider {
 
     @Override
     public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
-      return transport.sendMessage(message);
+      return requests.isAwaited(message) ? transport.sendMessage(message) : Mono.empty();
     }
 
     @Override

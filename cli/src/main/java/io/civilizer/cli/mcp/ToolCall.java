@@ -40,7 +40,7 @@ final class ToolCall implements AutoCloseable {
   private final Session session;
   private final AgentLimits limits;
   private final Map<String, Object> arguments;
-  private final Cancellation cancellation = new Cancellation();
+  private final Cancellation cancellation;
   private final Future<?> timeout;
   private final Set<String> warnings = new LinkedHashSet<>();
   private long characters;
@@ -64,7 +64,12 @@ final class ToolCall implements AutoCloseable {
     }
   }
 
-  ToolCall(Session session, AgentLimits limits, @Nullable Map<String, Object> arguments) {
+  ToolCall(
+      Session session,
+      AgentLimits limits,
+      @Nullable Map<String, Object> arguments,
+      Cancellation cancellation) {
+    this.cancellation = cancellation;
     this.session = session;
     this.limits = limits;
     this.arguments = requireNonNullElse(arguments, Map.of());

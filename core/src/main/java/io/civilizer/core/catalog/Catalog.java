@@ -252,8 +252,7 @@ public final class Catalog {
       String otherwise =
           sources.names().isEmpty()
               ? "Add a source with `civilizer add NAME LOCATION`."
-              : "List the tables with !tables in the console, or from linkage.tables after"
-                  + " `civilizer index`.";
+              : "List the tables with SHOW TABLES.";
       remedy = NameLookup.suggestion(table, reachableTables(), TableName::table, otherwise);
     }
     if (!failures.isEmpty()) {
