@@ -7,7 +7,6 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
-import io.civilizer.core.workspace.ScramVerifier;
 import io.civilizer.core.workspace.Users;
 import io.civilizer.core.workspace.Workspace;
 import java.security.SecureRandom;
@@ -68,9 +67,6 @@ public final class LoginGate {
    * nobody, with a verifier that looks real and accepts nothing.
    */
   public Users.User claimedBy(String name) {
-    Map<String, Users.User> known = users.all();
-    // The secret outlasts a restart, as a real user's salt does.
-    String secret = known.values().stream().map(Users.User::hash).findFirst().orElse("no users");
     Users.User nobody = Users.NOBODY;
     Users.User decoy =
         new Users.User(
@@ -80,8 +76,8 @@ public final class LoginGate {
             nobody.iterations(),
             nobody.salt(),
             nobody.hash(),
-            Optional.of(ScramVerifier.decoy(name, secret)));
-    return Optional.ofNullable(known.get(name))
+            Optional.of(users.decoy(name)));
+    return Optional.ofNullable(users.all().get(name))
         .filter(user -> user.scram().isPresent())
         .orElse(decoy);
   }

@@ -6,8 +6,8 @@ import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import java.net.IDN;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.text.Normalizer;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -19,8 +19,8 @@ public record ScramVerifier(int iterations, String salt, String storedKey, Strin
   /** As {@link #text} writes it. */
   static final String PATTERN = "[1-9]\\d{0,7},(?:\\p{XDigit}{2})+,\\p{XDigit}{64},\\p{XDigit}{64}";
 
-  /** PostgreSQL's number. The client computes them for each connection, some in a slow language. */
-  private static final int ITERATIONS = 4096;
+  /** The most that pgjdbc and node's pg accept, unless their scramMaxIterations is raised. */
+  private static final int ITERATIONS = 100_000;
 
   private static final int SALT_BYTES = 16;
   private static final HexFormat HEX = HexFormat.of();
@@ -31,27 +31,28 @@ public record ScramVerifier(int iterations, String salt, String storedKey, Strin
   private static final String INVISIBLE =
       "[\\u00AD\\u034F\\u1806\\u180B-\\u180D\\u200C\\u200D\\u2060\\uFE00-\\uFE0F\\uFEFF]";
 
-  /** With a new salt. */
-  static ScramVerifier of(String password) {
-    byte[] salt = new byte[SALT_BYTES];
-    new SecureRandom().nextBytes(salt);
-    return of(password, salt);
+  /** With the salt that the {@link #decoy} of that name has, since any client is told it. */
+  static ScramVerifier of(String password, String name, byte[] secret) {
+    return of(password, salt(name, secret), ITERATIONS);
   }
 
-  public static ScramVerifier of(String password, byte[] salt) {
-    byte[] salted = HEX.parseHex(Users.derive(prepared(password), HEX.formatHex(salt), ITERATIONS));
+  public static ScramVerifier of(String password, byte[] salt, int iterations) {
+    byte[] salted = HEX.parseHex(Users.derive(prepared(password), HEX.formatHex(salt), iterations));
     return new ScramVerifier(
-        ITERATIONS,
+        iterations,
         HEX.formatHex(salt),
         Hashing.sha256().hashBytes(hmac(salted, "Client Key")).toString(),
         HEX.formatHex(hmac(salted, "Server Key")));
   }
 
-  /** One that no password meets. Like a real one, it has the same salt whenever it is asked for. */
-  public static ScramVerifier decoy(String name, String secret) {
+  /** One that no password meets. */
+  static ScramVerifier decoy(String name, byte[] secret) {
     String key = "00".repeat(32);
-    return new ScramVerifier(
-        ITERATIONS, HEX.formatHex(hmac(secret.getBytes(UTF_8), name), 0, SALT_BYTES), key, key);
+    return new ScramVerifier(ITERATIONS, HEX.formatHex(salt(name, secret)), key, key);
+  }
+
+  private static byte[] salt(String name, byte[] secret) {
+    return Arrays.copyOf(hmac(secret, name), SALT_BYTES);
   }
 
   static ScramVerifier parse(String text) {

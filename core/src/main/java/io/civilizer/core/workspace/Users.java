@@ -140,10 +140,10 @@ public final class Users {
                   + " characters."
               : "Cannot add the user: a name has only letters, digits and _.@-. Choose another.");
     }
-    byte[] random = new byte[16];
-    new SecureRandom().nextBytes(random);
-    String salt = HexFormat.of().formatHex(random);
+    workspace.configuration();
+    String salt = randomHex();
     String hash = derive(password, salt, ITERATIONS);
+    ScramVerifier scram = ScramVerifier.of(password, name, secret());
     change(
         users -> {
           Rights before = Optional.ofNullable(users.get(name)).map(User::rights).orElse(Rights.ALL);
@@ -156,8 +156,13 @@ public final class Users {
                   ITERATIONS,
                   salt,
                   hash,
-                  Optional.of(ScramVerifier.of(password))));
+                  Optional.of(scram)));
         });
+  }
+
+  /** For a name that has no verifier: it accepts nothing, and looks as that name's own would. */
+  public ScramVerifier decoy(String name) {
+    return ScramVerifier.decoy(name, secret());
   }
 
   public void remove(String name) {
@@ -180,6 +185,34 @@ public final class Users {
           AtomicFiles.writePrivate(
               file(), users.values().stream().map(User::line).collect(joining()));
         });
+  }
+
+  /** What the salts of SCRAM come from. It outlasts a restart, and every change of the users. */
+  private byte[] secret() {
+    Path key = file().resolveSibling("users.key");
+    if (!hasContent(key)) {
+      workspace.edit(
+          () -> {
+            if (!hasContent(key)) {
+              AtomicFiles.writePrivate(key, randomHex());
+            }
+          });
+    }
+    try {
+      return Files.readAllBytes(key);
+    } catch (IOException failure) {
+      throw CivilizerException.io("read " + key, failure);
+    }
+  }
+
+  private static boolean hasContent(Path file) {
+    return file.toFile().length() > 0;
+  }
+
+  private static String randomHex() {
+    byte[] random = new byte[16];
+    new SecureRandom().nextBytes(random);
+    return HexFormat.of().formatHex(random);
   }
 
   private static Rights rights(@Nullable String field) {

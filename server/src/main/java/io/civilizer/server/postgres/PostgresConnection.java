@@ -27,6 +27,7 @@ final class PostgresConnection implements AutoCloseable {
   private final ServedSession served;
   private final MessageInbox inbox = new MessageInbox();
   private final RunningWork running = new RunningWork();
+  private volatile boolean hasSaidGoodbye;
 
   PostgresConnection(
       Server server, PostgresLogin.Admitted client, ClientSocket socket, MessageWriter out) {
@@ -58,6 +59,11 @@ final class PostgresConnection implements AutoCloseable {
       running.requireNotEnded();
     } catch (InterruptedException | RejectedExecutionException stopped) {
       throw shutdown();
+    } catch (CivilizerException ended) {
+      // A client may still read after its goodbye, and node's pg dies of an error that comes then.
+      if (!hasSaidGoodbye) {
+        throw ended;
+      }
     } finally {
       unregister.run();
     }
@@ -89,7 +95,9 @@ final class PostgresConnection implements AutoCloseable {
     try {
       boolean isOpen = true;
       while (isOpen) {
-        isOpen = inbox.put(in.next(), in.lastSize());
+        FrontendMessage message = in.next();
+        hasSaidGoodbye = message == FrontendMessage.Signal.TERMINATE;
+        isOpen = inbox.put(message, in.lastSize());
       }
     } catch (IOException gone) {
       hangUp(new CivilizerException(SqlState.CONNECTION_LOST, "The client has gone.", gone));

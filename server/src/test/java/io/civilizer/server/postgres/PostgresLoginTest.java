@@ -70,7 +70,9 @@ class PostgresLoginTest {
     String salt = "W22ZaJ0SNY7soEsUEjb6gQ==";
     ScramExchange scram =
         new ScramExchange(
-            ScramVerifier.of("pencil", Base64.getDecoder().decode(salt)), Optional.empty(), nonce);
+            ScramVerifier.of("pencil", Base64.getDecoder().decode(salt), 4096),
+            Optional.empty(),
+            nonce);
     String both = "r=rOprNGfwEbeRWgbNEkqO" + nonce;
     assertThat(scram.challenge("SCRAM-SHA-256", "n,,n=user,r=rOprNGfwEbeRWgbNEkqO"))
         .isEqualTo(both + ",s=" + salt + ",i=4096");
@@ -127,7 +129,18 @@ class PostgresLoginTest {
         challenges.add(challenge(server, name));
         challenges.add(challenge(server, name));
       }
-      assertThat(challenges).hasSize(3).allMatch(each -> each.matches("s=.{22}==,i=4096"));
+      assertThat(challenges).hasSize(3).allMatch(each -> each.matches("s=.{22}==,i=100000"));
+    }
+  }
+
+  @Test
+  void aChallengeIsTheSameWhateverBecomesOfTheUsers() throws Exception {
+    users.put("ana", PASSWORD, false);
+    try (ServedPostgres server = new ServedPostgres(workspace)) {
+      List<String> before = List.of(challenge(server, "ana"), challenge(server, "bo"));
+      users.put("bo", PASSWORD, false);
+      users.remove("ana");
+      assertThat(List.of(challenge(server, "ana"), challenge(server, "bo"))).isEqualTo(before);
     }
   }
 
@@ -144,6 +157,20 @@ class PostgresLoginTest {
         users.remove("ana");
         assertThatThrownBy(() -> statement.execute("SELECT 1"))
             .hasMessageContaining("users have changed");
+      }
+    }
+  }
+
+  @Test
+  void nothingFollowsAGoodbye() throws IOException {
+    try (ServedPostgres server = new ServedPostgres(workspace)) {
+      // The goodbye and the end of the input race each other.
+      for (int round = 0; round < 20; round++) {
+        try (RawClient client = RawClient.loggedIn(server)) {
+          client.send(message('X'));
+          client.closeOutput();
+          assertThat(client.ask()).containsExactly("closed");
+        }
       }
     }
   }

@@ -150,6 +150,11 @@ final class RawClient implements AutoCloseable {
     };
   }
 
+  /** The client can still read. */
+  void closeOutput() throws IOException {
+    socket.shutdownOutput();
+  }
+
   @Override
   public void close() throws IOException {
     socket.close();
