@@ -30,6 +30,9 @@ import org.apache.calcite.sql.util.SqlShuttle;
 /** PostgreSQL's information functions, which {@code catalog-functions.txt} defines in SQL. */
 final class CatalogFunctions {
   private static final Pattern DEFINITION = Pattern.compile("(?s)([\\w\\s]+)\\((.*?)\\) =\\s+(.*)");
+  private static final Pattern LOOKUP =
+      Pattern.compile("\\b(fact|oid_or_null|setting|change)\\(|::reg");
+  private static final Pattern WORD = Pattern.compile("\\w+");
   private static final ImmutableListMultimap<String, Definition> ALL = read();
 
   /** The first {@code least} parameters must be given, and the others are NULL if they are not. */
@@ -39,6 +42,17 @@ final class CatalogFunctions {
 
   static boolean has(String name) {
     return ALL.containsKey(name);
+  }
+
+  /** Whether the function's value comes from the {@link CatalogFacts}, also by way of another. */
+  static boolean readsFacts(String name) {
+    return ALL.get(name).stream()
+        .anyMatch(
+            definition ->
+                LOOKUP.matcher(definition.body).find()
+                    || WORD.matcher(definition.body)
+                        .results()
+                        .anyMatch(word -> !word.group().equals(name) && readsFacts(word.group())));
   }
 
   /** Whether the function is a query, and so stands in FROM. */

@@ -52,6 +52,14 @@ final class CatalogSyntax {
     lookups = new FactLookups(facts);
   }
 
+  /** Whether the call or cast gives what it finds in the catalog or the session. */
+  static boolean readsFacts(SqlCall call) {
+    return call.getKind() == SqlKind.CAST
+        ? OidAlias.named(typeName(call)).isPresent()
+        : call.getOperator() instanceof SqlFunction
+            && CatalogFunctions.readsFacts(call.getOperator().getName().toLowerCase(Locale.ROOT));
+  }
+
   /** From here on the names of the catalog's vectors stand for those. */
   void noteCatalogTable() {
     vectors.addAll(VECTORS);

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables the names in FROM, but for those of the built-in schemas
  * @param commonTables the names that a WITH defines, in lower case
  * @param choices the calls of {@code compose}, in the order of the text
- * @param unpinned the built-in tables, and the other table functions that are given text, which may
- *     be a table's name
+ * @param unpinned the built-in tables, the casts to regclass and its like, and the other table
+ *     functions and information functions that are given text, which may be a table's name
  */
 public record PinPlaces(
     Map<String, List<String>> tables,
@@ -62,6 +62,9 @@ public record PinPlaces(
         && function.getOperator().getName().equalsIgnoreCase("compose")) {
       choices.add(PinnedNames.place(function.getParserPosition()));
     } else if (call.getKind() == SqlKind.COLLECTION_TABLE && hasText(call)) {
+      unpinned.add(call);
+    } else if (CatalogSyntax.readsFacts(call)
+        && (call.getKind() == SqlKind.CAST || hasText(call))) {
       unpinned.add(call);
     }
   }

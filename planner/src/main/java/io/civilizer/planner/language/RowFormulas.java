@@ -112,6 +112,8 @@ public final class RowFormulas {
               throw refusal(
                   call.getOperator().getName().toUpperCase(Locale.ROOT)
                       + " differs from one query to the next");
+            } else if (CatalogSyntax.readsFacts(call)) {
+              throw refusal("The catalog and the session differ from one user to the next");
             } else if (SetFunctions.isCall(call)) {
               throw refusal(call.getOperator().getName() + " gives rows, and not one value");
             }

@@ -36,8 +36,9 @@ record IndexRun(
     List<String> named =
         sources.stream().map(source -> configuration.source(source).name()).distinct().toList();
     IndexReport report =
-        index(named.isEmpty() ? holds.federation.sources.names() : named, full, progress);
-    // Views are queries, and must see the new index.
+        asOwner().index(named.isEmpty() ? holds.federation.sources.names() : named, full, progress);
+    // Views are queries, and must see the new index. They run with the user's own rights, since
+    // even that one has failed would tell of what it read.
     try (Execution views =
         new Execution(holds.federation.retain(), options, new Remarks(), cancellation)) {
       List<String> failures = new ArrayList<>(views.entities.catchUp(named, progress));
@@ -52,6 +53,16 @@ record IndexRun(
         "refresh_index",
         List.of(),
         arguments -> options.rights().isLimited() ? refreshAllowed() : refresh(List.of()));
+  }
+
+  /**
+   * The index is everybody's, and must keep its links to the sources that a limited user lacks. So
+   * it is made with all rights, and such a user is told nothing that the run says.
+   */
+  private IndexRun asOwner() {
+    return options.rights().isLimited()
+        ? new IndexRun(holds, options.with(Rights.ALL), new Remarks(), cancellation)
+        : this;
   }
 
   private IndexReport index(List<String> sources, boolean full, Consumer<String> progress) {
@@ -78,23 +89,17 @@ record IndexRun(
     }
   }
 
-  /**
-   * Reads only the user's sources, but as the workspace's owner would: the index is everybody's,
-   * and must keep its links to the other sources. So nothing that the run says is passed on.
-   */
+  /** Reads only the user's sources for changes. */
   private long refreshAllowed() {
     List<String> allowed = holds.federation.sources.limitedTo(options.rights()).names();
     try {
-      return allowed.isEmpty()
-          ? 0
-          : new IndexRun(holds, options.with(Rights.ALL), new Remarks(), cancellation)
-              .refresh(allowed);
+      return allowed.isEmpty() ? 0 : refresh(allowed);
     } catch (CivilizerException failure) {
       cancellation.check();
       throw new CivilizerException(
           failure.state(),
-          "Cannot bring all of the index up to date. See linkage.sources for a source that failed,"
-              + " or ask a user who reads every source.");
+          "Cannot bring all of the index up to date. See linkage.sources and linkage.views for what"
+              + " is behind, or ask a user who reads every source.");
     }
   }
 

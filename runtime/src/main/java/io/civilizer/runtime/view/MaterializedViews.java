@@ -217,7 +217,10 @@ public final class MaterializedViews {
    * @param full whether to read also the tables that only seem unchanged
    */
   public Report refreshStale(List<String> sources, boolean full) {
-    ViewFolder.sweep(snapshot.workspace(), views.all());
+    // A limited user would take the hidden views for dropped ones.
+    if (!snapshot.workspace().rights().isLimited()) {
+      ViewFolder.sweep(snapshot.workspace(), views.all());
+    }
     return refresh(
         views.all().stream()
             .filter(

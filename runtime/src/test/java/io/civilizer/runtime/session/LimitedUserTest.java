@@ -17,6 +17,7 @@ import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.TestWorkspace;
 import io.civilizer.runtime.metadata.JdbcListing;
+import io.civilizer.runtime.view.ViewFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,6 +141,10 @@ class LimitedUserTest {
         "CREATE VIEW zqerrors AS SELECT * FROM errors('zqstaffs')",
         "CREATE VIEW zqbridged AS SELECT * FROM compose('customers.name, products.title')",
         "CREATE MATERIALIZED VIEW zqcolumns AS SELECT * FROM linkage.columns",
+        "CREATE VIEW zqcast AS SELECT 'zqstaffs'::regclass AS name",
+        "CREATE VIEW zqallowed AS SELECT pg_catalog.has_table_privilege('zqstaffs', 'select') AS"
+            + " may",
+        "CREATE VIEW zqtext AS SELECT pg_get_viewdef('zqabove') AS definition",
         "CREATE VIEW zqdropped AS SELECT * FROM zqwishes",
         "DROP VIEW zqdropped");
     write(
@@ -259,6 +264,23 @@ class LimitedUserTest {
   }
 
   @Test
+  void refreshingTheIndexRunsViewsWithTheUsersOwnRights() throws IOException {
+    run(
+        owner,
+        "CREATE MATERIALIZED VIEW zqstored AS SELECT * FROM zqstaffs",
+        "CREATE MATERIALIZED VIEW ids AS SELECT product_id FROM products");
+    try (Stream<Path> stored = Files.walk(ViewFolder.root(new Workspace(folder)))) {
+      stored.forEach(file -> assertThat(file.toFile().setLastModified(1000)).isTrue());
+    }
+    run(
+        ana,
+        "CREATE MATERIALIZED VIEW guess AS SELECT cell_value::int AS n FROM ids,"
+            + " linkage.frequent_values WHERE cell_value = 'Zqvaluable'");
+    assertThat(said(ana, "CALL refresh_index()")).isEqualTo("3");
+    assertThat(said(owner, "EXPLAIN SELECT * FROM zqstored")).doesNotContain("missing");
+  }
+
+  @Test
   void actionsSpareWhatIsHidden() throws IOException {
     run(
         owner,
@@ -326,6 +348,22 @@ class LimitedUserTest {
     run(owner, "REFRESH MATERIALIZED VIEW named");
     assertThat(said(owner, "SELECT * FROM named")).contains("zqstaffs");
     assertThat(rows(ana, "SELECT * FROM named")).containsExactly(List.of(oid));
+  }
+
+  @Test
+  void onlyAViewMayDependOnWhoAsks() {
+    for (String formula :
+        List.of("'zqstaffs'::regclass::text", "current_user", "pg_table_size('zqstaffs')::text")) {
+      for (String call : List.of("add_check('customers', ", "transform('customers.city', ")) {
+        assertThat(said(owner, "CALL " + call + Identifiers.literal("city <> " + formula) + ")"))
+            .contains("differ from one user to the next");
+      }
+    }
+    run(
+        owner,
+        "CALL add_check('orders', 'length(pg_size_pretty(amount)) > 0')",
+        "CREATE VIEW me AS SELECT current_user AS name");
+    assertThat(said(ana, "SELECT * FROM me")).isEqualTo("[ana]");
   }
 
   @Test
