@@ -101,7 +101,7 @@ public final class Zones {
   }
 
   /** What the pattern TZ writes. */
-  static String abbreviation(ZonedDateTime moment) {
+  public static String abbreviation(ZonedDateTime moment) {
     String name = DateTimeFormatter.ofPattern("z", Locale.US).format(moment);
     String lower = name.toLowerCase(Locale.ROOT);
     String offset = ABBREVIATIONS.get(lower);

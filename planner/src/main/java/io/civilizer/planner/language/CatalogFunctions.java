@@ -75,9 +75,11 @@ final class CatalogFunctions {
             new SqlShuttle() {
               @Override
               public SqlNode visit(SqlIdentifier word) {
-                int index = definition.parameters.indexOf(word.toString());
+                int index = definition.parameters.indexOf(word.names.get(0));
                 if (index < 0) {
                   return word.clone(position);
+                } else if (!word.isSimple()) {
+                  return columnOf(call.operand(index), word.names.get(1), name);
                 }
                 return index < call.operandCount()
                     ? Nodes.copy(call.<SqlNode>operand(index))
@@ -113,6 +115,14 @@ final class CatalogFunctions {
                 };
               }
             }));
+  }
+
+  private static SqlNode columnOf(SqlNode row, String column, String function) {
+    if (!(row instanceof SqlIdentifier table)) {
+      throw Nodes.invalid(
+          row, "Cannot call " + function + " with a value: it takes a table's row. Write t.*.");
+    }
+    return (table.isStar() ? table.skipLast(1) : table).plus(column, row.getParserPosition());
   }
 
   private static Definition definition(String name, SqlCall call) {

@@ -1,14 +1,18 @@
 package io.civilizer.planner.language;
 
+import com.google.common.base.Splitter;
 import io.civilizer.core.cancel.Checkpoints;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.planner.parse.ArraySyntax;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
@@ -17,9 +21,11 @@ import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
@@ -74,6 +80,17 @@ final class CatalogSyntax {
         vectors.add(lastName(named.operand(1)));
       }
     }
+  }
+
+  /** The places of the valid query's columns that are vectors. */
+  Set<Integer> vectorColumns(SqlNode query) {
+    if (vectors.isEmpty() || !(ResultNames.first(query) instanceof SqlSelect select)) {
+      return Set.of();
+    }
+    return IntStream.range(0, select.getSelectList().size())
+        .filter(index -> isVector(SqlUtil.stripAs(select.getSelectList().get(index))))
+        .boxed()
+        .collect(Collectors.toSet());
   }
 
   /** What replaces the call. Its operands may be changed in place instead. */
@@ -141,7 +158,46 @@ final class CatalogSyntax {
       return Optional.of(
           Nodes.function("array_to_string", position, List.of(elements(value), Nodes.text(" "))));
     }
-    return Optional.empty();
+    return castOfElements(cast);
+  }
+
+  /** {@code '{a,b}'::regtype[]} as {@code ARRAY['a'::regtype, 'b'::regtype]}. */
+  private static Optional<SqlNode> castOfElements(SqlNode value) {
+    if (!(value instanceof SqlCall cast
+        && cast.getKind() == SqlKind.CAST
+        && cast.operand(1) instanceof SqlDataTypeSpec type
+        && type.getTypeNameSpec() instanceof SqlCollectionTypeNameSpec array
+        && OidAlias.named(lastName(array.getElementTypeName().getTypeName())).isPresent())) {
+      return Optional.empty();
+    }
+    SqlParserPos position = cast.getParserPosition();
+    List<SqlNode> elements = new ArrayList<>();
+    if (cast.operand(0) instanceof SqlCharStringLiteral text
+        && text.getValueAs(String.class).matches("\\s*\\{[^{}\"\\\\]*}\\s*")) {
+      for (String name :
+          Splitter.onPattern("[{,}]")
+              .trimResults()
+              .omitEmptyStrings()
+              .split(text.getValueAs(String.class))) {
+        elements.add(
+            name.equalsIgnoreCase("NULL") ? SqlLiteral.createNull(position) : Nodes.text(name));
+      }
+    } else if (cast.operand(0) instanceof SqlCall items
+        && items.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+      elements.addAll(items.getOperandList());
+    } else {
+      throw Nodes.failure(
+          SqlState.UNSUPPORTED,
+          cast,
+          "Cannot cast this to an array of names. Give '{a,b}' without inner quotes, or"
+              + " ARRAY[...].");
+    }
+    if (elements.isEmpty()) {
+      return Optional.of(Nodes.function("_pg_oidvector", position, List.of(Nodes.text(""))));
+    }
+    SqlNode element = new SqlDataTypeSpec(array.getElementTypeName(), position);
+    elements.replaceAll(item -> SqlStdOperatorTable.CAST.createCall(position, item, element));
+    return Optional.of(SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR.createCall(position, elements));
   }
 
   /** Beside a regclass, a quoted constant is one too. */
@@ -168,7 +224,10 @@ final class CatalogSyntax {
   private SqlNode asOid(SqlNode value) {
     Checkpoints.pass();
     Optional<OidAlias> type = alias(value);
-    if (type.isPresent()) {
+    Optional<SqlNode> array = castOfElements(value);
+    if (array.isPresent()) {
+      return asOid(array.get());
+    } else if (type.isPresent()) {
       SqlCall call = (SqlCall) value;
       noteRoutine.accept(BuiltIns.PG_CATALOG + "." + type.get().table);
       return lookups.oid(type.get(), asOid(call.operand(0)), call.getKind() == SqlKind.CAST);

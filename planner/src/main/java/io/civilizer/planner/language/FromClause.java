@@ -69,20 +69,23 @@ record FromClause(SqlNode node, List<Input> inputs, List<Offered> columns, int a
   SqlNode canonical(SqlNode expression) {
     return Nodes.replace(
         expression,
-        part -> {
-          if (!(part instanceof SqlIdentifier name) || name.isStar()) {
-            return Optional.empty();
-          }
-          List<Offered> among =
-              name.isSimple()
-                  ? columns
-                  : input(name.names.get(name.names.size() - 2))
-                      .map(Input::columns)
-                      .orElse(List.of());
-          List<Offered> found =
-              NameLookup.matchingTyped(Util.last(name.names), among, Offered::name);
-          return found.size() == 1 ? Optional.of(found.get(0).value()) : Optional.empty();
-        });
+        part ->
+            part instanceof SqlIdentifier name
+                ? column(name).map(Offered::value)
+                : Optional.empty());
+  }
+
+  /** The one column that the name stands for. */
+  Optional<Offered> column(SqlIdentifier name) {
+    if (name.isStar()) {
+      return Optional.empty();
+    }
+    List<Offered> among =
+        name.isSimple()
+            ? columns
+            : input(name.names.get(name.names.size() - 2)).map(Input::columns).orElse(List.of());
+    List<Offered> found = NameLookup.matchingTyped(Util.last(name.names), among, Offered::name);
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }
 
   boolean areSame(SqlNode a, SqlNode b) {

@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
@@ -62,6 +63,7 @@ public final class QueryCompiler {
   public record Query(
       List<Column> columns,
       IntFunction<JsonType> jsonTypes,
+      Set<Integer> vectors,
       Function<SqlDynamicParam, Optional<ColumnType>> placeholderTypes,
       Supplier<RelNode> plan) {
     /** What the text of each column holds. */
@@ -128,6 +130,7 @@ public final class QueryCompiler {
     return new Query(
         columns,
         column -> validator.meanings.jsonTypes.ofColumn(valid, column),
+        binder.catalogSyntax.vectorColumns(valid),
         placeholder ->
             Optional.ofNullable(validator.getValidatedNodeTypeIfKnown(placeholder))
                 .filter(type -> !type.equals(validator.getUnknownType()))

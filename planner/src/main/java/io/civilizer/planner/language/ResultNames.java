@@ -91,7 +91,7 @@ final class ResultNames {
   }
 
   /** The part of a query that names its columns. */
-  private static SqlNode first(SqlNode query) {
+  static SqlNode first(SqlNode query) {
     SqlNode first = query;
     while (first instanceof SqlCall call
         && (call instanceof SqlWith

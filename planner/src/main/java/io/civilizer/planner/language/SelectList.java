@@ -173,8 +173,19 @@ final class SelectList {
       add(bind(named.operand(0)), alias, alias.getSimple(), false);
     } else {
       String name = ImpliedNames.of(item);
-      add(bind(item), Nodes.name(name), name, !(item instanceof SqlIdentifier));
+      String label = ownSpelling(item).filter(name::equalsIgnoreCase).orElse(name);
+      add(bind(item), Nodes.name(name), label, !(item instanceof SqlIdentifier));
     }
+  }
+
+  /** How a column, which may be cast, spells itself: {@code TABLE_NAME} gives table_name. */
+  private Optional<String> ownSpelling(SqlNode item) {
+    if (item instanceof SqlCall cast && cast.getKind() == SqlKind.CAST) {
+      return ownSpelling(cast.operand(0));
+    }
+    return item instanceof SqlIdentifier name
+        ? from.column(name).map(column -> column.field().label())
+        : Optional.empty();
   }
 
   private void add(SqlNode value, SqlIdentifier name, String label, boolean isImplied) {

@@ -63,6 +63,8 @@ final class TypeNames {
         List.of("name", "bpchar", "char", "sql_identifier", "character_data", "yes_or_no")) {
       schema.add(name, (RelProtoDataType) types -> types.createSqlType(SqlTypeName.VARCHAR));
     }
+    schema.add(
+        "cardinal_number", (RelProtoDataType) types -> types.createSqlType(SqlTypeName.INTEGER));
     TYPES.forEach(
         (name, type) ->
             schema.add(

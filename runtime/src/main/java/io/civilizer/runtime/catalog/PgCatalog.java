@@ -31,6 +31,7 @@ public record PgCatalog(PgObjects objects, Map<String, String> settings) {
       case "pg_collation" -> server.collations();
       case "pg_constraint" -> relations.constraints();
       case "pg_database" -> server.databases();
+      case "pg_depend" -> relations.dependencies();
       case "pg_description" -> relations.descriptions();
       case "pg_index" -> relations.indexes();
       case "pg_indexes" -> relations.indexDefinitions();
@@ -47,6 +48,7 @@ public record PgCatalog(PgObjects objects, Map<String, String> settings) {
       case "pg_stat_all_tables", "pg_stat_user_tables" -> relations.statistics();
       case "pg_tables" -> relations.tables();
       case "pg_tablespace" -> server.tablespaces();
+      case "pg_timezone_names" -> server.timeZones();
       case "pg_type" -> server.types();
       case "pg_user" -> Stream.of(table.row().with("usename", objects.user()));
       case "pg_views" -> relations.views();

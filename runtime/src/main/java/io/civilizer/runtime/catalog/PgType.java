@@ -17,10 +17,12 @@ public enum PgType {
   NAME(19, 1003, 64, 'S', "name", ColumnType.TEXT),
   INT8(20, 1016, 8, 'N', "bigint", ColumnType.BIGINT),
   INT2(21, 1005, 2, 'N', "smallint", ColumnType.SMALLINT),
+  INT2VECTOR(22, 1006, -1, 'A', "int2vector", ColumnType.TEXT),
   INT4(23, 1007, 4, 'N', "integer", ColumnType.INTEGER),
   REGPROC(24, 1008, 4, 'N', "regproc", ColumnType.BIGINT),
   TEXT(25, 1009, -1, 'S', "text", ColumnType.TEXT),
   OID(26, 1028, 4, 'N', "oid", ColumnType.BIGINT),
+  OIDVECTOR(30, 1013, -1, 'A', "oidvector", ColumnType.TEXT),
   JSON(114, 199, -1, 'U', "json", ColumnType.TEXT),
   FLOAT4(700, 1021, 4, 'N', "real", ColumnType.REAL),
   FLOAT8(701, 1022, 8, 'N', "double precision", ColumnType.DOUBLE),
@@ -164,6 +166,11 @@ public enum PgType {
   /** As SQL writes it: {@code integer}. */
   public String sqlName() {
     return sqlName;
+  }
+
+  /** The type of a vector's elements. */
+  public Optional<PgType> vectorElement() {
+    return Optional.ofNullable(this == INT2VECTOR ? INT2 : this == OIDVECTOR ? OID : null);
   }
 
   /** Our type that holds its values. */

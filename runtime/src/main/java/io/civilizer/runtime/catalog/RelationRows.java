@@ -93,6 +93,21 @@ record RelationRows(PgObjects objects, CatalogTable table) {
                         .with("confmatchtype", "s")));
   }
 
+  /** Older JDBC drivers find the key that a foreign key refers to by this dependency. */
+  Stream<CatalogTable.Row> dependencies() {
+    return objects.keys().foreignByOid.values().stream()
+        .filter(link -> link.index() != 0)
+        .map(
+            link ->
+                table
+                    .row()
+                    .with("classid", CatalogTable.named("pg_constraint").oid)
+                    .with("objid", link.oid())
+                    .with("refclassid", CatalogTable.named("pg_class").oid)
+                    .with("refobjid", link.index())
+                    .with("deptype", "n"));
+  }
+
   Stream<CatalogTable.Row> indexes() {
     return objects.keys().uniqueByOid.values().stream()
         .map(

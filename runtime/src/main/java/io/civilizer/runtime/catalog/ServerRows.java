@@ -1,8 +1,13 @@
 package io.civilizer.runtime.catalog;
 
+import io.civilizer.core.time.Zones;
+import io.civilizer.core.type.Interval;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The rows of the catalog's tables about the server, which no workspace changes. */
@@ -34,6 +39,7 @@ record ServerRows(CatalogTable table) {
               .with("typname", type.typeName())
               .with("typtype", isPseudo ? "p" : "b")
               .with("typcategory", String.valueOf(type.category()))
+              .with("typelem", type.vectorElement().map(PgType::oid).orElse(0))
               .with("typarray", type.arrayOid()));
       if (type.arrayOid() != 0) {
         rows.add(
@@ -84,6 +90,23 @@ record ServerRows(CatalogTable table) {
 
   Stream<CatalogTable.Row> tablespaces() {
     return Stream.of(table.row().with("oid", 1663).with("spcname", "pg_default"));
+  }
+
+  Stream<CatalogTable.Row> timeZones() {
+    Instant now = Instant.now();
+    return ZoneId.getAvailableZoneIds().stream()
+        .map(name -> now.atZone(ZoneId.of(name)))
+        .map(
+            moment ->
+                table
+                    .row()
+                    .with("name", moment.getZone().getId())
+                    .with("abbrev", Zones.abbreviation(moment))
+                    .with(
+                        "utc_offset",
+                        new Interval(
+                            0, 0, TimeUnit.SECONDS.toMicros(moment.getOffset().getTotalSeconds())))
+                    .with("is_dst", moment.getZone().getRules().isDaylightSavings(now)));
   }
 
   Stream<CatalogTable.Row> settings(Map<String, String> settings) {

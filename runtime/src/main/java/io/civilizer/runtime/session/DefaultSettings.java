@@ -8,6 +8,7 @@ public final class DefaultSettings {
   public static final ImmutableSortedMap<String, String> ALL =
       ImmutableSortedMap.<String, String>orderedBy(String.CASE_INSENSITIVE_ORDER)
           .put("application_name", "")
+          .put("block_size", "8192")
           .put("bytea_output", "hex")
           .put("client_encoding", "UTF8")
           .put("client_min_messages", "notice")

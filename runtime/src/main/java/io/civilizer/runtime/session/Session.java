@@ -107,7 +107,12 @@ public final class Session implements Endpoint {
           return isExplain(statement)
               ? new StatementDescription(true, PLAN, types)
               : new StatementDescription(
-                  true, query.columns(), query.allJsonTypes(), types, placeholders.oids());
+                  true,
+                  query.columns(),
+                  query.allJsonTypes(),
+                  query.vectors(),
+                  types,
+                  placeholders.oids());
         });
   }
 
@@ -157,6 +162,7 @@ public final class Session implements Endpoint {
           return new StatementOutcome.Rows(
               columns,
               query.allJsonTypes(),
+              query.vectors(),
               ZonedRows.of(execution.queries.run(plan), zone.id()),
               execution.remarks.warnings());
         });

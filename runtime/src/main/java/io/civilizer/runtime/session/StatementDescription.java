@@ -13,6 +13,7 @@ import java.util.Set;
  *
  * @param columns those of the result; empty for a {@code CALL}
  * @param jsonTypes what the text of each column holds, where that is known
+ * @param vectors the places of the columns that are vectors of {@code pg_catalog}, such as indkey
  * @param placeholders the type of each {@code ?}, where the statement implies one
  * @param oidPlaceholders the indexes of those that are cast to {@code oid} or {@code oid[]}
  */
@@ -20,6 +21,7 @@ public record StatementDescription(
     boolean isQuery,
     List<Column> columns,
     List<JsonType> jsonTypes,
+    Set<Integer> vectors,
     List<Optional<ColumnType>> placeholders,
     Set<Integer> oidPlaceholders) {
   /** One in which no column is known to hold JSON. */
@@ -29,6 +31,7 @@ public record StatementDescription(
         isQuery,
         columns,
         Collections.nCopies(columns.size(), JsonType.NONE),
+        Set.of(),
         placeholders,
         Set.of());
   }

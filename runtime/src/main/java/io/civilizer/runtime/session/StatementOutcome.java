@@ -5,6 +5,7 @@ import io.civilizer.core.type.Column;
 import io.civilizer.core.type.JsonType;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
 /** What a statement gave, and what the user should know of it. */
 public sealed interface StatementOutcome {
@@ -12,11 +13,15 @@ public sealed interface StatementOutcome {
 
   /** The result of a query. The cursor must be closed. */
   record Rows(
-      List<Column> columns, List<JsonType> jsonTypes, RowCursor cursor, List<String> warnings)
+      List<Column> columns,
+      List<JsonType> jsonTypes,
+      Set<Integer> vectors,
+      RowCursor cursor,
+      List<String> warnings)
       implements StatementOutcome {
     /** One in which no column is known to hold JSON. */
     public Rows(List<Column> columns, RowCursor cursor, List<String> warnings) {
-      this(columns, Collections.nCopies(columns.size(), JsonType.NONE), cursor, warnings);
+      this(columns, Collections.nCopies(columns.size(), JsonType.NONE), Set.of(), cursor, warnings);
     }
   }
 

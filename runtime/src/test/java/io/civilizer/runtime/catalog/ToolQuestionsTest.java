@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Asks, in our own words but with the same tables, functions and forms, what tools are recorded to
- * ask of PostgreSQL's catalog. The tools themselves are not run.
+ * ask of PostgreSQL's catalog. The records are the introspection tests of cube-js/cube, and the
+ * sources of Metabase, Grafana and DBeaver. The tools themselves are not run.
  */
 class ToolQuestionsTest {
   private static TestWorkspace workspace;
@@ -104,6 +105,94 @@ class ToolQuestionsTest {
   }
 
   @Test
+  void powerBiReadsThePrimaryKeys() throws SQLException {
+    asks(
+        """
+        select k.CONSTRAINT_SCHEMA || '/' || k.CONSTRAINT_NAME, u.COLUMN_NAME, u.ORDINAL_POSITION
+        from INFORMATION_SCHEMA.table_constraints k inner join INFORMATION_SCHEMA.key_column_usage u
+          on k.CONSTRAINT_NAME = u.CONSTRAINT_NAME and k.TABLE_SCHEMA = u.TABLE_SCHEMA and k.TABLE_NAME = u.TABLE_NAME
+        where k.TABLE_NAME = 'orders' and k.CONSTRAINT_TYPE in ('PRIMARY KEY', 'UNIQUE')
+        order by k.CONSTRAINT_SCHEMA || '/' || k.CONSTRAINT_NAME, u.ORDINAL_POSITION
+        """,
+        "files/orders_pkey|order_id|1");
+  }
+
+  @Test
+  void excelReadsTheSizesOfColumnsFromWholeRows() throws SQLException {
+    asks(
+        """
+        SELECT col.attname AS Position,
+          (information_schema._pg_numeric_precision(information_schema._pg_truetypid(col .*, kind.*),
+            information_schema._pg_truetypmod(col.*, kind.*)))::information_schema.cardinal_number AS Precision,
+          information_schema._pg_numeric_scale(information_schema._pg_truetypid(col, kind), atttypmod) AS Scale,
+          EXISTS (SELECT NULL FROM pg_constraint k WHERE conrelid = attrelid AND contype = 'p' AND attnum = ANY (k.conkey)) AS isnull,
+          serial.relname AS Table
+        FROM pg_attribute col JOIN pg_type kind ON kind.oid = atttypid
+          LEFT OUTER JOIN (pg_depend JOIN pg_class serial ON objid = serial.oid AND classid = 'pg_class'::regclass::oid)
+            ON refobjid = attrelid AND refobjsubid = attnum
+        WHERE attrelid = 'customers'::regclass AND attisdropped IS FALSE AND attname::varchar NOT LIKE E'pg\\\\_%'
+        ORDER BY attnum
+        """,
+        "customer_id|64|0|true|null", "city|null|null|false|null");
+    asks(
+        """
+        SELECT information_schema._pg_numeric_precision(t, m), information_schema._pg_numeric_precision_radix(t, m),
+          information_schema._pg_numeric_scale(t, m), information_schema._pg_datetime_precision(t, m),
+          information_schema._pg_char_max_length(t, m)
+        FROM (VALUES (701, -1), (1043, 24), (1082, -1), (1114, -1), (1184, 3), (1700, -1), (1700, 655366)) v (t, m)
+        ORDER BY t, m
+        """,
+        "53|2|null|null|null",
+        "null|null|null|null|20",
+        "null|null|null|0|null",
+        "null|null|null|6|null",
+        "null|null|null|3|null",
+        "null|10|null|null|null",
+        "10|10|2|null|null");
+  }
+
+  @Test
+  void excelFindsTheKeyOfAForeignKeyByItsColumns() throws SQLException {
+    asks(
+        """
+        SELECT target.conname AS Constraint FROM pg_constraint link
+          JOIN pg_constraint target ON (link.confrelid = target.conrelid AND link.confkey = target.conkey)
+        WHERE link.contype = 'f' AND link.oid::varchar LIKE '%'
+        """,
+        "customers_pkey");
+  }
+
+  @Test
+  void olderDriversFindTheKeyOfAForeignKeyByItsDependency() throws SQLException {
+    asks(
+        """
+        SELECT k.contype, i.relname FROM pg_depend d, pg_constraint k, pg_class i
+        WHERE (d.classid, d.objid) = ('pg_constraint'::regclass::oid, k.oid)
+          AND d.refclassid = 'pg_class'::regclass::oid AND d.refobjid = i.oid
+        """,
+        "f|customers_pkey");
+  }
+
+  @Test
+  void anArrayOfNamesIsComparedByItsOids() throws SQLException {
+    asks(
+        """
+        SELECT attname, atttypid = ANY ('{int,int8}'::regtype[]), atttypid::regtype <> ALL (ARRAY['text']::regtype[]),
+          atttypid = ANY ('{}'::regtype[]), ('{int8}'::regtype[])[1]
+        FROM pg_attribute WHERE attrelid = ANY ('{customers}'::regclass[]) ORDER BY attnum
+        """,
+        "customer_id|true|true|false|bigint",
+        "city|false|false|false|bigint");
+  }
+
+  @Test
+  void theTimeZonesAreListed() throws SQLException {
+    asks(
+        "SELECT abbrev, utc_offset::text, is_dst FROM pg_timezone_names WHERE name = 'Asia/Tokyo'",
+        "JST|09:00:00|false");
+  }
+
+  @Test
   void tableauReadsColumnsAndKeys() throws SQLException {
     asks(
         """
@@ -178,7 +267,22 @@ class ToolQuestionsTest {
   }
 
   @Test
+  void metabaseReadsTheFirstColumnOfEachIndexAndTheRowCounts() throws SQLException {
+    asks(
+        """
+        SELECT TRIM(BOTH '"' FROM PG_CATALOG.PG_GET_INDEXDEF("k"."id", "k"."place", FALSE)), NULLIF("s"."n_live_tup", 0)
+        FROM (SELECT "indrelid", "indexrelid" AS "id", (INFORMATION_SCHEMA._PG_EXPANDARRAY("indkey"))."n" AS "place"
+            FROM "pg_catalog"."pg_index" WHERE PG_CATALOG.PG_GET_EXPR("indpred", "indrelid") IS NULL) AS "k"
+          LEFT JOIN "pg_stat_user_tables" AS "s" ON "s"."relid" = "k"."indrelid"
+        WHERE "k"."place" = 1 ORDER BY 1
+        """,
+        "customer_id|60",
+        "order_id|200");
+  }
+
+  @Test
   void grafanaReadsTheVersionTheSearchPathAndColumns() throws SQLException {
+    asks("SELECT current_setting('server_version_num')::int / 10000", "15");
     asks("SELECT extversion FROM pg_extension WHERE extname = 'timescaledb'");
     asks(
         """

@@ -43,7 +43,8 @@ final class OpenResult implements PgResult {
       outcome.warnings().forEach(warning -> tell.accept(new PgNotice(true, "01000", warning)));
       if (outcome instanceof StatementOutcome.Rows result) {
         rows = result.cursor();
-        List<PgColumn> actual = PgStatement.columns(result.columns(), result.jsonTypes());
+        List<PgColumn> actual =
+            PgStatement.columns(result.columns(), result.jsonTypes(), result.vectors());
         Optional<List<PgColumn>> announced = statement.announced();
         rows = AnnouncedRows.of(rows, actual, announced.orElse(actual));
         nextRow = rows::next;

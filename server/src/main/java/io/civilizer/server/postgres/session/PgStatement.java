@@ -3,7 +3,6 @@ package io.civilizer.server.postgres.session;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.JsonType;
@@ -14,6 +13,7 @@ import io.civilizer.server.postgres.types.PgColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +41,15 @@ public final class PgStatement {
             .toList();
   }
 
-  static List<PgColumn> columns(List<Column> columns, List<JsonType> jsonTypes) {
-    return Streams.zip(columns.stream(), jsonTypes.stream(), PgColumn::of).toList();
+  static List<PgColumn> columns(
+      List<Column> columns, List<JsonType> jsonTypes, Set<Integer> vectors) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            index ->
+                vectors.contains(index)
+                    ? PgColumn.vector(columns.get(index))
+                    : PgColumn.of(columns.get(index), jsonTypes.get(index)))
+        .toList();
   }
 
   public String sql() {
@@ -115,7 +122,7 @@ public final class PgStatement {
       StatementDescription described = check(session, cancellation);
       // A numeric's digits may depend on a parameter's.
       List<PgColumn> columns =
-          columns(described.columns(), described.jsonTypes()).stream()
+          columns(described.columns(), described.jsonTypes(), described.vectors()).stream()
               .map(
                   column ->
                       oids.isEmpty()

@@ -71,6 +71,10 @@ final class BinaryForm {
                 .array();
           };
       case UUID -> value -> HexFormat.of().parseHex(((String) value).replace("-", ""));
+      case INT2VECTOR, OIDVECTOR -> {
+        PgType element = type.vectorElement().orElseThrow();
+        yield value -> array((List<?>) value, element, scalar(element), 0);
+      }
       case JSONB ->
           value -> Bytes.concat(new byte[] {JSONB_VERSION}, value.toString().getBytes(UTF_8));
       default -> value -> value.toString().getBytes(UTF_8);
@@ -78,6 +82,11 @@ final class BinaryForm {
   }
 
   static byte[] array(List<?> array, PgType type, PgValues.Encoder scalar) {
+    return array(array, type, scalar, 1);
+  }
+
+  private static byte[] array(
+      List<?> array, PgType type, PgValues.Encoder scalar, int firstSubscript) {
     List<Integer> sizes = new ArrayList<>(List.of(array.size()));
     List<?> elements = array;
     while (elements.stream().anyMatch(List.class::isInstance)) {
@@ -104,7 +113,7 @@ final class BinaryForm {
     bytes.writeInt(type.oid());
     for (int size : sizes) {
       bytes.writeInt(size);
-      bytes.writeInt(1);
+      bytes.writeInt(firstSubscript);
     }
     for (Object element : elements) {
       if (element == null) {

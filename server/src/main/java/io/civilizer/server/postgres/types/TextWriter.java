@@ -2,6 +2,7 @@ package io.civilizer.server.postgres.types;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Joiner;
 import io.civilizer.core.type.Instants;
 import io.civilizer.core.type.Values;
 import io.civilizer.runtime.catalog.PgType;
@@ -27,6 +28,7 @@ final class TextWriter {
       case NUMERIC -> Values::text;
       case FLOAT4, FLOAT8 -> value -> FloatText.of((Number) value, style.extraFloatDigits());
       case BYTEA -> style.escapesBytes() ? value -> escaped((byte[]) value) : Values::text;
+      case INT2VECTOR, OIDVECTOR -> value -> Joiner.on(' ').useForNull("0").join((List<?>) value);
       case DATE -> value -> moment((LocalDate) value, null, "");
       case TIME -> value -> clock(new StringBuilder(), (LocalTime) value).toString();
       case TIMESTAMP ->
