@@ -1,7 +1,10 @@
 package io.civilizer.planner.joinpath;
 
+import static java.util.stream.Collectors.joining;
+
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.planner.operator.PinnableChoice;
@@ -15,6 +18,8 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /**
  * A call of {@code compose}. Its columns are fixed, and {@link ExpandCompose} gives it joins that
@@ -76,15 +81,34 @@ public final class Compose extends AbstractRelNode implements PinnableChoice {
     return attempt(() -> path.outline(tables));
   }
 
-  RelNode listed(boolean isSummed) {
-    return attempt(() -> path.listed(tables, isSummed));
+  RelNode listed() {
+    return attempt(() -> path.listed(tables));
+  }
+
+  /** Fails if the listed rows repeat what an aggregate reads from those columns. */
+  void requireListedOnce(ImmutableBitSet columns) {
+    List<String> repeated = attempt(() -> path.repeatedTables(columns, tables));
+    if (!repeated.isEmpty()) {
+      throw new CivilizerException(
+          SqlState.GROUPING,
+          "Cannot aggregate "
+              + Util.select(getRowType().getFieldNames(), columns.asList()).stream()
+                  .map(Identifiers::display)
+                  .collect(joining(" and "))
+              + " in a window, or beyond a window, join, LIMIT, UNION ALL or random(): compose"
+              + " repeats the rows of "
+              + String.join(" and ", repeated)
+              + ", and each would count several times. Aggregate over compose first, or SELECT"
+              + " DISTINCT the column with its table's key. To count the repeats, write the JOIN"
+              + " that join_paths gives.");
+    }
   }
 
   RelNode totals(Aggregate aggregate, List<RelNode> layers) {
     return attempt(() -> path.totals(aggregate, layers, tables));
   }
 
-  private RelNode attempt(Supplier<RelNode> plan) {
+  private <T> T attempt(Supplier<T> plan) {
     try {
       return plan.get();
     } catch (CivilizerException failure) {

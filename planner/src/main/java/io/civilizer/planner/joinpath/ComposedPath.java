@@ -19,11 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** The path of one call of {@code compose}. It is chosen at its first use, and only once. */
 final class ComposedPath {
@@ -68,32 +70,29 @@ final class ComposedPath {
    * The joined rows.
    *
    * @param change what is done to each table's rows before they are joined
-   * @param isSummed whether something above adds them up that cannot count each row once
    */
-  RelNode listed(UnaryOperator<RelNode> change, boolean isSummed) {
-    JoinRoute route = chosen.get().route();
-    Function<TableName, RelNode> tables = tables(change);
-    RelNode plan = PathPlan.of(route, tables, chooser.queries());
+  RelNode listed(UnaryOperator<RelNode> change) {
+    RelNode plan = outline(change);
     report(plan, true);
-    if (isSummed) {
-      JoinedTables joined = new RouteTables(route, tables, chooser).joined;
-      route.shape().shown().stream()
-          .distinct()
-          .filter(
-              use -> joined.outward(use, any -> true).stream().anyMatch(step -> !step.isToOne()))
-          .map(use -> joined.tables().get(use).label())
-          .reduce((a, b) -> a + " and " + b)
-          .ifPresent(
-              repeated ->
-                  chooser
-                      .remarks()
-                      .warn(
-                          "A window, or an aggregate beyond a join, LIMIT, UNION or random(), sees"
-                              + " the rows of compose as they are listed, which repeat those of "
-                              + repeated
-                              + ". For each row to count once, aggregate over compose first."));
-    }
     return plan;
+  }
+
+  /**
+   * The tables of those columns, if the listed rows repeat every one of them. Else one of them is
+   * the finest, and a value computed from the columns is listed once for each of its rows.
+   */
+  List<String> repeatedTables(ImmutableBitSet columns, UnaryOperator<RelNode> change) {
+    JoinRoute route = chosen.get().route();
+    RouteTables tables = new RouteTables(route, tables(change), chooser);
+    PathWarnings warnings = chosen.get().ranking().warnings();
+    Predicate<JoinedTables.Step> repeats =
+        step -> !step.isToOne() || warnings.ofLookup(route, tables.target(step), true).isPresent();
+    List<Integer> uses =
+        columns.asList().stream().map(route.shape().shown()::get).distinct().toList();
+    return uses.stream()
+            .allMatch(use -> tables.joined.outward(use, any -> true).stream().anyMatch(repeats))
+        ? uses.stream().map(use -> tables.joined.tables().get(use).label()).toList()
+        : List.of();
   }
 
   /** As {@link #listed}, only to be looked at: the user is told nothing of it. */

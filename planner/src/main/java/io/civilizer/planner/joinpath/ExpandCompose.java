@@ -4,18 +4,16 @@ import io.civilizer.planner.split.SubQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.Optionality;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /**
  * Replaces each {@code compose} by joins. It runs before any rule, because a path is a choice of
@@ -27,7 +25,7 @@ public final class ExpandCompose {
 
   /** The plan without any {@code compose}, also within its subqueries. */
   public static RelNode in(RelNode plan) {
-    return isIn(plan) ? expand(plan, false) : plan;
+    return isIn(plan) ? expand(plan) : plan;
   }
 
   public static boolean isIn(RelNode plan) {
@@ -35,31 +33,20 @@ public final class ExpandCompose {
         .anyMatch(node -> node instanceof Compose || node instanceof StoredListing);
   }
 
-  private static RelNode expand(RelNode node, boolean isSummed) {
+  private static RelNode expand(RelNode node) {
     if (node instanceof Compose compose) {
-      return compose.listed(isSummed);
+      return compose.listed();
     } else if (node instanceof StoredListing view) {
       return view.storedRows.get();
     } else if (node instanceof Aggregate aggregate) {
-      // The totals may still hold subqueries with a compose of their own.
-      return totals(aggregate)
-          .map(ExpandCompose::in)
-          .orElseGet(
-              () ->
-                  SubQueries.mapParts(
-                      node,
-                      part ->
-                          expand(
-                              part,
-                              aggregate.getAggCallList().stream()
-                                  .anyMatch(ExpandCompose::addsValues))));
+      Optional<RelNode> totals = totals(aggregate);
+      if (totals.isPresent()) {
+        // They may still hold subqueries with a compose of their own.
+        return in(totals.get());
+      }
     }
-    boolean isWindow =
-        node instanceof Project project
-            && project.getProjects().stream().anyMatch(ExpandCompose::addsInWindow);
-    return node.getInputs().isEmpty()
-        ? node
-        : SubQueries.mapParts(node, part -> expand(part, isSummed || isWindow));
+    RepeatedValues.refuseIn(node);
+    return node.getInputs().isEmpty() ? node : SubQueries.mapParts(node, ExpandCompose::expand);
   }
 
   private static Optional<RelNode> totals(Aggregate aggregate) {
@@ -72,10 +59,12 @@ public final class ExpandCompose {
                             && call.getCollation().getKeys().isEmpty()));
     List<RelNode> layers = new ArrayList<>();
     RelNode node = aggregate.getInput();
+    ImmutableBitSet read = ImmutableBitSet.of(RelOptUtil.getAllFields(aggregate));
     while (!(node instanceof Compose)) {
       if (node instanceof StoredListing view && readsValues) {
         node = view.query.get();
-      } else if (onlySelects(node)) {
+      } else if (onlySelects(node, read)) {
+        read = readBelow(node, read);
         layers.add(node);
         node = node.getInput(0);
       } else {
@@ -87,27 +76,20 @@ public final class ExpandCompose {
         : Optional.of(((Compose) node).totals(aggregate, layers));
   }
 
-  private static boolean onlySelects(RelNode node) {
+  /** A window or a random number that nothing reads makes no difference. */
+  private static boolean onlySelects(RelNode node, ImmutableBitSet read) {
     return node instanceof Filter
-        || (node instanceof Project project && !project.containsOver())
+        || (node instanceof Project project
+            && !RexOver.containsOver(Util.select(project.getProjects(), read.asList()), null))
         || (node instanceof Sort sort && sort.fetch == null && sort.offset == null);
   }
 
-  /** Whether a repeated row would change its result. */
-  private static boolean addsValues(AggregateCall call) {
-    return !call.getArgList().isEmpty() && !call.isDistinct() && addsValues(call.getAggregation());
-  }
-
-  private static boolean addsValues(SqlAggFunction function) {
-    return !function.requiresOver()
-        && function.getDistinctOptionality() != Optionality.IGNORED
-        && function.getKind() != SqlKind.GROUPING;
-  }
-
-  private static boolean addsInWindow(RexNode expression) {
-    return expression instanceof RexCall call
-        && (call instanceof RexOver over
-            ? !over.getOperands().isEmpty() && addsValues(over.getAggOperator())
-            : call.getOperands().stream().anyMatch(ExpandCompose::addsInWindow));
+  private static ImmutableBitSet readBelow(RelNode layer, ImmutableBitSet read) {
+    if (layer instanceof Project project) {
+      return RepeatedValues.inputsOf(Util.select(project.getProjects(), read.asList()), layer);
+    }
+    return layer instanceof Filter filter
+        ? read.union(RepeatedValues.inputsOf(List.of(filter.getCondition()), layer))
+        : read;
   }
 }

@@ -38,7 +38,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.rules.ProjectRemoveRule;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -162,12 +161,8 @@ public record TableSummaries(Queries queries, WorkspaceSnapshot snapshot, boolea
 
   /** One aggregate computes every figure, exactly. */
   private List<Object[]> computed(RelNode plan, List<Column> columns) {
-    // As totals over compose, each figure would be of other rows. An offset keeps the listed ones.
-    RelBuilder builder = queries.builder();
-    builder.push(
-        ExpandCompose.isIn(plan)
-            ? LogicalSort.create(plan, RelCollations.EMPTY, builder.literal(0), null)
-            : plan);
+    // As totals over compose, each figure would be of other rows. These are the listed ones.
+    RelBuilder builder = queries.builder().push(ExpandCompose.in(plan));
     List<RexNode> inputs = new ArrayList<>(builder.fields());
     QUARTILES.forEach(share -> inputs.add(builder.literal(new BigDecimal(share))));
     int numbers = inputs.size();

@@ -7,6 +7,7 @@ import io.civilizer.core.name.Identifiers;
 import io.civilizer.runtime.TestWorkspace;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,12 +101,35 @@ class TotalsTest {
   }
 
   @Test
-  void anAggregateThatCannotCountRowsOnceSaysSo() throws SQLException {
-    assertThat(shop.run("SELECT sum(credit) OVER () FROM compose('credit, total')"))
-        .contains("repeat those of files.customers");
-    assertThat(
-            shop.run("SELECT max(credit) FROM (SELECT * FROM compose('credit, total') LIMIT 9) t"))
-        .doesNotContain("repeat those");
+  void anAggregateThatWouldCountARowTwiceIsRefused() throws SQLException {
+    shop.run("CREATE MATERIALIZED VIEW listed AS SELECT * FROM compose('credit, total')");
+    for (String rows : List.of("compose('credit, total')", "listed")) {
+      for (String query :
+          List.of(
+              "SELECT sum(credit) FROM @ WHERE random() < 2",
+              "SELECT sum(credit + 0 * random()) FROM @",
+              "SELECT count(credit) FROM @ GROUP BY random() < 2",
+              "SELECT sum(credit) OVER () FROM @",
+              "SELECT avg(credit) FROM (SELECT * FROM @ LIMIT 9) t",
+              "SELECT median(credit) FROM (SELECT * FROM @ LIMIT 9) t",
+              "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY credit) FROM @ WHERE random() <"
+                  + " 2",
+              "SELECT sum((SELECT t.credit)) FROM (SELECT * FROM @ LIMIT 9) t",
+              "SELECT sum(credit) FROM (VALUES (1)) v (one) JOIN @ c ON total > one",
+              "SELECT sum(x) FROM (SELECT 1 AS x UNION ALL SELECT credit FROM @) t",
+              "SELECT sum(credit) FROM (SELECT *, rank() OVER (ORDER BY total) r FROM @) t WHERE r"
+                  + " < 9")) {
+        assertFails(
+            () -> shop.rows(query.replace("@", rows)),
+            "42803",
+            "repeats the rows of files.customers",
+            "Aggregate over compose first");
+      }
+    }
+    assertFails(
+        () -> shop.rows("SELECT sum(total) FROM " + ALL + " WHERE random() < 2"),
+        "42803",
+        "repeats the rows of files.orders");
   }
 
   @Test
@@ -130,9 +154,44 @@ class TotalsTest {
   }
 
   @Test
-  void aSumOverARandomSampleWarnsOfRepeatedRows() throws SQLException {
-    assertThat(shop.run("SELECT sum(credit) FROM compose('credit, total') WHERE random() < 2"))
-        .contains("random()", "repeat those of files.customers");
+  void listedRowsAddUpWhereNoValueIsRepeated() throws SQLException {
+    String rows = " FROM compose('customers.customer_id, credit, total')";
+    assertThat(
+            shop.value(
+                "SELECT sum(total), sum(total * credit), max(credit), sum(DISTINCT credit),"
+                    + " count(*)"
+                    + rows
+                    + " WHERE random() < 2"))
+        .isEqualTo("90|7800|100|170|4");
+    assertThat(shop.rows("SELECT sum(total) OVER (PARTITION BY credit)" + rows))
+        .containsExactlyInAnyOrder("50", "50", "50", "40");
+    assertThat(
+            shop.value(
+                "SELECT sum(credit) FROM (SELECT DISTINCT customer_id, credit" + rows + ") t"))
+        .isEqualTo("270");
+    assertThat(shop.rows("SELECT sum(sum(credit)) OVER ()" + rows)).containsExactly("320");
+  }
+
+  @Test
+  void aRandomNumberOrWindowThatNothingReadsLeavesTheTotals() throws SQLException {
+    assertThat(
+            shop.value(
+                "SELECT sum(credit), sum(total) FROM (SELECT *, random() AS r, row_number() OVER ()"
+                    + " AS n FROM "
+                    + ALL
+                    + ") t"))
+        .isEqualTo("320|95");
+  }
+
+  @Test
+  void aDuplicatedKeyRepeatsTheFinestTableToo() throws Exception {
+    shop.file(
+        "customers.csv", "customer_id,region,credit", "501,East,1", "501,East,2", "502,West,3");
+    shop.index();
+    assertFails(
+        () -> shop.rows("SELECT sum(total) FROM compose('credit, total') WHERE random() < 2"),
+        "42803",
+        "repeats the rows of files.orders");
   }
 
   @Test
