@@ -27,20 +27,30 @@ final class DuckDbQuotients {
   private DuckDbQuotients() {}
 
   static void register(Connection database) throws SQLException {
+    register(database, "decimal_quotient", DuckDbQuotients::quotient);
+    register(database, "decimal_product", DuckDbQuotients::product);
     register(
         database,
-        "decimal_quotient",
-        (left, right, scale) -> divided(left, right, scale, RoundingMode.HALF_UP));
-    register(
-        database,
-        "decimal_product",
-        (left, right, scale) -> left.multiply(right).setScale(scale, RoundingMode.HALF_UP));
+        "decimal_mean",
+        (sum, count, scale) -> divided(sum, count, scale, RoundingMode.HALF_UP));
   }
 
   static String call(
       SqlKind operator, String left, int leftScale, String right, int rightScale, int scale) {
+    String function = operator == SqlKind.DIVIDE ? "decimal_quotient" : "decimal_product";
+    return call(function, left, leftScale, right, rightScale, scale);
+  }
+
+  static String mean(String sum, int sumScale, String count, int scale) {
+    String function = Quotients.refusesTinyMean(sumScale) ? "decimal_quotient" : "decimal_mean";
+    return call(function, sum, sumScale, count, 0, scale);
+  }
+
+  private static String call(
+      String function, String left, int leftScale, String right, int rightScale, int scale) {
     return moved(
-        (operator == SqlKind.DIVIDE ? "decimal_quotient(" : "decimal_product(")
+        function
+            + "("
             + passed(left, leftScale)
             + ", "
             + passed(right, rightScale)
@@ -116,6 +126,23 @@ final class DuckDbQuotients {
               })
           .register(database);
     }
+  }
+
+  private static BigDecimal quotient(BigDecimal dividend, BigDecimal divisor, int scale) {
+    BigDecimal rounded = divided(dividend, divisor, scale, RoundingMode.HALF_UP);
+    if (Quotients.isTiny(rounded) && rounded.multiply(divisor).compareTo(dividend) != 0) {
+      throw Quotients.tooSmall();
+    }
+    return rounded;
+  }
+
+  private static BigDecimal product(BigDecimal left, BigDecimal right, int scale) {
+    BigDecimal exact = left.multiply(right);
+    BigDecimal rounded = exact.setScale(scale, RoundingMode.HALF_UP);
+    if (Quotients.isTiny(rounded) && rounded.compareTo(exact) != 0) {
+      throw Quotients.tooSmall();
+    }
+    return rounded;
   }
 
   private static BigDecimal fitting(BigDecimal value) {

@@ -6,7 +6,6 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Quotients;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -18,13 +17,8 @@ record DuckDbStatistics(Dialect.Aggregation call, String suffix) {
 
   /** The engine's own mean of exact numbers is a double. */
   String exactMean() {
-    return DuckDbQuotients.call(
-        SqlKind.DIVIDE,
-        apply("sum", value()),
-        type().getScale(),
-        apply("count", value()),
-        0,
-        call.type().getScale());
+    return DuckDbQuotients.mean(
+        apply("sum", value()), type().getScale(), apply("count", value()), call.type().getScale());
   }
 
   /** Where x does not vary, the engine gives NaN and PostgreSQL NULL. */
@@ -67,7 +61,7 @@ record DuckDbStatistics(Dialect.Aggregation call, String suffix) {
             + ")";
     return type().getScale() < Quotients.SCALE
         ? "(" + both + " * 0.5)"
-        : DuckDbQuotients.call(SqlKind.DIVIDE, both, type().getScale(), "2", 0, type().getScale());
+        : DuckDbQuotients.mean(both, type().getScale(), "2", type().getScale());
   }
 
   String continuousPercentile() {

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * PostgreSQL is the oracle: each query in {@code semantics/} must give its rows, or fail as it
@@ -133,6 +134,29 @@ class SemanticsTest {
         () -> TestWorkspace.rows(unpushed, "SELECT " + expression + " FROM emp"),
         "0A000",
         refusal(cause));
+  }
+
+  /** PostgreSQL has digits for these, and a decimal here would have none, or fewer than six. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1.0 / 1e20::numeric * 1e20::numeric",
+        "pay / 7000000000000000",
+        "-id / 300000000000000.0",
+        "pay / (big + 1) / (big + 1)",
+        "(pay / (big + 1)) * (pay / (big + 1))",
+        "(SELECT avg(dept * 0.000000000000000001) FROM emp WHERE id <= 3)"
+      })
+  void refusesADecimalThatRoundingLeavesTooFewDigits(String expression) {
+    for (Connection connection : List.of(civilizer, unpushed)) {
+      TestWorkspace.assertFails(
+          () ->
+              TestWorkspace.rows(
+                  connection, "SELECT max(x) FROM (SELECT " + expression + " AS x FROM emp) t"),
+          "22003",
+          "fewer than 6 significant digits",
+          "double precision");
+    }
   }
 
   /** What a refusal for that cause says. */

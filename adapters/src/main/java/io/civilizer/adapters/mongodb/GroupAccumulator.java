@@ -3,6 +3,7 @@ package io.civilizer.adapters.mongodb;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Quotients;
 import io.civilizer.core.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -37,7 +38,8 @@ record GroupAccumulator(SqlKind kind, int column, ColumnType type) {
   static boolean isExact(SqlKind kind, ColumnType argument) {
     return switch (kind) {
       case COUNT, MIN, MAX -> true;
-      case SUM, AVG -> argument.isNumber() && !argument.isApproximate();
+      case SUM -> argument.isNumber() && !argument.isApproximate();
+      case AVG -> isExact(SqlKind.SUM, argument) && !Quotients.refusesTinyMean(argument.scale());
       default -> false;
     };
   }

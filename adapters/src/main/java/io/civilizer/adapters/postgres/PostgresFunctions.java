@@ -17,7 +17,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -117,28 +116,11 @@ final class PostgresFunctions {
             + suffix;
     return switch (function) {
       case SUM0 -> "coalesce(sum" + rest + ", 0)";
-      case AVG -> quotient("sum" + rest, "count" + rest, type);
+      case AVG ->
+          PostgresQuotients.mean(
+              "sum" + rest, call.argumentTypes().get(0).getScale(), "count" + rest, type);
       default -> function.sqlName().toLowerCase(Locale.ROOT) + rest;
     };
-  }
-
-  /**
-   * The server's own would have a scale for each value. This cuts off one digit beyond ours, and
-   * rounds.
-   */
-  private static String quotient(String dividend, String divisor, RelDataType type) {
-    int digits = type.getScale() + 1;
-    return "CAST(div(("
-        + dividend
-        + ") * 1e"
-        + digits
-        + ", "
-        + divisor
-        + ") * 1e-"
-        + digits
-        + " AS "
-        + CalciteTypes.fromCalcite(type)
-        + ")";
   }
 
   private static String choice(RexCall call, List<String> operands) {
@@ -195,13 +177,7 @@ final class PostgresFunctions {
         call,
         "");
     if (Quotients.isRounded(call)) {
-      return call.isA(SqlKind.DIVIDE)
-          ? quotient(operands.get(0), operands.get(1), call.getType())
-          : "CAST("
-              + String.join(" * ", operands)
-              + " AS "
-              + CalciteTypes.fromCalcite(call.getType())
-              + ")";
+      return PostgresQuotients.call(call, operands.get(0), operands.get(1));
     }
     return "("
         + operands.get(0)

@@ -12,6 +12,7 @@ import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.source.SourceDefinition;
+import io.civilizer.core.type.Quotients;
 import io.civilizer.core.workspace.Passwords;
 import io.civilizer.core.workspace.SourceLocations;
 import java.net.SocketTimeoutException;
@@ -237,6 +238,10 @@ final class PostgresServer implements AutoCloseable {
             .replaceFirst("\\. Check that .*", "");
     String at =
         "source " + source + " (PostgreSQL at " + SourceLocations.scrub(address, location) + "): ";
+    if (state.equals(SqlState.INVALID_TEXT.code())
+        && reason.contains(PostgresQuotients.TOO_SMALL)) {
+      return Quotients.tooSmall();
+    }
     if (state.startsWith("28") || state.equals("08004")) {
       return new CivilizerException(
           SqlState.LOGIN_REFUSED,

@@ -1,5 +1,8 @@
 package io.civilizer.core.type;
 
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import java.math.BigDecimal;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexCall;
@@ -14,6 +17,12 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  */
 public final class Quotients {
   public static final int SCALE = 19;
+
+  /**
+   * The fewest significant digits that rounding may leave. It is what a REAL always keeps, so an
+   * exact type never answers worse than the coarsest approximate one.
+   */
+  private static final int LEAST_DIGITS = 6;
 
   private Quotients() {}
 
@@ -43,6 +52,44 @@ public final class Quotients {
             || (call.isA(SqlKind.TIMES)
                 && roundsProduct(
                     call.getOperands().get(0).getType(), call.getOperands().get(1).getType())));
+  }
+
+  /** Whether a rounded number has too few digits to stand for any other than itself. */
+  public static boolean isTiny(BigDecimal rounded) {
+    return rounded.precision() < LEAST_DIGITS;
+  }
+
+  /** The exact numbers below this size are tiny once they are rounded to that scale. */
+  public static BigDecimal tinyBelow(int scale) {
+    return BigDecimal.valueOf(1, scale + 1 - LEAST_DIGITS)
+        .subtract(BigDecimal.valueOf(5, scale + 1));
+  }
+
+  /** Whether the types of a rounded call's operands allow a tiny result other than 0. */
+  public static boolean mayBeTiny(RexCall call) {
+    RelDataType left = call.getOperands().get(0).getType();
+    RelDataType right = call.getOperands().get(1).getType();
+    return !call.isA(SqlKind.DIVIDE)
+        || left.getScale() + right.getPrecision() - right.getScale()
+            > call.getType().getScale() + 1 - LEAST_DIGITS;
+  }
+
+  /**
+   * Whether a tiny average of values with that scale is refused. Deviations average to about 0,
+   * which is no loss where the average has six more decimals than they have, or where they are
+   * quotients and so were rounded at the same digit.
+   */
+  public static boolean refusesTinyMean(int scale) {
+    return scale > SCALE - LEAST_DIGITS && scale != SCALE;
+  }
+
+  /** For a result that is tiny, and not exact. */
+  public static CivilizerException tooSmall() {
+    return new CivilizerException(
+        SqlState.OUT_OF_RANGE,
+        "A value is too small: a quotient, an average or a rounded product would keep fewer than "
+            + LEAST_DIGITS
+            + " significant digits as a decimal. Cast an operand to double precision.");
   }
 
   private static boolean isQuotient(RelDataType type) {

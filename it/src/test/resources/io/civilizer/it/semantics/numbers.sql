@@ -53,3 +53,8 @@ SELECT to_number(name, '999') FROM emp
 SELECT (id / 4.0)::float(24), CAST(id AS float(25)) / 8, float8(id) / 2, int4(pay), text(id), ceiling(pay) FROM emp
 SELECT avg(id)::text, avg(id * 10000) || '', concat(sum(id) / 7.0), (sum(id) / 60.0)::text, avg(big)::text FROM emp
 SELECT 1e-15::numeric * 1000000, 2.5e-14::numeric > 0
+-- Small quotients: exact ones, those that keep six digits, and averages of deviations
+SELECT id / 1000000000000000000.0, 0.0 / (big + 1), round(id / 30000000000000.0, 19), round(1 / 3e9 * id, 17), (id / 100000000.0) * (id / 100000000.0), id::float8 / 1e20::numeric * 1e20::numeric FROM emp
+SELECT avg(id * 0.000000000000000001), round(avg(dept * 0.000000000000000001 + 1), 9) FROM emp WHERE id <= 3
+SELECT round(avg(id / 3.0 - 0.7777777777777777778), 9) FROM emp WHERE id IN (1, 2, 4)
+SELECT round(pay / (id + 0.5) / (id + 0.5) / (id + 0.5) / (id + 0.5) / (id + 0.5) / (id + 0.5), 9) FROM emp

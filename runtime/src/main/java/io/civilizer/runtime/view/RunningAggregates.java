@@ -3,6 +3,7 @@ package io.civilizer.runtime.view;
 import com.google.common.collect.Streams;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Quotients;
 import io.civilizer.planner.routine.BuiltInColumns;
 import io.civilizer.runtime.view.StoredView.Part;
 import java.util.ArrayList;
@@ -75,9 +76,7 @@ record RunningAggregates(Aggregate aggregate, ViewFiles parts) {
           isSum(call)
               ? when(
                   any,
-                  isMean(call)
-                      ? plan.call(SqlStdOperatorTable.DIVIDE, plan.field(next++), values)
-                      : plan.field(next++),
+                  isMean(call) ? mean(plan.field(next++), values, plan) : plan.field(next++),
                   plan)
               : plan.call(SqlStdOperatorTable.CASE, any, values, plan.literal(0)));
     }
@@ -125,6 +124,27 @@ record RunningAggregates(Aggregate aggregate, ViewFiles parts) {
     }
     RelNode rows = plan.project(terms).build();
     return BuiltInColumns.typed(rows, CalciteTypes.columns(rows.getRowType()), parts.builder());
+  }
+
+  /**
+   * A division refuses a tiny result that an average may give. So that one is computed 1 further
+   * from zero, where it is rounded alike.
+   */
+  private static RexNode mean(RexNode sum, RexNode count, RelBuilder plan) {
+    if (Quotients.refusesTinyMean(sum.getType().getScale())) {
+      return plan.call(SqlStdOperatorTable.DIVIDE, sum, count);
+    }
+    RexNode sign =
+        plan.call(
+            SqlStdOperatorTable.CASE,
+            plan.lessThan(sum, plan.literal(0)),
+            plan.literal(-1),
+            plan.literal(1));
+    RexNode moved =
+        plan.call(
+            SqlStdOperatorTable.PLUS, sum, plan.call(SqlStdOperatorTable.MULTIPLY, count, sign));
+    return plan.call(
+        SqlStdOperatorTable.MINUS, plan.call(SqlStdOperatorTable.DIVIDE, moved, count), sign);
   }
 
   private static RexNode when(RexNode condition, RexNode value, RelBuilder plan) {

@@ -124,11 +124,10 @@ record SparkAggregate(Dialect.Aggregation call, String suffix) {
   private String mean() {
     String count = apply("count", call.arguments().get(0));
     return SqlTypeUtil.isDecimal(call.type())
-        ? SparkQuotients.quotient(
+        ? SparkQuotients.mean(
             sum(),
             call.argumentTypes().get(0).getScale(),
             "nullif(" + count + ", 0)",
-            0,
             call.type().getScale())
         : "(double(" + sum() + ") / " + count + ")";
   }

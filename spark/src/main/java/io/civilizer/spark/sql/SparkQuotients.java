@@ -1,7 +1,10 @@
 package io.civilizer.spark.sql;
 
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.sql.FunctionCall;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Quotients;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlKind;
@@ -16,27 +19,54 @@ final class SparkQuotients {
   private SparkQuotients() {}
 
   static String call(FunctionCall call) {
-    if (call.node().isA(SqlKind.DIVIDE)) {
-      return quotient(
-          call.operand(0),
-          call.typeOf(0).getScale(),
-          call.operand(1),
-          call.typeOf(1).getScale(),
-          call.node().getType().getScale());
-    }
-    int finer = call.typeOf(0).getScale() >= call.typeOf(1).getScale() ? 0 : 1;
-    return product(
-        call.operand(finer),
-        call.typeOf(finer).getScale(),
-        call.operand(1 - finer),
-        call.typeOf(1 - finer).getScale());
+    int left = call.typeOf(0).getScale();
+    int right = call.typeOf(1).getScale();
+    int scale = call.node().getType().getScale();
+    String rounded =
+        call.node().isA(SqlKind.DIVIDE)
+            ? quotient("$1", left, "$2", right, scale)
+            : left >= right ? product("$1", left, "$2", right) : product("$2", right, "$1", left);
+    return SparkFunctions.fill(
+        Quotients.mayBeTiny(call.node()) ? checked(rounded, call.name(), scale) : rounded,
+        call.operand(0),
+        call.operand(1));
+  }
+
+  static String mean(String sum, int sumScale, String count, int scale) {
+    String rounded = quotient("$1", sumScale, "$2", 0, scale);
+    return SparkFunctions.fill(
+        Quotients.refusesTinyMean(sumScale) ? checked(rounded, "/", scale) : rounded, sum, count);
+  }
+
+  /**
+   * Fails where the result of $1 and $2 is tiny and not exact. No decimal of Spark's holds the
+   * exact result, so one that agrees with the doubles' to 14 digits counts as exact.
+   */
+  private static String checked(String rounded, String operator, int scale) {
+    String unrounded = "(double($1) " + operator + " double($2))";
+    CivilizerException failure = Quotients.tooSmall();
+    return "(CASE WHEN abs("
+        + unrounded
+        + ") < "
+        + Quotients.tinyBelow(scale).doubleValue()
+        + "D AND abs(double("
+        + rounded
+        + ") - "
+        + unrounded
+        + ") > 1e-14D * abs("
+        + unrounded
+        + ") THEN "
+        + SparkDialect.error(failure.state(), String.valueOf(failure.getMessage()), "''", "")
+        + " ELSE "
+        + rounded
+        + " END)";
   }
 
   /**
    * Without allowPrecisionLoss, DECIMAL(p, s) divided by DECIMAL(38, t) has the scale 37 - (p - s +
    * t) / 2, where the division is that of integers.
    */
-  static String quotient(
+  private static String quotient(
       String dividend, int dividendScale, String divisor, int divisorScale, int scale) {
     int wanted = 2 * (DIGITS - 1 - scale) + 1;
     int widenedScale = Math.max(divisorScale, dividendScale - (DIGITS - wanted));
@@ -63,14 +93,13 @@ final class SparkQuotients {
     ColumnType result = ColumnType.decimal(DIGITS, xScale);
     String xFraction = SparkDialect.cast("$1 % 1", ColumnType.decimal(xScale, xScale));
     String yFraction = SparkDialect.cast("$2 % 1", ColumnType.decimal(yScale, yScale));
-    return SparkFunctions.fill(
+    return FunctionCall.fill(
         Stream.of(
                 "$1 * " + SparkDialect.cast("$2 - " + yFraction, whole),
                 SparkDialect.cast("$1 - " + xFraction, whole) + " * " + yFraction,
                 xFraction + " * " + yFraction)
             .map(term -> SparkDialect.cast(term, result))
             .collect(Collectors.joining(" + ", "(", ")")),
-        x,
-        y);
+        List.of(x, y));
   }
 }
