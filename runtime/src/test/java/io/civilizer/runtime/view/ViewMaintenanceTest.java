@@ -39,6 +39,15 @@ class ViewMaintenanceTest extends ViewMaintenanceFixture {
   }
 
   @Test
+  void aRunningAverageMayComeNearerToZeroThanAQuotient() throws Exception {
+    workspace.file("thirds.csv", "k,n", "a,1", "a,1", "a,-2", "b,-1", "b,0");
+    String query = "SELECT k, avg(n / 3.0) FROM thirds GROUP BY 1";
+    workspace.run("CREATE MATERIALIZED VIEW v AS " + query);
+    assertThat(workspace.rows("SELECT * FROM v ORDER BY 1"))
+        .containsExactly("a|0.0000000000000000000", "b|-0.1666666666666666667");
+  }
+
+  @Test
   void repairsThatDifferAreNeverTakenForTheSame() throws Exception {
     // These two texts have one hashCode.
     String query = "SELECT city FROM sales WHERE id = 2";
