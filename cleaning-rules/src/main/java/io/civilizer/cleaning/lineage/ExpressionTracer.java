@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.lineage;
 
+import io.civilizer.core.sql.GuardedOperands;
 import static io.civilizer.cleaning.lineage.TracedPlan.concat;
 
 import com.google.common.collect.Lists;
@@ -40,7 +41,7 @@ final class ExpressionTracer {
   private final Map<Object, ColumnSources> known = new HashMap<>();
 
   /** The conditions, in their order, that a row meets to reach the present expression. */
-  private final List<RexNode> guards = new ArrayList<>();
+  private final GuardedOperands<ColumnSources> guarded = new GuardedOperands<>(condition -> !RexUtil.containsCorrelation(condition));
 
   private TracedPlan rows;
 
@@ -75,13 +76,14 @@ final class ExpressionTracer {
               Set.of(new ColumnSources.Outer(variable.id, access.getField().getIndex(), true)))
           : of(access.getReferenceExpr());
     } else if (expression instanceof RexSubQuery query) {
-      return once(List.of(query, List.copyOf(guards)), () -> subquery(query));
+      return once(List.of(query, guards()), () -> subquery(query));
     } else if (expression instanceof RexOver over) {
       return window(over);
     } else if (expression instanceof RexCall call
         && call.isA(Set.of(SqlKind.CASE, SqlKind.AND))
         && RexUtil.SubQueryFinder.find(call) != null) {
-      return guarded(call);
+      // A subquery may fail for the rows that the operands before it keep from it.
+      return ColumnSources.union(guarded.visit(call, this::of));
     }
     return expression instanceof RexCall call ? of(call.getOperands()) : ColumnSources.NONE;
   }
@@ -90,39 +92,16 @@ final class ExpressionTracer {
     return ColumnSources.union(expressions.stream().map(this::of).toList());
   }
 
-  /** A subquery may fail for the rows that the operands before it keep from it. */
-  private ColumnSources guarded(RexCall call) {
+  private List<RexNode> guards() {
     RexBuilder builder = rows.plan().getCluster().getRexBuilder();
-    int outside = guards.size();
-    List<RexNode> operands = call.getOperands();
-    List<ColumnSources> sources = new ArrayList<>();
-    boolean isPlain = true;
-    for (int index = 0; index < operands.size(); index++) {
-      sources.add(of(operands.get(index)));
-      boolean isCondition = call.isA(SqlKind.AND) || index % 2 == 0;
-      RexNode condition = operands.get(isCondition ? index : index - 1);
-      isPlain &=
-          RexUtil.SubQueryFinder.find(condition) == null
-              && !RexOver.containsOver(condition)
-              && !RexUtil.containsCorrelation(condition)
-              && RexUtil.isDeterministic(condition);
-      if (isPlain && !isCondition) {
-        guards.set(guards.size() - 1, builder.makeCall(SqlStdOperatorTable.IS_NOT_TRUE, condition));
-      } else if (isPlain && index + 1 < operands.size()) {
-        guards.add(
-            builder.makeCall(
-                call.isA(SqlKind.AND)
-                    ? SqlStdOperatorTable.IS_NOT_FALSE
-                    : SqlStdOperatorTable.IS_TRUE,
-                condition));
-      }
-    }
-    guards.subList(outside, guards.size()).clear();
-    return ColumnSources.union(sources);
+    return guarded.guards().stream()
+        .map(guard -> builder.makeCall(guard.test(), guard.condition()))
+        .toList();
   }
 
   /** The rows that meet the guards. Only a CASE tests them in their order. */
   private TracedPlan reaching() {
+    List<RexNode> guards = guards();
     if (guards.isEmpty()) {
       return rows;
     }
