@@ -4,13 +4,13 @@ import static io.civilizer.cleaning.lineage.TracedPlan.concat;
 import static io.civilizer.cleaning.lineage.TracedPlan.range;
 
 import com.google.common.collect.Streams;
+import io.civilizer.core.sql.AggregateCalls;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Literals;
 import io.civilizer.planner.totals.GroupMerge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -19,7 +19,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -136,26 +135,9 @@ final class AggregateTracer {
       ImmutableBitSet keys,
       @Nullable List<ImmutableBitSet> sets,
       List<AggregateCall> calls) {
-    AggregateCall count = call(SqlStdOperatorTable.COUNT, List.of(), rows, keys.isEmpty());
+    AggregateCall count =
+        AggregateCalls.plain(SqlStdOperatorTable.COUNT, List.of(), rows, keys.isEmpty());
     return LogicalAggregate.create(rows, List.of(), keys, sets, concat(calls, List.of(count)));
-  }
-
-  static AggregateCall call(
-      SqlAggFunction function, List<Integer> arguments, RelNode rows, boolean hasEmptyGroup) {
-    return AggregateCall.create(
-        function,
-        false,
-        false,
-        false,
-        List.of(),
-        arguments,
-        -1,
-        null,
-        RelCollations.EMPTY,
-        hasEmptyGroup,
-        rows,
-        null,
-        null);
   }
 
   /**

@@ -1,9 +1,9 @@
 package io.civilizer.cleaning.lineage;
 
-import io.civilizer.core.sql.GuardedOperands;
 import static io.civilizer.cleaning.lineage.TracedPlan.concat;
 
 import com.google.common.collect.Lists;
+import io.civilizer.core.sql.GuardedOperands;
 import io.civilizer.planner.routine.BuiltInColumns;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,8 @@ final class ExpressionTracer {
   private final Map<Object, ColumnSources> known = new HashMap<>();
 
   /** The conditions, in their order, that a row meets to reach the present expression. */
-  private final GuardedOperands<ColumnSources> guarded = new GuardedOperands<>(condition -> !RexUtil.containsCorrelation(condition));
+  private final GuardedOperands<ColumnSources> guarded =
+      new GuardedOperands<>(condition -> !RexUtil.containsCorrelation(condition));
 
   private TracedPlan rows;
 

@@ -4,6 +4,7 @@ import static io.civilizer.cleaning.lineage.TracedPlan.concat;
 import static io.civilizer.cleaning.lineage.TracedPlan.range;
 
 import com.google.common.collect.ImmutableSet;
+import io.civilizer.core.sql.AggregateCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +36,7 @@ final class GroupingSetTracer {
       columns.add(AggregateTracer.reads(call, grouping, input));
     }
 
-    AggregateCall set = AggregateTracer.call(SqlStdOperatorTable.GROUPING, keys, rows, false);
+    AggregateCall set = AggregateCalls.plain(SqlStdOperatorTable.GROUPING, keys, rows, false);
     return AggregateTracer.withMembers(
         AggregateTracer.counted(
             rows,

@@ -27,11 +27,8 @@ public final class DateOrders extends TextMarks<DateOrder> {
   private static final Set<String> ASSEMBLING =
       Set.of("||", "concat", "concat_ws", "format", "overlay", "array_to_string", "reverse");
 
-  private final Catalog catalog;
-
   DateOrders(RelNode plan, Catalog catalog) {
-    super(plan, DateOrder.MDY);
-    this.catalog = catalog;
+    super(plan, catalog, DateOrder.MDY);
   }
 
   /** Those of each column of the plan's result. */

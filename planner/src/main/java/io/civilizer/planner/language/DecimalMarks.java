@@ -20,11 +20,9 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Tells which decimal marks the numbers in a text may have. */
 public final class DecimalMarks extends TextMarks<DecimalMark> {
-  private final Catalog catalog;
 
   DecimalMarks(RelNode plan, Catalog catalog) {
-    super(plan, DecimalMark.POINT);
-    this.catalog = catalog;
+    super(plan, catalog, DecimalMark.POINT);
   }
 
   /** Those of each column of the plan's result. */

@@ -2,6 +2,7 @@ package io.civilizer.planner.language;
 
 import static java.util.Objects.requireNonNull;
 
+import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
@@ -55,6 +56,8 @@ abstract class TextMarks<M extends Enum<M>> {
   /** The mark of what a query writes itself, which a plain cast follows. */
   final M ours;
 
+  final Catalog catalog;
+
   private final Map<CorrelationId, List<RelNode>> outerRows = new HashMap<>();
   private final List<RepeatUnion> recursions = new ArrayList<>();
   private final Map<List<Object>, Set<M>> known = new HashMap<>();
@@ -62,7 +65,8 @@ abstract class TextMarks<M extends Enum<M>> {
   /** The columns of recursions that are being traced, at which a cycle ends. */
   private final Set<List<Object>> open = new HashSet<>();
 
-  TextMarks(RelNode plan, M ours) {
+  TextMarks(RelNode plan, Catalog catalog, M ours) {
+    this.catalog = catalog;
     this.ours = ours;
     for (RelNode node : SubQueries.nodes(plan)) {
       node.getVariablesSet().forEach(variable -> outerRows.put(variable, node.getInputs()));

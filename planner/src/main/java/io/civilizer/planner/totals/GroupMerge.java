@@ -1,8 +1,8 @@
 package io.civilizer.planner.totals;
 
+import io.civilizer.core.sql.AggregateCalls;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -49,19 +49,6 @@ public final class GroupMerge {
 
   static AggregateCall call(
       SqlAggFunction function, int column, RelNode input, boolean hasEmptyGroup) {
-    return AggregateCall.create(
-        function,
-        false,
-        false,
-        false,
-        List.of(),
-        List.of(column),
-        -1,
-        null,
-        RelCollations.EMPTY,
-        hasEmptyGroup,
-        input,
-        null,
-        null);
+    return AggregateCalls.plain(function, List.of(column), input, hasEmptyGroup);
   }
 }

@@ -9,6 +9,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.ChangeWatch;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableDrift;
+import io.civilizer.core.sql.AggregateCalls;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
@@ -33,7 +34,6 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
@@ -229,20 +229,7 @@ public record TableSummaries(Queries queries, WorkspaceSnapshot snapshot, boolea
 
   private static AggregateCall call(
       SqlAggFunction function, List<Integer> arguments, RelNode input) {
-    return AggregateCall.create(
-        function,
-        false,
-        false,
-        false,
-        List.of(),
-        arguments,
-        -1,
-        null,
-        RelCollations.EMPTY,
-        true,
-        input,
-        null,
-        null);
+    return AggregateCalls.plain(function, arguments, input, true);
   }
 
   /** The number as a double, or NULL for NaN and the infinities, whose difference is no zero. */
