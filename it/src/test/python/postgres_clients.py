@@ -48,6 +48,17 @@ class Psycopg(unittest.TestCase):
             row = self.connection.execute("SELECT " + ", ".join(VALUES), binary=binary).fetchone()
             self.assertEqual(row, tuple(VALUES.values()))
 
+    def test_lists_schemas_tables_and_columns(self) -> None:
+        columns = self.connection.execute(
+            "SELECT table_schema, table_name, column_name FROM information_schema.columns"
+            " WHERE table_schema = %s ORDER BY ordinal_position",
+            ["crm"],
+        )
+        self.assertEqual(
+            columns.fetchall(),
+            [("crm", "customers", name) for name in ("customer_id", "city", "note")],
+        )
+
     def test_lists_keys(self) -> None:
         keys = self.connection.execute(
             "SELECT pg_get_constraintdef(oid) FROM pg_constraint"
@@ -130,6 +141,18 @@ class SqlAlchemy(unittest.TestCase):
         self.assertEqual([key["column_names"] for key in keys], [["maker", "Code"]])
         indexes = inspector.get_indexes("parts", "stock")
         self.assertEqual([index["column_names"] for index in indexes], [["maker", "Code"]])
+
+    def test_reads_every_type_and_calls_a_procedure_after_an_error(self) -> None:
+        with self.engine.connect() as connection:
+            with self.assertRaisesRegex(sa.exc.ProgrammingError, "nowhere"):
+                connection.exec_driver_sql("SELECT * FROM nowhere")
+            connection.rollback()
+            row = connection.exec_driver_sql("SELECT " + ", ".join(VALUES)).one()
+            self.assertEqual(tuple(row), tuple(VALUES.values()))
+            connection.execute(sa.text("CALL add_check('orders', :rule)"), {"rule": "amount < 10"})
+            connection.commit()
+            checks = connection.scalars(sa.text("SELECT check_text FROM linkage.checks"))
+            self.assertEqual(checks.all(), ["amount < 10"])
 
     def test_pandas_reads_a_table_and_a_query(self) -> None:
         orders = pd.read_sql_table("orders", self.engine, schema="files")
