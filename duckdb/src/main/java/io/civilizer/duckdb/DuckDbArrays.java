@@ -9,9 +9,12 @@ import io.civilizer.core.function.SimilarityFunction;
 import io.civilizer.core.sql.FunctionCall;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Literals;
 import io.civilizer.duckdb.text.ArrayTexts;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.NonNullableAccessors;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -82,7 +85,7 @@ final class DuckDbArrays {
       case STRING_TO_ARRAY ->
           call.has(3)
               ? once(call, "list_transform(" + SPLIT + ", lambda item: nullif(item, $3))")
-              : call.fill(SPLIT);
+              : call.fill(hasOnlyFilledConstants(call) ? "string_split($1, $2)" : SPLIT);
       case ARRAY_TO_STRING -> arrayToString(call);
     };
   }
@@ -218,5 +221,17 @@ final class DuckDbArrays {
         + " || item)), length("
         + call.operand(1)
         + ") + 1)";
+  }
+
+  /** Then {@link #SPLIT} has no case to tell apart, and need not repeat a long text five times. */
+  private static boolean hasOnlyFilledConstants(FunctionCall call) {
+    return call.node().getOperands().stream()
+        .map(
+            operand -> operand.getType().getPrecision() < 0 ? RexUtil.removeCast(operand) : operand)
+        .allMatch(
+            operand ->
+                operand instanceof RexLiteral literal
+                    && Literals.value(literal) instanceof String text
+                    && !text.isEmpty());
   }
 }

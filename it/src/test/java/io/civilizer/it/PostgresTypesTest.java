@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.civilizer.runtime.TestWorkspace;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +48,34 @@ class PostgresTypesTest {
     workspace.call("write_back('pg')");
     assertThat(workspace.rows("SELECT id FROM t WHERE ip = '10.0.0.2'", "repairs=off"))
         .containsExactly("1");
+  }
+
+  @Test
+  void theCatalogOfManyTablesShowsEachChangeAtOnce() throws SQLException {
+    for (int table = 0; table < 120; table += 40) {
+      postgres.execute(
+          IntStream.range(table, table + 40)
+              .mapToObj(each -> "CREATE TABLE t" + each + " (id int, doc jsonb, n numeric(4, 1));")
+              .collect(Collectors.joining()));
+    }
+    postgres.execute("INSERT INTO t7 VALUES (1, '{}', 'NaN')");
+    String columns =
+        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid ="
+            + " 't7'::regclass ORDER BY attnum";
+    String keys = "SELECT pg_get_constraintdef(oid) FROM pg_constraint ORDER BY 1";
+    try (Connection open = workspace.connect()) {
+      assertThat(TestWorkspace.rows(open, columns))
+          .containsExactly("id|integer", "doc|jsonb", "n|double precision");
+      postgres.execute("ALTER TABLE t7 RENAME doc TO body");
+      assertThat(TestWorkspace.rows(open, columns)).contains("body|jsonb");
+      postgres.execute(
+          "ALTER TABLE t7 ADD PRIMARY KEY (id); ALTER TABLE t8 ADD CONSTRAINT up FOREIGN KEY (id)"
+              + " REFERENCES t7");
+      assertThat(TestWorkspace.rows(open, keys))
+          .containsExactly("FOREIGN KEY (id) REFERENCES pg.t7(id)", "PRIMARY KEY (id)");
+      postgres.execute("ALTER TABLE t8 DROP CONSTRAINT up");
+      assertThat(TestWorkspace.rows(open, keys)).containsExactly("PRIMARY KEY (id)");
+    }
   }
 
   @Test

@@ -137,6 +137,20 @@ final class FileSource implements Source {
         .schema(cancellation);
   }
 
+  /** Only the files that have changed are read again. */
+  @Override
+  public Optional<Map<TableName, TableSchema>> describeAll(Cancellation cancellation) {
+    Map<TableName, TableSchema> tables = new LinkedHashMap<>();
+    for (TableName table : listed.keySet()) {
+      try {
+        tables.put(table, describe(table, cancellation));
+      } catch (CivilizerException unreadable) {
+        cancellation.check();
+      }
+    }
+    return Optional.of(tables);
+  }
+
   /** Filters stay with the engine, which applies them as it scans. */
   @Override
   public Optional<Fragment> translate(RelNode plan) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.type.ColumnType;
 import java.sql.Connection;
@@ -38,18 +39,33 @@ final class NarrowTypes {
     checksViews = definition.options().containsKey(SourceDefinition.SCHEMA_SAMPLE);
   }
 
-  /** The table and the column are quoted; {@code modifier} is the server's. */
+  /**
+   * The column's type; {@code table} is quoted. With {@code mayBeRecent} a numeric's scale may be
+   * as old as a check, which will do for a listing but not for reading its values.
+   */
   ColumnType settle(
       Connection connection,
       String table,
       boolean isStored,
-      String column,
-      String typeName,
-      int modifier)
+      DeclaredTable.Field column,
+      boolean mayBeRecent)
       throws SQLException {
-    String sample = " FROM (SELECT " + column + " AS v FROM " + table + limit + ") AS sample";
+    String typeName = column.storage().typeName();
+    int modifier = column.modifier();
+    String sample =
+        " FROM (SELECT "
+            + Identifiers.quote(column.name())
+            + " AS v FROM "
+            + table
+            + limit
+            + ") AS sample";
     if (typeName.equals("numeric") && modifier < 0) {
-      return measureNumeric(connection, sample);
+      ColumnType measured = mayBeRecent ? checked.getIfPresent(List.of(sample)) : null;
+      if (measured == null) {
+        measured = measureNumeric(connection, sample);
+        checked.put(List.of(sample), measured);
+      }
+      return measured;
     }
     ColumnType declared = PostgresTypes.of(typeName, modifier);
     boolean isArray = declared.kind() == ColumnType.Kind.ARRAY;

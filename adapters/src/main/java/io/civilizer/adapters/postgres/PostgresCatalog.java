@@ -2,16 +2,16 @@ package io.civilizer.adapters.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.ColumnType;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads tables, columns and constraints from the server's catalog. */
 final class PostgresCatalog {
@@ -38,56 +39,26 @@ final class PostgresCatalog {
       ORDER BY n.nspname, c.relname
       """;
 
-  /**
-   * A column has the type beneath its domains, and an array of a domain is one of that type. Money
-   * has as many decimals as the database's currency.
-   */
-  private static final String COLUMNS =
-      """
-      WITH RECURSIVE base(attnum, type, modifier, isElement) AS (
-        SELECT attnum, atttypid, atttypmod, false FROM pg_attribute
-        WHERE attrelid = ?::oid AND attnum > 0 AND NOT attisdropped
-        UNION ALL
-        SELECT attnum, CASE WHEN typtype = 'd' THEN typbasetype ELSE typelem END,
-          CASE WHEN typtype = 'd' THEN typtypmod ELSE modifier END, isElement OR typtype <> 'd'
-        FROM base JOIN pg_type t ON t.oid = type
-        WHERE typtype = 'd' OR (typinput = 'array_in'::regproc AND NOT isElement))
-      SELECT DISTINCT ON (a.attnum) a.attname,
-        CASE WHEN t.typnamespace <> 'pg_catalog'::regnamespace OR a.attndims > 1 THEN ''
-          WHEN isElement THEN '_' || t.typname ELSE t.typname::text END,
-        CASE WHEN t.oid = 'money'::regtype THEN scale(1::money::numeric) ELSE modifier END,
-        coalesce(l.collisdeterministic, true),
-        format_type(CASE WHEN isElement THEN a.atttypid ELSE t.oid END, -1)
-      FROM base JOIN pg_type t ON t.oid = type AND t.typtype <> 'd'
-        JOIN pg_attribute a ON a.attrelid = ?::oid AND a.attnum = base.attnum
-        LEFT JOIN pg_collation l ON l.oid = a.attcollation
-      WHERE has_column_privilege(a.attrelid, a.attnum, 'SELECT')
-      ORDER BY a.attnum, isElement DESC
-      """;
-
-  private static final String CONSTRAINTS =
-      """
-      SELECT contype, confrelid,
-        ARRAY(SELECT attname::text FROM unnest(conkey) WITH ORDINALITY k(n, i)
-          JOIN pg_attribute ON attrelid = conrelid AND attnum = n ORDER BY i),
-        ARRAY(SELECT attname::text FROM unnest(confkey) WITH ORDINALITY k(n, i)
-          JOIN pg_attribute ON attrelid = confrelid AND attnum = n ORDER BY i)
-      FROM pg_constraint WHERE conrelid = ?::oid AND contype IN ('p', 'u', 'f')
-        -- A constraint does not hold across the tables that inherit from this one.
-        AND NOT (SELECT relkind = 'r' AND relhassubclass FROM pg_class WHERE oid = conrelid)
-      ORDER BY conname
-      """;
-
   private static final Pattern ESTIMATE = Pattern.compile(" rows=(\\d+) width=\\d+\\)$");
 
   /** A guess for a table that has never been analysed. */
   private static final double UNKNOWN_ROWS = 1000;
 
+  /** A transaction locks each table that it samples, and the server has room for few locks. */
+  private static final int TABLES_A_TRANSACTION = 100;
+
   private final String source;
   private final PostgresServer server;
   private final NarrowTypes narrowTypes;
   private final Map<TableName, PostgresTable> described = new ConcurrentHashMap<>();
+  private final Map<TableName, Map<String, PostgresTable.Storage>> storage =
+      new ConcurrentHashMap<>();
   private volatile Map<TableName, Relation> relations = Map.of();
+  private volatile Map<Long, TableName> names = Map.of();
+  private volatile Declarations declarations = new Declarations("", Map.of());
+
+  /** All tables by oid, as they were declared at the stamp. */
+  private record Declarations(String stamp, Map<Long, DeclaredTable> tables) {}
 
   private record Relation(
       long oid, TableName name, String sqlName, boolean isStored, double rows, boolean isUnicode) {}
@@ -120,6 +91,7 @@ final class PostgresCatalog {
                 rows.getDouble(6) > 0 ? rows.getDouble(6) : UNKNOWN_ROWS,
                 rows.getBoolean(7)));
       }
+      names = found.values().stream().collect(Collectors.toMap(Relation::oid, Relation::name));
       relations = found;
       return List.copyOf(found.keySet());
     }
@@ -151,6 +123,11 @@ final class PostgresCatalog {
     return requireNonNull(described.get(table));
   }
 
+  /** The column as it was last described, alone or with all tables. */
+  Optional<PostgresTable.Storage> storage(ColumnName column) {
+    return Optional.ofNullable(storage.getOrDefault(column.table(), Map.of()).get(column.column()));
+  }
+
   PostgresTable describe(TableName table, Cancellation cancellation) {
     Relation relation = relations.get(table);
     if (relation == null) {
@@ -159,69 +136,103 @@ final class PostgresCatalog {
     }
     PostgresTable result =
         server.read(
-            "the columns of " + table, cancellation, connection -> describe(connection, relation));
+            "the columns of " + table,
+            cancellation,
+            connection ->
+                describe(
+                    connection,
+                    relation,
+                    requireNonNull(
+                        DeclaredTable.read(connection, List.of(relation.oid()))
+                            .get(relation.oid())),
+                    false));
     described.put(table, result);
     return result;
   }
 
-  private PostgresTable describe(Connection connection, Relation relation) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(COLUMNS)) {
-      statement.setLong(1, relation.oid());
-      statement.setLong(2, relation.oid());
-      List<Column> columns = new ArrayList<>();
-      Map<String, PostgresTable.Storage> storage = new HashMap<>();
-      try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          String column = Identifiers.quote(rows.getString(1));
-          String typeName = rows.getString(2);
-          ColumnType type =
-              narrowTypes.settle(
-                  connection,
-                  relation.sqlName(),
-                  relation.isStored(),
-                  column,
-                  typeName,
-                  rows.getInt(3));
-          columns.add(new Column(rows.getString(1), type));
-          storage.put(
-              rows.getString(1),
-              new PostgresTable.Storage(typeName, rows.getString(5), rows.getBoolean(4)));
+  /** The tables of the last listing, without the rest of a batch in which one cannot be sampled. */
+  Map<TableName, TableSchema> describeAll(Cancellation cancellation) {
+    List<Relation> all = List.copyOf(relations.values());
+    String what = "the tables' columns";
+    Map<Long, DeclaredTable> declared =
+        server.read(what, cancellation, connection -> declared(connection, all));
+    boolean areMany = all.size() > TABLES_A_TRANSACTION;
+    Map<TableName, TableSchema> tables = new HashMap<>();
+    for (List<Relation> some : Lists.partition(all, TABLES_A_TRANSACTION)) {
+      try {
+        server.read(
+            what,
+            cancellation,
+            connection -> {
+              for (Relation relation : some) {
+                DeclaredTable table = requireNonNull(declared.get(relation.oid()));
+                tables.put(
+                    relation.name(), describe(connection, relation, table, areMany).schema());
+              }
+              return tables;
+            });
+      } catch (CivilizerException failure) {
+        cancellation.check();
+        if (failure.state() == SqlState.UNREACHABLE
+            || failure.state() == SqlState.CONNECTION_LOST) {
+          throw failure;
         }
       }
-      return new PostgresTable(
-          withConstraints(connection, relation, columns),
-          relation.sqlName(),
-          storage,
-          relation.isStored(),
-          relation.isUnicode());
     }
+    return tables;
+  }
+
+  private Map<Long, DeclaredTable> declared(Connection connection, List<Relation> all)
+      throws SQLException {
+    // The stamp is taken first, so that a change during the read shows the next time.
+    String stamp = DeclaredTable.stamp(connection);
+    List<Long> oids = all.stream().map(Relation::oid).toList();
+    Declarations known = declarations;
+    if (!known.stamp().equals(stamp) || !known.tables().keySet().containsAll(oids)) {
+      known = new Declarations(stamp, DeclaredTable.read(connection, oids));
+      declarations = known;
+    }
+    return known.tables();
+  }
+
+  private PostgresTable describe(
+      Connection connection, Relation relation, DeclaredTable declared, boolean mayBeRecent)
+      throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    Map<String, PostgresTable.Storage> stored = new HashMap<>();
+    for (DeclaredTable.Field field : declared.fields()) {
+      columns.add(
+          new Column(
+              field.name(),
+              narrowTypes.settle(
+                  connection, relation.sqlName(), relation.isStored(), field, mayBeRecent)));
+      stored.put(field.name(), field.storage());
+    }
+    storage.put(relation.name(), stored);
+    return new PostgresTable(
+        withConstraints(relation, columns, declared.constraints()),
+        relation.sqlName(),
+        stored,
+        relation.isStored(),
+        relation.isUnicode());
   }
 
   private TableSchema withConstraints(
-      Connection connection, Relation relation, List<Column> columns) throws SQLException {
+      Relation relation, List<Column> columns, List<DeclaredTable.Rule> constraints) {
     List<String> primaryKey = new ArrayList<>();
     List<List<String>> uniqueKeys = new ArrayList<>();
     List<TableSchema.Reference> references = new ArrayList<>();
-    try (PreparedStatement statement = connection.prepareStatement(CONSTRAINTS)) {
-      statement.setLong(1, relation.oid());
-      try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          List<String> own = List.of((String[]) rows.getArray(3).getArray());
-          List<String> foreign = List.of((String[]) rows.getArray(4).getArray());
-          long target = rows.getLong(2);
-          if (Column.names(columns).containsAll(own)) {
-            switch (rows.getString(1)) {
-              case "p" -> primaryKey.addAll(own);
-              case "u" -> uniqueKeys.add(own);
-              default ->
-                  relations.values().stream()
-                      .filter(other -> other.oid() == target)
-                      .forEach(
-                          other ->
-                              references.add(
-                                  new TableSchema.Reference(own, other.name(), foreign)));
-            }
-          }
+    for (DeclaredTable.Rule rule : constraints) {
+      if (Column.names(columns).containsAll(rule.columns())) {
+        switch (rule.kind()) {
+          case "p" -> primaryKey.addAll(rule.columns());
+          case "u" -> uniqueKeys.add(rule.columns());
+          default ->
+              Optional.ofNullable(names.get(rule.target()))
+                  .map(
+                      target ->
+                          new TableSchema.Reference(rule.columns(), target, rule.targetColumns()))
+                  .ifPresent(references::add);
         }
       }
     }

@@ -18,6 +18,7 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.JsonType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -70,10 +71,13 @@ final class PostgresSource implements Source {
   }
 
   @Override
+  public Optional<Map<TableName, TableSchema>> describeAll(Cancellation cancellation) {
+    return Optional.of(catalog.describeAll(cancellation));
+  }
+
+  @Override
   public JsonType jsonType(ColumnName column) {
-    PostgresTable.Storage storage =
-        catalog.described(column.table()).storage().get(column.column());
-    return switch (storage == null ? "" : storage.typeName()) {
+    return switch (catalog.storage(column).map(PostgresTable.Storage::typeName).orElse("")) {
       case "json" -> JsonType.JSON;
       case "jsonb" -> JsonType.JSONB;
       default -> JsonType.NONE;

@@ -87,6 +87,11 @@ public final class SuspectFiles {
     return SuspectFile.open(folder.resolve(state.fileName(rights)), state.table().name());
   }
 
+  /** The names of all files, which change when any table is examined. */
+  public Set<String> names() {
+    return TemporaryFiles.list(folder).stream().map(File::getName).collect(toSet());
+  }
+
   public boolean has(State state) {
     return Files.exists(folder.resolve(state.fileName(rights)));
   }

@@ -2,6 +2,7 @@ package io.civilizer.core.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableSet;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -128,7 +130,10 @@ public final class Catalog {
   /** The name of the source that holds the table. */
   public String sourceOf(TableName table) {
     for (String source : owners(table.schema())) {
-      if (members.computeIfAbsent(source, name -> Set.copyOf(tablesOf(name))).contains(table)
+      // Set.copyOf is slow for names such as t1 to t999, whose hashes follow each other.
+      if (members
+              .computeIfAbsent(source, name -> ImmutableSet.copyOf(tablesOf(name)))
+              .contains(table)
           || table.equals(unlistedNames(source).get(table))) {
         return source;
       }
@@ -144,6 +149,12 @@ public final class Catalog {
   /** The table as queries see it: with each column as wide as its repairs need. */
   public TableSchema describe(TableName table) {
     return seen.apply(table);
+  }
+
+  /** See {@link Source#describeAll}. Each call asks the source, whose tables have been listed. */
+  public Optional<Map<TableName, TableSchema>> describeAll(String source) {
+    Source store = sources.get(source);
+    return new SourceCall<>(() -> store.describeAll(cancellation)).answer(cancellation);
   }
 
   /** The table in its source's own types. */

@@ -78,6 +78,12 @@ public final class VerdictStore {
         table.table());
   }
 
+  /** The tables that have ever had a verdict, also those that the user may not see. */
+  public List<TableName> tables() {
+    return database.query(
+        "SELECT DISTINCT schema_name, table_name FROM verdicts", SqliteFile::table);
+  }
+
   /** The actions that stand on the table's cells. They are the same while its verdicts are. */
   public List<Long> actionsOn(TableName table) {
     return database.query(

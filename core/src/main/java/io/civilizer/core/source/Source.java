@@ -27,6 +27,15 @@ public interface Source extends AutoCloseable {
   TableSchema describe(TableName table, Cancellation cancellation);
 
   /**
+   * The latest {@link #tables}, for a listing: no plan may scan them, since a type that follows
+   * from the values may be half a minute old. It may leave out some, which {@link #describe} then
+   * describes or refuses. Empty if asking anew for all tables in each statement would be slow.
+   */
+  default Optional<Map<TableName, TableSchema>> describeAll(Cancellation cancellation) {
+    return Optional.empty();
+  }
+
+  /**
    * Translates a plan over this source's {@link SourceScan}s, or declines if the store would not
    * evaluate it exactly as the engine does. The plan may be any tree of logical operators. A scan
    * is never declined, nor is a choice of columns above a plan that was accepted. Reads no rows.

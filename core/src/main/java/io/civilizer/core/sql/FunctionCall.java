@@ -71,9 +71,15 @@ public record FunctionCall(RexCall node, String name, List<String> operands) {
 
   /** {@code $1} is the first operand. */
   public static String fill(String template, List<String> operands) {
-    return PLACE
-        .matcher(template)
-        .replaceAll(
-            place -> Matcher.quoteReplacement(operands.get(Integer.parseInt(place.group(1)) - 1)));
+    // Matcher's own replacement would scan each operand twice, and one may be a long constant.
+    StringBuilder filled = new StringBuilder();
+    Matcher place = PLACE.matcher(template);
+    int done = 0;
+    while (place.find()) {
+      filled.append(template, done, place.start());
+      filled.append(operands.get(Integer.parseInt(place.group(1)) - 1));
+      done = place.end();
+    }
+    return filled.append(template, done, template.length()).toString();
   }
 }

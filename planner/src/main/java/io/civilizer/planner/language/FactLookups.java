@@ -19,6 +19,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
@@ -144,7 +145,9 @@ final class FactLookups {
   private RexNode named(
       Calls calls, OidAlias type, RexNode name, boolean isRequired, SqlNode culprit) {
     Optional<String> constant = constant(name).map(String::strip);
-    if (constant.isEmpty()) {
+    if (RexUtil.isNullLiteral(name, true)) {
+      return text(calls, null);
+    } else if (constant.isEmpty()) {
       Map<String, String> oids = new HashMap<>(about(type.oids));
       about(type.names).keySet().forEach(oid -> oids.put(oid, oid));
       return either(calls, find(calls, oids, name), find(calls, oids, lower(calls, name)));

@@ -12,6 +12,7 @@ import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.type.JsonType;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.joinpath.Compose;
 import io.civilizer.planner.joinpath.ExpandCompose;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlJoin;
@@ -77,6 +79,12 @@ public final class ViewCompiler {
 
   public List<Column> columns(View view) {
     return read(view.tableName(), PinnedNames.none(true)).columns();
+  }
+
+  /** What the text of each of {@link #columns} holds. */
+  public List<JsonType> jsonTypes(View view) {
+    Arguments.Relation rows = read(view.tableName(), PinnedNames.none(true));
+    return IntStream.range(0, rows.columns().size()).mapToObj(rows.jsonTypes()).toList();
   }
 
   /** With {@code readsStoredRows} the materialized views that it reads are not expanded. */
@@ -293,6 +301,10 @@ public final class ViewCompiler {
   /** Has a query's bare names looked for in these schemas, before all the others. */
   public void searchFirst(List<String> schemas) {
     searchPath = schemas;
+  }
+
+  public List<String> searchPath() {
+    return searchPath;
   }
 
   /** As {@link #resolve}, for a name in a query. */

@@ -8,11 +8,15 @@ import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.text.Text;
 import io.civilizer.planner.grammar.CivilizerGrammar;
+import io.civilizer.planner.grammar.CivilizerGrammarConstants;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -26,6 +30,14 @@ import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 
 /** Parses one statement. */
 public final class StatementParser {
+  private static final Pattern ASCII_WORD = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  /** The grammar's keywords, among its other tokens. */
+  private static final Set<String> TOKENS =
+      Stream.of(CivilizerGrammarConstants.tokenImage)
+          .map(image -> CharMatcher.anyOf("\"<>").trimFrom(image).toUpperCase(Locale.ROOT))
+          .collect(Collectors.toUnmodifiableSet());
+
   /** Standard SQL, with PostgreSQL's {@code GROUP BY 1}, {@code !=} and {@code %}. */
   public static final SqlConformance CONFORMANCE =
       new SqlDelegatingConformance(SqlConformanceEnum.DEFAULT) {
@@ -139,6 +151,10 @@ public final class StatementParser {
 
   /** The name as a person would write it in SQL: in quotes only where it needs them. */
   public static String identifier(String name) {
+    // To start a parser for each name of a large catalog would take seconds.
+    if (ASCII_WORD.matcher(name).matches() && !TOKENS.contains(name.toUpperCase(Locale.ROOT))) {
+      return name;
+    }
     try {
       return Identifiers.isPlain(name)
               && SqlParser.create("t." + name, CONFIG.withParserFactory(CivilizerGrammar.FACTORY))

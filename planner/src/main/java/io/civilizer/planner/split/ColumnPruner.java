@@ -1,5 +1,6 @@
 package io.civilizer.planner.split;
 
+import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.planner.operator.PatchOperator;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,10 @@ final class ColumnPruner {
 
   private RelNode prune(RelNode node, ImmutableBitSet needed) {
     if (node instanceof AtSource leaf) {
-      return fragment(leaf, pushdown ? needed : all(leaf));
+      ImmutableBitSet read = pushdown ? needed : all(leaf);
+      return spread(leaf.select(read), read, leaf);
+    } else if (node instanceof FragmentScan rows && pushdown && !needed.equals(all(rows))) {
+      return rows.select(needed).map(scan -> spread(scan, needed, rows)).orElse(rows);
     } else if (node instanceof PatchOperator ours) {
       RelNode kept = ours.keeping(needed);
       return kept instanceof PatchOperator left
@@ -107,8 +111,8 @@ final class ColumnPruner {
         node.getInputs().stream().mapToInt(input -> input.getRowType().getFieldCount()).sum());
   }
 
-  private RelNode fragment(AtSource leaf, ImmutableBitSet needed) {
-    RelNode scan = leaf.select(needed);
+  /** Puts the columns of a scan, which has only the needed ones, where the leaf had them. */
+  private RelNode spread(RelNode scan, ImmutableBitSet needed, RelNode leaf) {
     List<RexNode> columns =
         leaf.getRowType().getFieldList().stream()
             .map(

@@ -15,10 +15,10 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.JsonType;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
-import io.civilizer.planner.estimate.Cleanliness;
 import io.civilizer.planner.language.BuiltIns;
 import io.civilizer.planner.parse.StatementParser;
 import io.civilizer.planner.routine.Procedure;
+import io.civilizer.runtime.metadata.ProfileComments;
 import io.civilizer.runtime.metadata.RoutineHelp;
 import io.civilizer.runtime.metadata.TableInventory;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class PgObjects {
   private static final Pattern FOLDED = Pattern.compile("[a-z_][a-z0-9_]*");
 
   private final TableInventory inventory;
-  private final Cleanliness quality;
+  private final ProfileComments comments;
   private final String user;
   private final Supplier<BiMap<String, Long>> schemas = Suppliers.memoize(this::readSchemas);
   private final Supplier<Map<Long, PgRelation>> relations = Suppliers.memoize(this::readRelations);
@@ -64,9 +64,9 @@ public final class PgObjects {
   /** A row of {@code pg_description}. {@code catalog} names the table that lists the object. */
   public record Comment(long oid, String catalog, int column, String text) {}
 
-  public PgObjects(TableInventory inventory, Cleanliness quality, String user) {
+  public PgObjects(TableInventory inventory, ProfileComments comments, String user) {
     this.inventory = inventory;
-    this.quality = quality;
+    this.comments = comments;
     this.user = user;
     routines = Suppliers.memoize(() -> new PgRoutines(inventory.builtIns()));
     views = Suppliers.memoize(() -> Maps.uniqueIndex(inventory.views(), View::tableName));
@@ -235,6 +235,13 @@ public final class PgObjects {
     Set<String> builtIn = inventory.builtIns().schemas().keySet();
     List<PgRelation> users =
         among.stream().filter(relation -> !builtIn.contains(relation.name().schema())).toList();
+    for (String schema : inventory.searchPath()) {
+      List<PgRelation> within =
+          NameLookup.matching(schema, users, relation -> relation.name().schema());
+      if (!within.isEmpty()) {
+        return NameLookup.matching(name, within, relation -> relation.name().table());
+      }
+    }
     List<PgRelation> found = NameLookup.matching(name, users, relation -> relation.name().table());
     return found.isEmpty()
         ? among.stream()
@@ -249,19 +256,15 @@ public final class PgObjects {
     return profile(relation).stream()
         .flatMap(
             table -> {
+              List<String> lines = comments.of(table);
               List<Comment> all = new ArrayList<>();
-              all.add(
-                  new Comment(relation.oid(), "pg_class", 0, ProfileComments.of(table, quality)));
+              all.add(new Comment(relation.oid(), "pg_class", 0, lines.get(0)));
               List<Integer> numbers =
                   relation.numbers(table.columns().stream().map(ColumnProfile::name).toList());
               for (int i = 0; i < numbers.size(); i++) {
                 if (numbers.get(i) > 0) {
                   all.add(
-                      new Comment(
-                          relation.oid(),
-                          "pg_class",
-                          numbers.get(i),
-                          ProfileComments.of(table, table.columns().get(i), quality)));
+                      new Comment(relation.oid(), "pg_class", numbers.get(i), lines.get(i + 1)));
                 }
               }
               return all.stream();

@@ -1,5 +1,7 @@
 package io.civilizer.runtime.catalog;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
@@ -36,20 +38,17 @@ record PgRelation(long oid, TableName name, String kind, Supplier<List<Attribute
   }
 
   static List<Attribute> attributesOf(TableInventory.Relation table, TableInventory inventory) {
-    return table.columns().get().stream()
-        .map(
-            column ->
-                Attribute.of(
-                    column,
-                    table.type().equals(TableInventory.TABLE) && column.type().isText()
-                        ? inventory.jsonType(table.name().column(column.name()))
-                        : JsonType.NONE))
+    List<Column> columns = table.columns().get();
+    return Streams.zip(
+            columns.stream(), inventory.jsonTypes(table, columns).stream(), Attribute::of)
         .toList();
   }
 
   /** The columns' numbers, from 1. A column that is gone has 0. */
   List<Integer> numbers(List<String> columns) {
-    List<String> names = attributes.get().stream().map(Attribute::name).toList();
-    return columns.stream().map(column -> names.indexOf(column) + 1).toList();
+    List<Attribute> all = attributes.get();
+    return columns.stream()
+        .map(column -> Iterables.indexOf(all, each -> each.name().equals(column)) + 1)
+        .toList();
   }
 }

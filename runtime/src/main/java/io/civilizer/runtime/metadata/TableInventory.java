@@ -1,16 +1,12 @@
 package io.civilizer.runtime.metadata;
 
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import io.civilizer.core.catalog.Catalog;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.civilizer.core.decision.EntityDefinition;
 import io.civilizer.core.decision.View;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.ColumnList;
-import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
@@ -46,8 +42,9 @@ public final class TableInventory {
   private final Queries queries;
   private final WorkspaceSnapshot snapshot;
   private final ViewCompiler views;
-  private final Function<TableName, TableSchema> describe;
-  private @Nullable ListMultimap<TableName, Edge> allLinks;
+  private Function<TableName, TableSchema> describe;
+  private final CatalogMemory memory;
+  private @Nullable IndexedTables indexed;
 
   public record Relation(TableName name, String type, Supplier<List<Column>> columns) {}
 
@@ -59,34 +56,21 @@ public final class TableInventory {
       Queries queries,
       WorkspaceSnapshot snapshot,
       ViewCompiler views,
-      Supplier<BuiltIns> builtIns) {
-    this(queries, snapshot, views, builtIns, table -> queries.catalog().describe(table));
-  }
-
-  private TableInventory(
-      Queries queries,
-      WorkspaceSnapshot snapshot,
-      ViewCompiler views,
       Supplier<BuiltIns> builtIns,
-      Function<TableName, TableSchema> describe) {
-    this.describe = describe;
+      CatalogMemory memory) {
     this.queries = queries;
     this.snapshot = snapshot;
     this.views = views;
     this.builtIns = builtIns;
+    this.memory = memory;
+    describe = table -> queries.catalog().describe(table);
   }
 
-  /** The same, except that many tables may be described as they were a moment ago. */
-  public TableInventory reusing(RecentDescriptions recent) {
-    Catalog catalog = queries.catalog();
-    Supplier<Boolean> hasFew =
-        Suppliers.memoize(() -> catalog.reachableTables().size() <= RecentDescriptions.FEW_TABLES);
-    return new TableInventory(
-        queries,
-        snapshot,
-        views,
-        builtIns,
-        table -> hasFew.get() ? catalog.describe(table) : recent.describe(table, catalog));
+  /** The same, for one who asks about all tables or none. See {@link BulkDescriptions}. */
+  public TableInventory inBulk() {
+    TableInventory bulk = new TableInventory(queries, snapshot, views, builtIns, memory);
+    bulk.describe = new BulkDescriptions(queries.catalog(), memory, bulk::indexed)::describe;
+    return bulk;
   }
 
   public BuiltIns builtIns() {
@@ -162,12 +146,16 @@ public final class TableInventory {
    * it.
    */
   public List<UniqueKey> keys(TableName table) {
+    return indexed != null && indexed.profiles.containsKey(table)
+        ? indexed.uniqueKeys.computeIfAbsent(table, this::findKeys)
+        : findKeys(table);
+  }
+
+  private List<UniqueKey> findKeys(TableName table) {
     Set<List<String>> keys = new LinkedHashSet<>();
     List<String> primary = primaryKey(table);
     keys.add(primary);
-    snapshot
-        .index()
-        .find(table)
+    profile(table)
         .ifPresentOrElse(
             profile -> {
               profile.keys().stream()
@@ -193,7 +181,7 @@ public final class TableInventory {
 
   /** A table that is not indexed has only those that its store declares. */
   public List<ForeignKey> imported(TableName table) {
-    if (snapshot.index().find(table).isEmpty()) {
+    if (profile(table).isEmpty()) {
       return readable(() -> describe.apply(table).references()).stream()
           .map(
               reference ->
@@ -202,6 +190,12 @@ public final class TableInventory {
                       new ColumnList(reference.target(), reference.targetColumns())))
           .toList();
     }
+    return indexed == null
+        ? linked(table)
+        : indexed.foreignKeys.computeIfAbsent(table, this::linked);
+  }
+
+  private List<ForeignKey> linked(TableName table) {
     return links(table)
         .filter(link -> link.from().table().equals(table))
         .map(link -> foreignKey(link.from(), link.to()))
@@ -210,7 +204,7 @@ public final class TableInventory {
 
   List<ForeignKey> exported(TableName table) {
     Stream<TableName> referring =
-        snapshot.index().find(table).isPresent()
+        profile(table).isPresent()
             ? links(table).map(link -> link.from().table()).distinct()
             : sourceTables().filter(other -> other.schema().equals(table.schema()));
     return referring
@@ -221,38 +215,59 @@ public final class TableInventory {
 
   /** Reads all profiles and links at once, which is quicker than table by table. */
   public void expectAllTables() {
-    if (allLinks == null && !snapshot.index().profiles().isEmpty()) {
-      ListMultimap<TableName, Edge> links = ArrayListMultimap.create();
-      for (Edge link : snapshot.links().all(Set.of(Edge.Relation.FOREIGN_KEY))) {
-        Stream.of(link.from().table(), link.to().table())
-            .distinct()
-            .forEach(end -> links.put(end, link));
-      }
-      allLinks = links;
+    indexed();
+  }
+
+  @CanIgnoreReturnValue
+  IndexedTables indexed() {
+    if (indexed == null) {
+      indexed = memory.indexed(snapshot);
     }
+    return indexed;
   }
 
   public Optional<TableProfile> profile(TableName table) {
-    return snapshot.index().find(table);
+    return indexed == null
+        ? snapshot.index().find(table)
+        : Optional.ofNullable(indexed.profiles.get(table));
   }
 
-  /** For a column of a source's table. */
-  public JsonType jsonType(ColumnName column) {
-    return queries.catalog().jsonType(column);
+  /** What the text of each of the relation's columns holds. */
+  public List<JsonType> jsonTypes(Relation relation, List<Column> columns) {
+    TableName name = relation.name();
+    List<JsonType> ofView =
+        relation.type().equals(VIEW) && columns.stream().anyMatch(column -> column.type().isText())
+            ? views.all().stream()
+                .filter(view -> view.tableName().equals(name))
+                .flatMap(view -> readable(() -> views.jsonTypes(view)).stream())
+                .toList()
+            : List.of();
+    return ofView.size() == columns.size()
+        ? ofView
+        : columns.stream()
+            .map(
+                column ->
+                    relation.type().equals(TABLE) && column.type().isText()
+                        ? queries.catalog().jsonType(name.column(column.name()))
+                        : JsonType.NONE)
+            .toList();
+  }
+
+  /** The schemas in which a bare name is looked for first. */
+  public List<String> searchPath() {
+    return views.searchPath();
   }
 
   private List<String> primaryKey(TableName table) {
-    return snapshot
-        .index()
-        .find(table)
+    return profile(table)
         .map(profile -> profile.primaryKey().map(Key::columns).orElse(List.of()))
         .orElseGet(() -> readable(() -> describe.apply(table).primaryKey()));
   }
 
   private Stream<Edge> links(TableName table) {
-    return allLinks == null
+    return indexed == null
         ? snapshot.links().at(table, Set.of(Edge.Relation.FOREIGN_KEY)).stream()
-        : allLinks.get(table).stream();
+        : indexed.links.get(table).stream();
   }
 
   /** The target is in the name, since a column may refer to two tables. */

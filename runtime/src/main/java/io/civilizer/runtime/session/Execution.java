@@ -63,7 +63,7 @@ import io.civilizer.runtime.linkage.TableSearchFunctions;
 import io.civilizer.runtime.linkage.ViewArguments;
 import io.civilizer.runtime.linkage.ViewTable;
 import io.civilizer.runtime.metadata.JdbcMetadata;
-import io.civilizer.runtime.metadata.RecentDescriptions;
+import io.civilizer.runtime.metadata.ProfileComments;
 import io.civilizer.runtime.metadata.TableInventory;
 import io.civilizer.runtime.metadata.TableSummaries;
 import io.civilizer.runtime.view.MaterializedViews;
@@ -88,14 +88,12 @@ final class Execution implements AutoCloseable {
 
   private final StatementHolds holds;
   private final SessionOptions options;
-  private final RecentDescriptions descriptions;
   private final Supplier<BuiltIns> builtIns = Suppliers.memoize(this::newBuiltIns);
 
   /** Takes over one hold on the federation. */
   Execution(
       Federation federation, SessionOptions options, Remarks remarks, Cancellation cancellation) {
     this.options = options;
-    descriptions = federation.descriptions;
     this.remarks = remarks;
     holds = new StatementHolds(federation);
     Rights rights = options.rights();
@@ -158,9 +156,14 @@ final class Execution implements AutoCloseable {
 
   private BuiltIns newBuiltIns() {
     ViewProvenance provenance = new ViewProvenance(compiler, snapshot, queries.catalog());
-    TableInventory inventory = new TableInventory(queries, snapshot, compiler.views(), builtIns);
+    TableInventory inventory =
+        new TableInventory(
+            queries, snapshot, compiler.views(), builtIns, holds.federation.catalogMemory);
     PgObjects pgObjects =
-        new PgObjects(inventory.reusing(descriptions), queries.quality, options.user());
+        new PgObjects(
+            inventory.inBulk(),
+            new ProfileComments(inventory, snapshot, queries.quality, remarks),
+            options.user());
     ViewArguments viewArguments = new ViewArguments(provenance);
     return new BuiltIns(
         functions(provenance, inventory).stream().map(viewArguments::around).toList(),

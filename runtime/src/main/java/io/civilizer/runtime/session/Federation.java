@@ -1,5 +1,6 @@
 package io.civilizer.runtime.session;
 
+import com.google.common.base.Ticker;
 import io.civilizer.core.catalog.Sources;
 import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.EngineFactory;
@@ -7,7 +8,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
-import io.civilizer.runtime.metadata.RecentDescriptions;
+import io.civilizer.runtime.metadata.CatalogMemory;
 import io.civilizer.runtime.view.ViewFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class Federation {
   final Workspace workspace;
   final Configuration configuration;
   final Sources sources;
-  final RecentDescriptions descriptions = new RecentDescriptions();
+  final CatalogMemory catalogMemory = new CatalogMemory(Ticker.systemTicker());
   private int holders;
   private final Map<String, Engine> engines = new HashMap<>();
   private @Nullable String memoryLimit;

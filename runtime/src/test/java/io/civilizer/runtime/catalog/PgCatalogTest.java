@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.civilizer.runtime.TestWorkspace;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -126,6 +127,60 @@ class PgCatalogTest {
 
     assertThat(second.value(oid)).isEqualTo(workspace.value(oid));
     assertThat(second.rows("SELECT * FROM pg_class")).containsExactly("7");
+  }
+
+  @Test
+  void aLargeWorkspaceShowsEachChangeAtOnce(@TempDir Path other) throws Exception {
+    TestWorkspace many = new TestWorkspace(other);
+    for (int table = 0; table < 120; table++) {
+      many.file("t" + table + ".csv", "id,amount", "1,5", "2,6");
+    }
+    String columns =
+        "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid ="
+            + " 't7'::regclass AND attnum > 1";
+    try (Connection open = many.connect()) {
+      assertThat(TestWorkspace.rows(open, columns))
+          .singleElement()
+          .asString()
+          .startsWith("amount|");
+      many.file("t7.csv", "id,made_on", "1,2020-01-01");
+      assertThat(TestWorkspace.rows(open, columns)).containsExactly("made_on|date");
+    }
+  }
+
+  @Test
+  void anIndexAndADecisionShowAtOnce(@TempDir Path other) throws Exception {
+    TestWorkspace keyed = KeyedTables.in(other);
+    String links = "SELECT count(*) FROM pg_constraint WHERE contype = 'f'";
+    String comment = "SELECT obj_description('orders'::regclass)";
+    String type =
+        "SELECT format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = 'orders'::regclass"
+            + " AND attname = 'amount'";
+    // The open connection keeps alive what statements share.
+    try (Connection open = keyed.connect()) {
+      assertThat(TestWorkspace.rows(open, links)).containsExactly("1");
+      keyed.call("reject_link('orders.customer_id', 'customers.customer_id')");
+      assertThat(TestWorkspace.rows(open, links)).containsExactly("0");
+      assertThat(keyed.value(type)).isNotEqualTo("numeric");
+      keyed.call("transform('orders.amount', 'amount / 100')");
+      assertThat(keyed.value(type)).isEqualTo("numeric");
+      assertThat(keyed.value(comment)).startsWith("600 rows.");
+      keyed.file("orders.csv", "order_id,customer_id,amount", "O1,C1001,1", "O2,C1002,2");
+      keyed.index();
+      assertThat(keyed.value(comment)).startsWith("2 rows.");
+    }
+  }
+
+  @Test
+  void aViewsJsonColumnHasItsType(@TempDir Path other) throws Exception {
+    TestWorkspace viewed = new TestWorkspace(other);
+    viewed.file("orders.csv", "id", "1");
+    viewed.run("CREATE VIEW docs AS SELECT '{}'::jsonb AS b, '{}'::json AS j, '{}'::text AS t");
+    assertThat(
+            viewed.rows(
+                "SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid ="
+                    + " 'docs'::regclass ORDER BY attnum"))
+        .containsExactly("jsonb", "json", "text");
   }
 
   @Test

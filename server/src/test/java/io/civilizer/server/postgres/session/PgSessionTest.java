@@ -208,7 +208,12 @@ class PgSessionTest {
   @Test
   void theSearchPathChoosesAmongTablesOfOneName() throws SQLException {
     fails("42702", "SELECT count(*) FROM items");
+    String visible =
+        "SELECT relnamespace::regnamespace::text FROM pg_class WHERE relname = 'items' AND"
+            + " pg_table_is_visible(oid)";
+    assertThat(rows(client, visible)).isEmpty();
     run("SET search_path = nowhere, crm, shop");
+    assertThat(rows(client, visible)).containsExactly("crm");
     assertThat(rows(client, "SELECT count(*) FROM items")).containsExactly("1");
     try (Connection other = served.connect("options=-c%20search_path=shop")) {
       assertThat(rows(other, "SELECT count(*) FROM items")).containsExactly("3");
