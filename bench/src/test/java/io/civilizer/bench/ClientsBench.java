@@ -1,5 +1,6 @@
 package io.civilizer.bench;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import io.civilizer.cli.Served;
@@ -57,7 +58,7 @@ record ClientsBench(BenchReport report, Path folder, Path programs) {
             "polars",
             programs.resolve("polars/bin/python").toString(),
             "polars_client.py",
-            Set.of("parameter", "call", "interval", "cancel", "after the cancel"),
+            Set.of("parameter", "number as a parameter", "call", "interval", "cancel", "after the cancel"),
             Map.of()),
         new ScriptedClient("psqlODBC", python, "odbc_client.py", Set.of(), Map.of()),
         new ScriptedClient(
@@ -81,6 +82,16 @@ record ClientsBench(BenchReport report, Path folder, Path programs) {
       for (ScriptedClient client : clients()) {
         judge(client.name(), client.questions(), () -> ask(client, server.pgPort));
       }
+      judge(
+          "SchemaSpy",
+          ClientQuestion.all().stream()
+              .filter(question -> SchemaSpyReport.STEPS.contains(question.step()))
+              .toList(),
+          () -> {
+            Path site = folder.resolve("site");
+            output(SchemaSpyReport.command(HOST, server.pgPort, site));
+            return SchemaSpyReport.answers(site);
+          });
     }
   }
 
@@ -136,6 +147,7 @@ record ClientsBench(BenchReport report, Path folder, Path programs) {
   }
 
   /** The lines that a client prints, if it ends well and in time. */
+  @CanIgnoreReturnValue
   private List<String> output(List<String> command) throws IOException, InterruptedException {
     Path log = folder.resolve("client.log");
     ProcessBuilder builder =

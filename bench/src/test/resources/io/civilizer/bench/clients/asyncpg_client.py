@@ -7,7 +7,7 @@ import asyncpg
 from client_steps import URL, answer
 
 
-async def fetch(step: str, sql: str, parameters: list[str]) -> Iterable[Iterable[object]]:
+async def fetch(step: str, sql: str, parameters: list[object]) -> Iterable[Iterable[object]]:
     # At its timeout, asyncpg cancels the query.
     timeout = 2 if step == "cancel" else None
     try:

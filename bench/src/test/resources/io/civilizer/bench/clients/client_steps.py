@@ -27,10 +27,11 @@ def text(value: object) -> str:
     return str(value)
 
 
-def answer(ask: Callable[[str, str, list[str]], Iterable[Iterable[object]]]) -> None:
+def answer(ask: Callable[[str, str, list[object]], Iterable[Iterable[object]]]) -> None:
     """Prints the rows that `ask` gives for each step, its SQL and its parameters."""
     for line in Path(QUESTIONS).read_text(encoding="utf-8").splitlines():
-        step, sql, *parameters = line.split("\t")
+        step, sql, *typed = line.split("\t")
+        parameters: list[object] = [int(each) if each.isdigit() else each for each in typed]
         try:
             result = ";".join(",".join(map(text, row)) for row in ask(step, sql, parameters))
         except KeyboardInterrupt:

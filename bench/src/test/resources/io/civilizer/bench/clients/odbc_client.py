@@ -14,7 +14,7 @@ connection = pyodbc.connect(
 )
 
 
-def ask(step: str, sql: str, parameters: list[str]) -> Iterable[Iterable[object]]:
+def ask(step: str, sql: str, parameters: list[object]) -> Iterable[Iterable[object]]:
     cursor = connection.cursor()
     match step:
         case "schemas":

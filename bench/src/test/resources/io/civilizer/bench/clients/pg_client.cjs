@@ -12,7 +12,7 @@ function text(value, type) {
   if (value instanceof Date) {
     return value.toISOString().replace("T", " ").slice(0, type === types.builtins.DATE ? 10 : 19);
   }
-  if (Array.isArray(value)) return `{${value}}`;
+  if (Array.isArray(value) && type !== types.builtins.JSONB) return `{${value}}`;
   if (type === types.builtins.INTERVAL) return value.toPostgres();
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
@@ -23,7 +23,7 @@ async function main() {
   for (const line of readFileSync(questions, "utf8").trimEnd().split("\n")) {
     const [step, sql, ...values] = line.split("\t");
     if (step === "cancel") {
-      setTimeout(() => new Client(server).cancel(client, client._getActiveQuery()), 2000);
+      setTimeout(() => new Client(server).cancel(client, client.activeQuery), 2000);
     }
     const answer = await client.query({ text: sql, values, rowMode: "array" }).then(
       ({ rows, fields }) =>
