@@ -216,11 +216,10 @@ public final class PlaceholderTypes {
 
   private static Optional<ColumnType> basicType(SqlTypeNameSpec spec) {
     String name = spec.getTypeName().toString();
-    if (name.equalsIgnoreCase("oid")) {
-      return Optional.of(ColumnType.BIGINT);
+    if (!(spec instanceof SqlBasicTypeNameSpec)) {
+      return TypeNames.named(name.toLowerCase(Locale.ROOT));
     }
     return Optional.ofNullable(SqlTypeName.get(name))
-        .filter(type -> spec instanceof SqlBasicTypeNameSpec)
         .map(type -> CalciteTypes.fromCalcite(CalciteTypes.FACTORY.createSqlType(type)));
   }
 

@@ -4,6 +4,7 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelProtoDataType;
 import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
@@ -41,6 +42,10 @@ final class TypeNames {
   /** Whether a call of that name is a cast, as {@code float8(x)} is. */
   static boolean isCast(String function) {
     return TYPES.containsKey(function);
+  }
+
+  static Optional<ColumnType> named(String name) {
+    return Optional.ofNullable(name.equals("oid") ? ColumnType.BIGINT : TYPES.get(name));
   }
 
   /** Whether a cast's target is {@code oid}, or an array of it. */

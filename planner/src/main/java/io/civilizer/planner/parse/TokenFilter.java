@@ -1,5 +1,7 @@
 package io.civilizer.planner.parse;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.civilizer.core.error.CivilizerException;
@@ -19,6 +21,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
 
 /**
@@ -133,6 +137,10 @@ final class TokenFilter extends CivilizerGrammarTokenManager {
           JSONB NUMERIC REAL SMALLINT TEXT VARCHAR
           """);
 
+  /** A type's name in quotes, or an array's. In quotes, {@code char} is another type. */
+  private static final Pattern CATALOG_TYPE =
+      Pattern.compile("(?=[\"_])(?!\"_?char\")\"?(_)?([a-z][a-z0-9]*)\"?");
+
   /** Functions that are called without parentheses. */
   private static final Set<Integer> OF_SESSION =
       Set.of(CURRENT_USER, SESSION_USER, CURRENT_CATALOG, CURRENT_SCHEMA);
@@ -219,7 +227,9 @@ final class TokenFilter extends CivilizerGrammarTokenManager {
         ahead.subList(0, word + 1).clear();
       }
     }
-    if ((is(0, "PG_CATALOG") || is(0, "INFORMATION_SCHEMA"))
+    if ((is(0, "PG_CATALOG")
+            || peek(0).image.equals("\"pg_catalog\"")
+            || is(0, "INFORMATION_SCHEMA"))
         && peek(1).kind == DOT
         && (expectsType() || previous == COLLATE || peek(3).kind == LPAREN)) {
       ahead.subList(0, 2).clear();
@@ -234,9 +244,25 @@ final class TokenFilter extends CivilizerGrammarTokenManager {
     }
   }
 
+  /** Drivers write a type as the catalog names it: {@code "varchar"}, or {@code _int4}. */
+  private void respellType(Token token) {
+    Matcher name = CATALOG_TYPE.matcher(token.image);
+    if (name.matches()) {
+      String bare = requireNonNull(name.group(2));
+      int keyword = List.of(tokenImage).indexOf('"' + bare.toUpperCase(Locale.ROOT) + '"');
+      ahead.set(0, at(token, keyword < 0 ? IDENTIFIER : keyword, bare));
+      if (name.group(1) != null) {
+        ahead.addAll(1, List.of(at(token, LBRACKET, "["), at(token, RBRACKET, "]")));
+      }
+    }
+  }
+
   private void respell() {
     Token token = peek(0);
-    if (!isWord(token) || expectsType()) {
+    if (expectsType()) {
+      respellType(token);
+      return;
+    } else if (!isWord(token)) {
       return;
     }
     String word = token.image.toUpperCase(Locale.ROOT);

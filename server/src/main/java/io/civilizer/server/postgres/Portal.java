@@ -47,7 +47,7 @@ final class Portal {
   }
 
   /** Sends rows up to the limit, if it is above 0, and returns their number. */
-  long send(int limit, Consumer<Object[]> sink) {
+  long send(long limit, Consumer<Object[]> sink) {
     PgResult rows = result();
     long sent = 0;
     while (!isDone && (limit <= 0 || sent < limit)) {

@@ -1,5 +1,6 @@
 package io.civilizer.server.postgres;
 
+import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.server.ServedSession;
@@ -7,6 +8,7 @@ import io.civilizer.server.postgres.session.PgSession;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * A connection's portals by name. Each counts as an open statement, and ends with its transaction.
@@ -24,6 +26,7 @@ final class Portals implements AutoCloseable {
   Portals(ServedSession served, PgSession session) {
     this.served = served;
     this.session = session;
+    session.moveAlsoIn(this::skip);
   }
 
   /** Only the unnamed portal may be replaced. {@code size} is about what it holds, in bytes. */
@@ -63,6 +66,21 @@ final class Portals implements AutoCloseable {
                                 + name
                                 + "\". A portal ends with its transaction, so read it in parts only"
                                 + " after BEGIN.")));
+  }
+
+  private OptionalLong skip(String name, long rows, Cancellation cancellation) {
+    Open found = open.get(name);
+    if (found == null || found.portal().kind() != Portal.Kind.ROWS) {
+      return OptionalLong.empty();
+    }
+    Portal portal = found.portal();
+    Runnable unregister =
+        cancellation.onCancel(() -> portal.cancellation.cancel(Cancellation.CANCELLED));
+    try {
+      return OptionalLong.of(portal.send(rows, row -> {}));
+    } finally {
+      unregister.run();
+    }
   }
 
   void close(String name) {

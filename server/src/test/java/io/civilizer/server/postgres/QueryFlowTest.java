@@ -86,6 +86,23 @@ class QueryFlowTest {
   }
 
   @Test
+  void moveSkipsAPortalsRows() throws IOException {
+    assertThat(client.ask(query("BEGIN"))).endsWith("Z T");
+    assertThat(client.ask(parse("", IDS), bind("a", ""), SYNC)).endsWith("Z T");
+    assertThat(client.ask(query("MOVE FORWARD 1 a"))).containsExactly("C MOVE 1", "Z T");
+    assertThat(client.ask(execute("a", 1), SYNC)).containsExactly("D 2", "s", "Z T");
+    assertThat(client.ask(query("MOVE FORWARD 5 a"))).containsExactly("C MOVE 1", "Z T");
+    assertThat(client.ask(execute("a", 1), SYNC)).containsExactly("C SELECT 0", "Z T");
+  }
+
+  @Test
+  void aPoolCanResetTheConnection() throws IOException {
+    assertThat(
+            client.ask(query("SELECT pg_advisory_unlock_all(); CLOSE ALL; UNLISTEN *; RESET ALL;")))
+        .endsWith("C SELECT 1", "C CLOSE CURSOR ALL", "C UNLISTEN", "C RESET", "Z I");
+  }
+
+  @Test
   void aDeclaredCursorIsAPortal() throws IOException {
     assertThat(client.ask(query("BEGIN; DECLARE c CURSOR FOR " + IDS))).endsWith("Z T");
     assertThat(client.ask(message('D', 'P', "c"), execute("c", 1), execute("c", 0), SYNC))

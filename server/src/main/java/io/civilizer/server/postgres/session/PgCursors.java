@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class PgCursors {
 
   private final Map<String, Open> open = new HashMap<>();
   private long declared;
+  PgSession.BoundPortals portals = (name, rows, cancellation) -> OptionalLong.empty();
 
   private static final class Open {
     final OpenResult query;
@@ -81,6 +83,15 @@ final class PgCursors {
   }
 
   PgResult fetch(SessionCommand.Fetch fetch, Cancellation cancellation, long timeoutMillis) {
+    if (!has(fetch.name())
+        && fetch.onlyMoves()
+        && fetch.stride() == SessionCommand.Stride.FORWARD
+        && fetch.count() > 0) {
+      OptionalLong skipped = portals.skip(fetch.name(), fetch.count(), cancellation);
+      if (skipped.isPresent()) {
+        return FixedResult.done("MOVE " + skipped.getAsLong());
+      }
+    }
     Open cursor = get(fetch.name());
     long steps =
         fetch.stride() == SessionCommand.Stride.ABSOLUTE

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +184,16 @@ public final class PgSession implements AutoCloseable {
     return cursors.has(name)
         ? Optional.of(cursors.fetch(all, cancellation, timeoutMillis()))
         : Optional.empty();
+  }
+
+  /** The portals that Bind made, in which {@code MOVE FORWARD} goes on as in a cursor. */
+  public interface BoundPortals {
+    /** Gives how many rows there were, or nothing if no query's portal has the name. */
+    OptionalLong skip(String name, long rows, Cancellation cancellation);
+  }
+
+  public void moveAlsoIn(BoundPortals portals) {
+    cursors.portals = portals;
   }
 
   /** Close of a portal that DECLARE made, which need not exist. */

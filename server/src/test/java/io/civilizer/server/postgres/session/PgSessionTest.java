@@ -85,6 +85,23 @@ class PgSessionTest {
   }
 
   @Test
+  void aParameterHasTheTypeOfItsCastHoweverThatIsSpelled() throws SQLException {
+    try (PreparedStatement query =
+        client.prepareStatement(
+            """
+            SELECT ?::float8[], ?::bool[], ?::_int4, ?::"pg_catalog"."_int8",
+              quote_literal(?::"pg_catalog"."int8"::text), ?::"pg_catalog"."date", 'a'::"char"
+            """)) {
+      ParameterMetaData parameters = query.getParameterMetaData();
+      List<String> types = new ArrayList<>();
+      for (int parameter = 1; parameter <= parameters.getParameterCount(); parameter++) {
+        types.add(parameters.getParameterTypeName(parameter));
+      }
+      assertThat(types).containsExactly("_float8", "_bool", "_int4", "_int8", "int8", "date");
+    }
+  }
+
+  @Test
   void parametersRepeatAndComeInAnyOrder() throws SQLException {
     run(
         "PREPARE p AS SELECT $2 || id || $2, round(price, $3), ntile($3) OVER (ORDER BY id) FROM"
