@@ -1,8 +1,8 @@
 package io.civilizer.bench;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.civilizer.cli.Served;
 import io.civilizer.runtime.catalog.KeyedTables;
 import java.io.IOException;
@@ -31,8 +31,8 @@ record ClientsBench(BenchReport report, Path folder, Path programs) {
   /**
    * A client with a script.
    *
-   * @param unable the steps that it cannot take on PostgreSQL either
-   * @param ownAnswers the steps to which it gives another answer, on PostgreSQL too
+   * @param unable the steps for which it has no means
+   * @param ownAnswers the steps to which its right answer is another
    */
   private record ScriptedClient(
       String name,
@@ -53,12 +53,24 @@ record ClientsBench(BenchReport report, Path folder, Path programs) {
   private List<ScriptedClient> clients() {
     String python = programs.resolve("python-drivers/bin/python").toString();
     return List.of(
-        new ScriptedClient("asyncpg", python, "asyncpg_client.py", Set.of(), Map.of()),
+        new ScriptedClient(
+            "asyncpg",
+            python,
+            "asyncpg_client.py",
+            Set.of(),
+            // Its cursor skips the first row.
+            Map.of("rows", "O5002,C1003,2")),
         new ScriptedClient(
             "polars",
             programs.resolve("polars/bin/python").toString(),
             "polars_client.py",
-            Set.of("parameter", "number as a parameter", "call", "interval", "cancel", "after the cancel"),
+            Set.of(
+                "parameter",
+                "number as a parameter",
+                "call",
+                "interval",
+                "cancel",
+                "after the cancel"),
             Map.of()),
         new ScriptedClient("psqlODBC", python, "odbc_client.py", Set.of(), Map.of()),
         new ScriptedClient(

@@ -7,17 +7,28 @@ import asyncpg
 from client_steps import URL, answer
 
 
+async def open_pool() -> asyncpg.Pool:
+    """It resets its one connection after each step."""
+    return await asyncpg.create_pool(URL, min_size=1, max_size=1)
+
+
 async def fetch(step: str, sql: str, parameters: list[object]) -> Iterable[Iterable[object]]:
-    # At its timeout, asyncpg cancels the query.
-    timeout = 2 if step == "cancel" else None
+    rows: list[Iterable[object]]
+    if step == "rows":
+        async with pool.acquire() as connection, connection.transaction():
+            cursor = await connection.cursor(sql)
+            await cursor.forward(1)
+            rows = await cursor.fetch(10)
+        return rows
     try:
-        rows: list[Iterable[object]] = await connection.fetch(sql, *parameters, timeout=timeout)
+        # At its timeout asyncpg sends a cancel, and its next query waits until that has worked.
+        rows = await pool.fetch(sql, *parameters, timeout=2 if step == "cancel" else None)
     except TimeoutError:
         raise TimeoutError("cancelled at the timeout") from None
     return rows
 
 
 with asyncio.Runner() as runner:
-    connection = runner.run(asyncpg.connect(URL))
+    pool = runner.run(open_pool())
     answer(lambda step, sql, parameters: runner.run(fetch(step, sql, parameters)))
-    runner.run(connection.close())
+    runner.run(pool.close())

@@ -29,6 +29,9 @@ def ask(step: str, sql: str, parameters: list[object]) -> Iterable[Iterable[obje
         case "foreign key":
             keys = cursor.foreignKeys(foreignTable="orders", foreignSchema="files")
             return [[key.fkcolumn_name, key.pktable_schem, key.pktable_name] for key in keys]
+        case "unique key":
+            indexes = cursor.statistics("parts", schema="stock", unique=True)
+            return [[row.column_name] for row in indexes if row.index_name != "parts_pkey"]
         case "cancel":
             threading.Timer(2, cursor.cancel).start()
     cursor.execute(sql.replace("$1", "?"), *parameters)
