@@ -76,6 +76,7 @@ public final class Bench {
         try (Scratch scratch = new Scratch(folder)) {
           Path programs = Path.of(System.getProperty("bench.programs"));
           new ClientsBench(report, scratch.path(), programs).run();
+          SupersetTrial.run(report, scratch.path(), programs);
         }
       }
       case "spark" -> {
