@@ -16,7 +16,7 @@ public interface CatalogFacts {
         }
 
         @Override
-        public String set(String setting, String value) {
+        public String set(String setting, String value, boolean isLocal) {
           throw CivilizerException.unsupported("set_config without a session");
         }
       };
@@ -55,6 +55,9 @@ public interface CatalogFacts {
   /** Asked only when a statement that needs the topic is planned. */
   Map<String, String> about(Topic topic);
 
-  /** Changes a setting for the rest of the session, and returns its value as it is shown. */
-  String set(String setting, String value);
+  /**
+   * Changes a setting for the rest of the transaction or the session, and returns its value as it
+   * is shown.
+   */
+  String set(String setting, String value, boolean isLocal);
 }

@@ -84,26 +84,24 @@ final class FactLookups {
             (calls, operands) -> {
               Optional<String> setting = constant(operands.get(0));
               Optional<String> given = constant(operands.get(1));
-              if (setting.isEmpty()
-                  || given.isEmpty()
-                  || constant(operands.get(2))
-                      .filter(flag -> flag.matches("(?i)f|false"))
-                      .isEmpty()) {
+              Optional<Boolean> local = truth(operands.get(2));
+              if (setting.isEmpty() || given.isEmpty() || local.isEmpty()) {
                 throw Nodes.failure(
                     SqlState.UNSUPPORTED,
                     name,
-                    "Cannot call set_config with other than two constant texts and false. Use SET"
-                        + " or SET LOCAL.");
+                    "Cannot call set_config with other than two constant texts and true or false."
+                        + " Use SET or SET LOCAL.");
               }
-              return text(calls, facts.set(setting.get(), given.get()));
+              known.remove(Topic.SETTING);
+              return text(calls, facts.set(setting.get(), given.get(), local.get()));
             })
         .createCall(
             position,
             ImpliedCasts.cast(name, SqlTypeName.VARCHAR),
             ImpliedCasts.cast(value, SqlTypeName.VARCHAR),
-            isLocal instanceof SqlLiteral flag && flag.getValue() instanceof Boolean truth
-                ? Nodes.text(truth.toString())
-                : ImpliedCasts.cast(isLocal, SqlTypeName.VARCHAR));
+            isLocal instanceof SqlDynamicParam
+                ? ImpliedCasts.cast(isLocal, SqlTypeName.BOOLEAN)
+                : isLocal);
   }
 
   /** The oid that a number or a name stands for. If required, a constant must name something. */
@@ -214,6 +212,14 @@ final class FactLookups {
             .builder()
             .makeAbstractCast(
                 CalciteTypes.toCalcite(ColumnType.TEXT), calls.builder().makeLiteral(value), false);
+  }
+
+  private static Optional<Boolean> truth(RexNode value) {
+    return (value instanceof RexLiteral literal && SqlTypeUtil.isBoolean(literal.getType()))
+        ? Optional.ofNullable(literal.getValueAs(Boolean.class))
+        : constant(value)
+            .filter(text -> text.matches("(?i)t|true|f|false"))
+            .map(text -> text.matches("(?i)t.*"));
   }
 
   private static Optional<String> constant(RexNode value) {

@@ -1,8 +1,6 @@
 package io.civilizer.runtime.catalog;
 
 import com.google.common.collect.ImmutableMap;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.planner.language.BuiltIns;
 import io.civilizer.planner.language.CatalogFacts;
@@ -31,11 +29,11 @@ public final class SessionFacts implements CatalogFacts {
           PgType.BPCHAR);
 
   private final PgObjects objects;
-  private final Map<String, String> settings;
+  private final ClientState client;
 
-  public SessionFacts(PgObjects objects, Map<String, String> settings) {
+  public SessionFacts(PgObjects objects, ClientState client) {
     this.objects = objects;
-    this.settings = settings;
+    this.client = client;
   }
 
   @Override
@@ -52,12 +50,12 @@ public final class SessionFacts implements CatalogFacts {
               "schemas",
               "{public}",
               "version",
-              "PostgreSQL " + settings.get("server_version") + " (Civilizer)",
+              "PostgreSQL " + client.settings().get("server_version") + " (Civilizer)",
               "pid",
-              String.valueOf(ProcessHandle.current().pid()));
+              String.valueOf(client.processId()));
       case SETTING ->
           map(
-              settings.entrySet().stream(),
+              client.settings().entrySet().stream(),
               setting -> folded(setting.getKey()),
               Map.Entry::getValue);
       case REGCLASS_OID -> relationOids();
@@ -104,18 +102,9 @@ public final class SessionFacts implements CatalogFacts {
   }
 
   @Override
-  public String set(String setting, String value) {
-    try {
-      settings.put(setting, value);
-    } catch (UnsupportedOperationException fixed) {
-      throw new CivilizerException(
-          SqlState.UNSUPPORTED,
-          "Cannot set "
-              + setting
-              + " with set_config over JDBC. Use the connection's properties, or SET TIME ZONE.",
-          fixed);
-    }
-    return settings.getOrDefault(setting, value);
+  public String set(String setting, String value, boolean isLocal) {
+    client.set(setting, value, isLocal);
+    return client.settings().getOrDefault(setting, value);
   }
 
   private Map<String, String> relationOids() {

@@ -1,6 +1,10 @@
 package io.civilizer.runtime.session;
 
 import com.google.common.collect.ImmutableSortedMap;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.runtime.catalog.ClientState;
+import java.util.Map;
 
 /** PostgreSQL's settings as they hold for a connection that has set none. */
 public final class DefaultSettings {
@@ -37,6 +41,30 @@ public final class DefaultSettings {
           .put("transaction_isolation", "read committed")
           .put("transaction_read_only", "off")
           .buildOrThrow();
+
+  /** A connection that is not over PostgreSQL's protocol keeps them. */
+  static final ClientState FIXED =
+      new ClientState() {
+        @Override
+        public Map<String, String> settings() {
+          return ALL;
+        }
+
+        @Override
+        public void set(String setting, String value, boolean isLocal) {
+          throw new CivilizerException(
+              SqlState.UNSUPPORTED,
+              "Cannot set "
+                  + setting
+                  + " with set_config over JDBC. Use the connection's properties, or SET TIME"
+                  + " ZONE.");
+        }
+
+        @Override
+        public long processId() {
+          return ProcessHandle.current().pid();
+        }
+      };
 
   private DefaultSettings() {}
 }

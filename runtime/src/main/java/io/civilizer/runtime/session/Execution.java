@@ -174,9 +174,9 @@ final class Execution implements AutoCloseable {
             BuiltIns.INFORMATION_SCHEMA,
             new InformationSchema(inventory).tables(),
             BuiltIns.PG_CATALOG,
-            new PgCatalog(pgObjects, options.settings()).tables()),
+            new PgCatalog(pgObjects, options.client().settings()).tables()),
         Optional.of(new EntityTables(entities)),
-        new SessionFacts(pgObjects, options.settings()));
+        new SessionFacts(pgObjects, options.client()));
   }
 
   private List<TableFunction> functions(ViewProvenance provenance, TableInventory inventory) {

@@ -6,6 +6,7 @@ import io.civilizer.core.setting.Setting;
 import io.civilizer.core.time.SessionZone;
 import io.civilizer.core.workspace.Rights;
 import io.civilizer.planner.rewrite.RewritingMode;
+import io.civilizer.runtime.catalog.ClientState;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,8 +20,7 @@ import java.util.Optional;
  * @param rewriting which queries may be answered from a materialized view that they do not name
  * @param repairs whether queries see the stored repairs
  * @param rights the sources that exist for it, which no property can choose
- * @param settings PostgreSQL's settings, by name in any letter case. Over its protocol {@code put}
- *     is {@code SET}; elsewhere the map cannot be changed
+ * @param client PostgreSQL's settings, which only a client of its protocol can change
  * @param foldsAliases whether an alias without quotes names its column in small letters
  */
 public record SessionOptions(
@@ -34,7 +34,7 @@ public record SessionOptions(
     Optional<String> memoryLimit,
     SessionZone zone,
     Rights rights,
-    Map<String, String> settings,
+    ClientState client,
     boolean foldsAliases) {
   SessionOptions in(SessionZone other) {
     return new SessionOptions(
@@ -48,7 +48,7 @@ public record SessionOptions(
         memoryLimit,
         other,
         rights,
-        settings,
+        client,
         foldsAliases);
   }
 
@@ -64,7 +64,7 @@ public record SessionOptions(
         memoryLimit,
         zone,
         other,
-        settings,
+        client,
         foldsAliases);
   }
 
@@ -84,8 +84,8 @@ public record SessionOptions(
   /**
    * The options of a client of PostgreSQL's protocol, whose settings include the {@link #choices}.
    */
-  public SessionOptions under(
-      Map<String, String> chosen, SessionZone chosenZone, boolean isReadOnly) {
+  public SessionOptions under(ClientState state, SessionZone chosenZone, boolean isReadOnly) {
+    Map<String, String> chosen = state.settings();
     return new SessionOptions(
         user,
         flag(chosen, "pushdown", pushdown),
@@ -98,13 +98,13 @@ public record SessionOptions(
         memoryLimit,
         chosenZone,
         rights,
-        chosen,
+        state,
         true);
   }
 
   /** The schemas in which a table's bare name is looked for first. By default there are none. */
   List<String> searchPath() {
-    String path = settings.getOrDefault("search_path", "");
+    String path = client.settings().getOrDefault("search_path", "");
     return path.equals(DefaultSettings.ALL.get("search_path"))
         ? List.of()
         : SearchPath.schemas(path);
@@ -131,7 +131,7 @@ public record SessionOptions(
         memoryLimit,
         zone(properties),
         Rights.ALL,
-        DefaultSettings.ALL,
+        DefaultSettings.FIXED,
         false);
   }
 

@@ -45,7 +45,7 @@ final class PostgresConnection implements AutoCloseable {
     Runnable unregister =
         served.closing.onCancel(() -> hangUp(stopping().orElseGet(PostgresConnection::idle)));
     out.begin('R').int32(0).end();
-    try (PgSession session = new PgSession(served, client.startup());
+    try (PgSession session = new PgSession(served, client.startup(), key.process());
         Portals portals = new Portals(served, session)) {
       QueryFlow flow = new QueryFlow(session, portals, out, running, this::checkAdmission);
       out.begin('K').int32(key.process()).int32(key.secret()).end();

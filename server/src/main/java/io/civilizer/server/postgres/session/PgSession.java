@@ -31,10 +31,13 @@ public final class PgSession implements AutoCloseable {
   private final List<PgNotice> notices = new ArrayList<>();
   private final PgTransaction transaction;
 
-  /** Takes all of the startup message's pairs, {@code options} too, and fails on a bad setting. */
-  public PgSession(ServedSession served, Map<String, String> startup) {
+  /**
+   * Takes all of the startup message's pairs, {@code options} too, and fails on a bad setting.
+   * {@code processId} is the one that BackendKeyData tells.
+   */
+  public PgSession(ServedSession served, Map<String, String> startup, int processId) {
     this.served = served;
-    settings = new PgSettings(served.session, startup);
+    settings = new PgSettings(served.session, startup, processId);
     transaction = new PgTransaction(settings, cursors, notices::add);
   }
 

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ForwardingMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.time.SessionZone;
 import io.civilizer.core.type.Values;
+import io.civilizer.runtime.catalog.ClientState;
 import io.civilizer.runtime.session.DefaultSettings;
 import io.civilizer.runtime.session.Session;
 import io.civilizer.runtime.session.SessionOptions;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A session's settings. As in PostgreSQL, a rollback takes a SET back. */
 final class PgSettings {
@@ -58,6 +57,7 @@ final class PgSettings {
   private final Session session;
   private final String user;
   private final boolean isReader;
+  private final int processId;
   private final ImmutableSortedMap<String, String> initial;
   private final Map<String, String> reported = new HashMap<>();
 
@@ -67,8 +67,9 @@ final class PgSettings {
   private State committed;
   private Map<String, String> applied = Map.of();
 
-  PgSettings(Session session, Map<String, String> startup) {
+  PgSettings(Session session, Map<String, String> startup, int processId) {
     this.session = session;
+    this.processId = processId;
     SessionOptions options = session.options();
     user = options.user();
     isReader = options.readOnly();
@@ -245,17 +246,20 @@ final class PgSettings {
   }
 
   /** What a query sees, and changes. */
-  private final class Live extends ForwardingMap<String, String> {
+  private final class Live implements ClientState {
     @Override
-    protected Map<String, String> delegate() {
+    public Map<String, String> settings() {
       return state.present;
     }
 
     @Override
-    public @Nullable String put(@Nullable String name, @Nullable String value) {
-      String before = state.present.get(requireNonNull(name));
-      set(name, requireNonNull(value), false);
-      return before;
+    public void set(String setting, String value, boolean isLocal) {
+      PgSettings.this.set(setting, value, isLocal);
+    }
+
+    @Override
+    public long processId() {
+      return processId;
     }
   }
 }
