@@ -79,6 +79,15 @@ class Psycopg(unittest.TestCase):
     def test_calls_a_procedure(self) -> None:
         self.assertEqual(self.connection.execute("CALL refresh_index()").statusmessage, "CALL")
 
+    def test_calls_a_procedure_with_parameters(self) -> None:
+        self.connection.execute(
+            "CALL add_check(%s, %s, name => %s, tolerance => %s)",
+            ["files.orders", "amount >= 0", "it's paid", 0.25],
+        )
+        stored = self.connection.execute("SELECT name, tolerance FROM linkage.checks").fetchall()
+        self.connection.execute("CALL undo()")
+        self.assertEqual(stored, [("it's paid", 0.25)])
+
     def test_survives_an_error(self) -> None:
         with self.assertRaisesRegex(psycopg.errors.UndefinedTable, "nowhere"):
             self.connection.execute("SELECT * FROM nowhere")

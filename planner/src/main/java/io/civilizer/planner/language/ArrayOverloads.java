@@ -178,11 +178,21 @@ final class ArrayOverloads {
   }
 
   /**
-   * The type that all the operands' elements can have. Text beside another type is read as that.
+   * The type that all the operands' elements can have. Text beside another type is read as that,
+   * and a placeholder is given it.
    *
    * @param roles a letter for each operand: {@code a} for an array, {@code e} for an element
    */
   private static ColumnType element(TypedCall call, String roles, boolean onlyCompares) {
+    ColumnType element = commonElement(call, roles, onlyCompares);
+    for (int index = 0; index < roles.length(); index++) {
+      call.typePlaceholder(
+          index, roles.charAt(index) == 'a' ? ColumnType.arrayOf(element) : element);
+    }
+    return element;
+  }
+
+  private static ColumnType commonElement(TypedCall call, String roles, boolean onlyCompares) {
     List<RelDataType> types = new ArrayList<>();
     for (int index = 0; index < roles.length(); index++) {
       if (!call.mayBeText(index)) {

@@ -1,7 +1,5 @@
 package io.civilizer.planner.language;
 
-import static java.util.Objects.requireNonNull;
-
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
@@ -29,14 +27,10 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlTypeNameSpec;
-import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
@@ -73,12 +67,13 @@ public final class PlaceholderTypes {
           "substr",
           1);
 
+  /** The functions of any number, which PostgreSQL takes as a double if it has no type. */
+  private static final Set<String> OF_A_DOUBLE =
+      Set.of("abs", "ceil", "ceiling", "exp", "floor", "ln", "round", "sign", "sqrt", "trunc");
+
   private final List<SqlDynamicParam> placeholders;
   private final Map<Integer, ColumnType> byPlace = new HashMap<>();
   private final Map<Integer, Object> ownSamples = new HashMap<>();
-
-  /** The placeholders that stand for the array of an ANY or an ALL. */
-  private final Set<Integer> arrays = new HashSet<>();
 
   private final Set<Integer> oids = new HashSet<>();
   private final SqlNode statement;
@@ -104,8 +99,7 @@ public final class PlaceholderTypes {
 
   /**
    * The statement to validate in place of the real one. It has the values that are given, and a
-   * sample where a place needs one. {@code x = ANY ($1)} is {@code x = $1}, which tells the
-   * elements' type.
+   * sample where a place needs one.
    */
   public SqlNode withSamples(List<@Nullable Object> given) {
     List<@Nullable Object> samples = new ArrayList<>();
@@ -113,23 +107,7 @@ public final class PlaceholderTypes {
       Object value = index < given.size() ? given.get(index) : Placeholders.OPEN;
       samples.add(Placeholders.OPEN.equals(value) ? ownSamples.getOrDefault(index, value) : value);
     }
-    return requireNonNull(
-        Placeholders.fill(statement, samples)
-            .accept(
-                new SqlShuttle() {
-                  @Override
-                  public @Nullable SqlNode visit(SqlCall call) {
-                    if (call.getOperator() instanceof SqlQuantifyOperator
-                        && call.operand(1) instanceof SqlNodeList list
-                        && list.size() == 1
-                        && list.get(0) instanceof SqlDynamicParam array) {
-                      arrays.add(array.getIndex());
-                      return SqlStdOperatorTable.EQUALS.createCall(
-                          call.getParserPosition(), call.operand(0), array);
-                    }
-                    return super.visit(call);
-                  }
-                }));
+    return Placeholders.fill(statement, samples);
   }
 
   /** By number. Text is what a place that says nothing gets, so any other place's type wins. */
@@ -146,10 +124,7 @@ public final class PlaceholderTypes {
                       (first, later) -> first.isText() ? later : first));
     }
     return IntStream.range(0, count)
-        .mapToObj(
-            index ->
-                Optional.ofNullable(types.get(index))
-                    .map(type -> arrays.contains(index) ? ColumnType.arrayOf(type) : type))
+        .mapToObj(index -> Optional.ofNullable(types.get(index)))
         .toList();
   }
 
@@ -165,18 +140,14 @@ public final class PlaceholderTypes {
     } else if (call instanceof SqlSelect select) {
       note(select.getOffset(), ColumnType.BIGINT);
       note(select.getFetch(), ColumnType.BIGINT);
-    } else if (call instanceof SqlCase choice) {
-      noteLikeConstant(
-          Stream.concat(
-                  choice.getThenOperands().stream(), Stream.ofNullable(choice.getElseOperand()))
-              .toList());
     } else if (call.getKind() == SqlKind.CAST) {
       noteCast(call.operand(0), call.operand(1));
     } else if (call.getOperator() instanceof SqlFunction function) {
       String name = function.getName().toLowerCase(Locale.ROOT);
-      if (name.equals("coalesce") || name.equals("generate_series")) {
+      if (name.equals("generate_series")) {
         noteLikeConstant(call.getOperandList());
-      } else if (name.startsWith("percentile_") && call.operandCount() == 1) {
+      } else if (call.operandCount() == 1
+          && (name.startsWith("percentile_") || OF_A_DOUBLE.contains(name))) {
         note(call.operand(0), ColumnType.DOUBLE);
       }
       Integer counting = COUNTS.get(name);
@@ -229,11 +200,7 @@ public final class PlaceholderTypes {
       if (constant instanceof SqlNumericLiteral number) {
         values.forEach(
             value ->
-                note(
-                    value,
-                    number.isInteger()
-                        ? ColumnType.INTEGER
-                        : ColumnType.decimal(ColumnType.MAX_PRECISION, 0)));
+                note(value, CalciteTypes.fromCalcite(number.createSqlType(CalciteTypes.FACTORY))));
       } else if (constant instanceof SqlCharStringLiteral text) {
         for (SqlNode value : values) {
           if (value instanceof SqlDynamicParam placeholder) {

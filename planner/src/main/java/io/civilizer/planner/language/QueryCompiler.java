@@ -11,6 +11,7 @@ import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.JsonType;
 import io.civilizer.planner.parse.ComplexityLimits;
+import io.civilizer.planner.parse.NodePositions;
 import io.civilizer.planner.routine.Arguments;
 import io.civilizer.planner.routine.Procedure;
 import io.civilizer.planner.split.RandomDraws;
@@ -35,6 +36,7 @@ import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlUtil;
@@ -115,10 +117,38 @@ public final class QueryCompiler {
 
   /** Checks a {@code CALL}, and returns what performs it. */
   LongSupplier call(SqlCall statement) {
-    SqlCall call = (SqlCall) binder.bind(statement.operand(0));
+    return action((SqlCall) binder.bind(statement.operand(0)));
+  }
+
+  private LongSupplier action(SqlCall call) {
     Procedure procedure = RoutineCalls.routine(call, builtIns.procedures(), "procedure");
     Arguments arguments = RoutineCalls.arguments(call, procedure, this::evaluate, this::relation);
     return () -> procedure.action().applyAsLong(arguments);
+  }
+
+  /** Checks a {@code CALL}, and tells the types of the placeholders within its arguments. */
+  Function<SqlDynamicParam, Optional<ColumnType>> describeCall(SqlCall statement) {
+    SqlCall call = (SqlCall) binder.bind(statement.operand(0));
+    var unused = action(call);
+    List<SqlNode> computed =
+        call.getOperandList().stream()
+            .map(
+                argument ->
+                    argument.getKind() == SqlKind.ARGUMENT_ASSIGNMENT
+                        ? ((SqlCall) argument).<SqlNode>operand(0)
+                        : argument)
+            .filter(argument -> argument instanceof SqlCall && !Placeholders.in(argument).isEmpty())
+            .toList();
+    return computed.isEmpty()
+        ? placeholder -> Optional.empty()
+        : row(computed, call.getParserPosition()).placeholderTypes();
+  }
+
+  private Query row(List<SqlNode> values, SqlParserPos position) {
+    return validate(
+        SqlStdOperatorTable.VALUES.createCall(
+            position, SqlStdOperatorTable.ROW.createCall(position, values)),
+        false);
   }
 
   private Query validate(SqlNode bound, boolean isForClient) {
@@ -131,10 +161,7 @@ public final class QueryCompiler {
         columns,
         column -> validator.meanings.jsonTypes.ofColumn(valid, column),
         binder.catalogSyntax.vectorColumns(valid),
-        placeholder ->
-            Optional.ofNullable(validator.getValidatedNodeTypeIfKnown(placeholder))
-                .filter(type -> !type.equals(validator.getUnknownType()))
-                .map(CalciteTypes::fromCalcite),
+        placeholder -> validator.placeholders.typeOf(placeholder).map(CalciteTypes::fromCalcite),
         () ->
             explained(
                 () -> {
@@ -172,15 +199,16 @@ public final class QueryCompiler {
       return null;
     } else if (!Placeholders.in(argument).isEmpty()) {
       throw new CivilizerException(
-          SqlState.INVALID_ARGUMENT,
-          "Cannot prepare the statement: the columns of its result depend on an argument that is a"
-              + " ?. Write that argument into the SQL.");
+              SqlState.INVALID_ARGUMENT,
+              "Cannot describe the statement before it has its values: the columns of its result"
+                  + " depend on an argument that is a parameter. Write that argument into the SQL"
+                  + " as a constant in quotes. The other parameters may stay.")
+          .at(NodePositions.start(argument.getParserPosition()));
     }
-    SqlParserPos position = argument.getParserPosition();
-    SqlNode select =
-        SqlStdOperatorTable.VALUES.createCall(
-            position, SqlStdOperatorTable.ROW.createCall(position, argument));
-    return queries.run(validate(select, false).plan().get()).toList().get(0)[0];
+    return queries
+        .run(row(List.of(argument), argument.getParserPosition()).plan().get())
+        .toList()
+        .get(0)[0];
   }
 
   private <T> T explained(Supplier<T> work) {

@@ -56,6 +56,7 @@ final class QueryValidator extends SqlValidatorImpl {
           .withTypeCoercionRules(casts());
 
   final CallMeanings meanings = new CallMeanings(this);
+  final PlaceholderPeers placeholders = new PlaceholderPeers(this);
 
   QueryValidator(SqlOperatorTable operators, SqlValidatorCatalogReader catalog) {
     super(operators, catalog, CalciteTypes.FACTORY, CONFIG);
@@ -98,6 +99,7 @@ final class QueryValidator extends SqlValidatorImpl {
   /** A {@code ?} whose place says nothing of its type is described as text until it has a value. */
   @Override
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    placeholders.resolve(scope, node);
     if (node instanceof SqlCall call
         && call.isA(SqlKind.BINARY_ARITHMETIC)
         && call.operandCount() == 2) {
@@ -113,13 +115,18 @@ final class QueryValidator extends SqlValidatorImpl {
         }
       }
     }
-    boolean open = node instanceof SqlDynamicParam && inferred.equals(unknownType);
-    super.inferUnknownTypes(open ? CalciteTypes.toCalcite(ColumnType.TEXT) : inferred, scope, node);
+    super.inferUnknownTypes(
+        (node instanceof SqlDynamicParam open && inferred.equals(unknownType))
+            ? placeholders.typeOf(open).orElse(CalciteTypes.toCalcite(ColumnType.TEXT))
+            : inferred,
+        scope,
+        node);
   }
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
     Checkpoints.pass();
+    placeholders.resolve(scope, node);
     meanings.resolve(scope, node);
     if (node instanceof SqlBasicCall call
         && call.isA(SqlKind.BINARY_ARITHMETIC)

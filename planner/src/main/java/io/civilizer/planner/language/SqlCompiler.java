@@ -6,6 +6,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.joinpath.ExpandCompose;
@@ -18,6 +19,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.tools.RelBuilder;
@@ -65,6 +67,11 @@ public final class SqlCompiler {
   /** Checks a {@code CALL}, and returns what performs it. */
   public LongSupplier call(SqlCall statement) {
     return views.compiler(PinnedNames.none(true, zone)).call(statement);
+  }
+
+  /** Checks a {@code CALL}, and tells the types of the placeholders within its arguments. */
+  public Function<SqlDynamicParam, Optional<ColumnType>> describeCall(SqlCall statement) {
+    return views.compiler(PinnedNames.none(true, zone)).describeCall(statement);
   }
 
   /** The logical plan of a query that a routine was given as text, with its join paths chosen. */

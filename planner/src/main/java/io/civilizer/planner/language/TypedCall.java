@@ -65,6 +65,13 @@ record TypedCall(SqlBasicCall call, SqlValidatorScope scope, JsonTypes jsonTypes
         || SqlUtil.isNullLiteral(operand, false);
   }
 
+  /** Gives the operand that type, if it is a placeholder. */
+  void typePlaceholder(int index, ColumnType type) {
+    if (call.operand(index) instanceof SqlDynamicParam placeholder) {
+      scope.getValidator().setValidatedNodeType(placeholder, CalciteTypes.toCalcite(type));
+    }
+  }
+
   boolean mayBeText(int index) {
     return isUntyped(index) || isText(index);
   }

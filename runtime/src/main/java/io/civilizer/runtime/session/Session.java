@@ -98,9 +98,8 @@ public final class Session implements Endpoint {
 
           SqlCompiler compiler = execution.compiler;
           if (statement.getKind() == SqlKind.PROCEDURE_CALL) {
-            compiler.call((SqlCall) statement);
             return new StatementDescription(
-                false, List.of(), placeholders.all(placeholder -> Optional.empty()));
+                false, List.of(), placeholders.all(compiler.describeCall((SqlCall) statement)));
           }
           QueryCompiler.Query query = compiler.query(queryOf(statement), true);
           List<Optional<ColumnType>> types = placeholders.all(query.placeholderTypes());

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.PGConnection;
 
 class PgSessionTest {
 
@@ -202,6 +203,62 @@ class PgSessionTest {
     assertThat(rows(client, "SELECT current_setting('pushdown')")).containsExactly("off");
     run("DISCARD ALL");
     assertThat(rows(client, "SHOW pushdown")).containsExactly("on");
+  }
+
+  @Test
+  void setConfigSetsForTheTransactionOrTheSession() throws SQLException {
+    run("BEGIN", "SELECT set_config('my.kept', 'a', false)");
+    try (PreparedStatement local = client.prepareStatement("SELECT set_config(?, ?, ?)")) {
+      assertThat(local.getParameterMetaData().getParameterTypeName(3)).isEqualTo("bool");
+      local.setString(1, "search_path");
+      local.setString(2, "crm");
+      local.setBoolean(3, true);
+      assertThat(rows(local.executeQuery())).containsExactly("crm");
+    }
+    assertThat(rows(client, "SELECT count(*) FROM items")).containsExactly("1");
+    run("COMMIT");
+    fails("42702", "SELECT count(*) FROM items");
+    run("BEGIN", "SELECT set_config('my.kept', 'b', false)", "ROLLBACK");
+    assertThat(
+            rows(
+                client,
+                "SELECT current_setting('my.kept'), set_config('my.kept', 'c', true),"
+                    + " current_setting('my.kept')"))
+        .containsExactly("a|c|c");
+    assertThat(rows(client, "SHOW my.kept")).containsExactly("a");
+    fails("22023", "SELECT set_config('DateStyle', 'German', true)");
+    fails("0A000", "SELECT set_config('my.kept', 'd', id = 7) FROM crm.items");
+  }
+
+  @Test
+  void theBackendsIdIsTheConnectionsOwn() throws SQLException {
+    assertThat(rows(client, "SELECT pg_backend_pid()"))
+        .containsExactly(String.valueOf(client.unwrap(PGConnection.class).getBackendPID()));
+  }
+
+  @Test
+  void aCallTakesParameters() throws SQLException {
+    try (PreparedStatement call =
+        client.prepareStatement(
+            "CALL add_check(?, (SELECT 'price > ' || id FROM shop.items WHERE id = ?), name => ?,"
+                + " tolerance => ?)")) {
+      assertThat(call.getParameterMetaData().getParameterTypeName(2)).isEqualTo("int8");
+      assertThat(call.getParameterMetaData().getParameterTypeName(4)).isEqualTo("float8");
+      call.setString(1, "shop.items");
+      call.setLong(2, 1);
+      call.setString(3, "it's paid");
+      call.setDouble(4, 0.25);
+      call.execute();
+    }
+    assertThat(rows(client, "SELECT name, check_text, tolerance FROM linkage.checks"))
+        .containsExactly("it's paid|price > 1|0.25");
+  }
+
+  @Test
+  void composeOfAParameterSaysHowToBeDescribed() throws SQLException {
+    try (PreparedStatement query = client.prepareStatement("SELECT * FROM compose(?)")) {
+      TestWorkspace.assertFails(query::getMetaData, "22023", "Write that argument into the SQL");
+    }
   }
 
   @Test
