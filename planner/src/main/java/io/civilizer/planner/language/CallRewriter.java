@@ -74,7 +74,7 @@ final class CallRewriter {
         && call.operand(0) instanceof SqlLiteral constant
         && constant.getValue() != null) {
       return call.getOperator().createCall(position, SqlIdentifier.star(position));
-    } else if (TypeNames.isCast(name) && call.operandCount() == 1) {
+    } else if (CastTargets.isCast(name) && call.operandCount() == 1) {
       // A type's name is also the function that casts to it, as in float8(x).
       return apply(
           SqlStdOperatorTable.CAST.createCall(

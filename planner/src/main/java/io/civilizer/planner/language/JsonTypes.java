@@ -188,7 +188,7 @@ final class JsonTypes {
       return isPart && of(call.operand(0), scope) == JsonType.JSON ? JsonType.JSON : json.result();
     } else if (call.operandCount() == 0) {
       return JsonType.NONE;
-    } else if (call.getKind() == SqlKind.CAST && TypeNames.isOid(call.operand(1))) {
+    } else if (call.getKind() == SqlKind.CAST && CastTargets.isOid(call.operand(1))) {
       return JsonType.OID;
     } else if (call.isA(OF_FIRST_OPERAND) || PASSING_ON.contains(name)) {
       return of(call.operand(0), scope);

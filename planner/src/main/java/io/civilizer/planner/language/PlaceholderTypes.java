@@ -164,7 +164,7 @@ public final class PlaceholderTypes {
   /** The casts that are rewritten before the validator can tell their operand's type. */
   private void noteCast(SqlNode value, SqlNode target) {
     if (value instanceof SqlDynamicParam placeholder) {
-      if (TypeNames.isOid(target)) {
+      if (CastTargets.isOid(target)) {
         oids.add(placeholder.getIndex());
       }
       castType(target).ifPresent(type -> byPlace.putIfAbsent(placeholder.getIndex(), type));

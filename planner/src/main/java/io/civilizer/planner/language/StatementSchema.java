@@ -51,7 +51,7 @@ final class StatementSchema {
   StatementSchema(Queries queries, ResultNames names) {
     this.queries = queries;
     this.names = names;
-    TypeNames.addTo(root);
+    CastTargets.addTo(root);
   }
 
   /** The source's table that a bound name stands for. */

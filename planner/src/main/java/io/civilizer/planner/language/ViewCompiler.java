@@ -23,6 +23,8 @@ import io.civilizer.planner.routine.BuiltInColumns;
 import io.civilizer.planner.split.SubQueries;
 import java.util.HashSet;
 import java.util.List;
+import io.civilizer.core.decision.EntityDefinition;
+import com.google.common.collect.Streams;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -307,19 +309,25 @@ public final class ViewCompiler {
     return searchPath;
   }
 
-  /** As {@link #resolve}, for a name in a query. */
-  TableName resolveOnPath(List<String> parts) {
+  /** As {@link #resolve}, for a name in a query. The search path may also lead to an entity. */
+  TableName resolveOnPath(List<String> parts, Optional<ComputedSchema> entities) {
     if (parts.size() > 1 || searchPath.isEmpty()) {
       return resolve(parts);
     }
+    List<TableName> computed =
+        entities.stream()
+            .flatMap(schema -> schema.tables().stream())
+            .map(table -> new TableName(EntityDefinition.SCHEMA, table))
+            .toList();
     List<TableName> tables =
-        Stream.concat(
-                all().stream().map(View::tableName), queries.catalog().reachableTables().stream())
+        Streams.concat(
+                all().stream().map(View::tableName), queries.catalog().reachableTables().stream(), computed.stream())
             .toList();
     for (String schema : searchPath) {
       List<TableName> within = NameLookup.matching(schema, tables, TableName::schema);
-      if (!NameLookup.matchingTyped(parts.get(0), within, TableName::table).isEmpty()) {
-        return resolve(List.of(schema, parts.get(0)));
+      List<TableName> found = NameLookup.matchingTyped(parts.get(0), within, TableName::table);
+      if (!found.isEmpty()) {
+        return computed.contains(found.get(0)) ? found.get(0) : resolve(List.of(schema, parts.get(0)));
       } else if (within.isEmpty() && queries.catalog().sources().names().contains(schema)) {
         // A source that is down must fail the query, and not give way to another's table.
         queries.catalog().tablesOf(schema);

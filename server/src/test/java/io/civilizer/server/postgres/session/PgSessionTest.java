@@ -295,6 +295,20 @@ class PgSessionTest {
   }
 
   @Test
+  void theSearchPathFindsAnEntitysTables(@TempDir Path folder) throws Exception {
+    TestWorkspace people = new TestWorkspace(folder);
+    people.file("people.csv", "id,name", "1,Ann", "2,Bob");
+    people.index();
+    people.call("create_entity('person', 'people')");
+    try (ServedPostgres other = new ServedPostgres(people);
+        Connection connection = other.connect("options=-c%20search_path=entities,files")) {
+      assertThat(rows(connection, "SELECT name FROM person ORDER BY 1"))
+          .containsExactly("Ann", "Bob");
+      assertThat(rows(connection, "SELECT count(*) FROM people")).containsExactly("2");
+    }
+  }
+
+  @Test
   void theStatementTimeoutStopsAQuery() throws SQLException {
     run("SET statement_timeout = '0.1s'");
     assertThat(rows(client, "SHOW statement_timeout")).containsExactly("100ms");

@@ -15,7 +15,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Util;
 
 /** PostgreSQL's names of types that Calcite's grammar lacks. */
-final class TypeNames {
+final class CastTargets {
   private static final Map<String, ColumnType> TYPES =
       Map.of(
           "text",
@@ -37,7 +37,7 @@ final class TypeNames {
           "timestamptz",
           ColumnType.TIMESTAMPTZ);
 
-  private TypeNames() {}
+  private CastTargets() {}
 
   /** Whether a call of that name is a cast, as {@code float8(x)} is. */
   static boolean isCast(String function) {
