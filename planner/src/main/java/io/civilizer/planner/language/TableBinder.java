@@ -77,7 +77,9 @@ record TableBinder(
                 located(
                     position,
                     () ->
-                        entityTable(name.names).orElseGet(() -> views.resolveOnPath(name.names, builtIns.entities()))));
+                        entityTable(name.names)
+                            .orElseGet(
+                                () -> views.resolveOnPath(name.names, builtIns.entities()))));
     // The rest of the query calls the table what the FROM clause does.
     String typed = Util.last(name.names);
     TableName asTyped =

@@ -3,6 +3,8 @@ package io.civilizer.planner.language;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import io.civilizer.core.decision.EntityDefinition;
 import io.civilizer.core.decision.View;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
@@ -23,8 +25,6 @@ import io.civilizer.planner.routine.BuiltInColumns;
 import io.civilizer.planner.split.SubQueries;
 import java.util.HashSet;
 import java.util.List;
-import io.civilizer.core.decision.EntityDefinition;
-import com.google.common.collect.Streams;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -321,13 +321,17 @@ public final class ViewCompiler {
             .toList();
     List<TableName> tables =
         Streams.concat(
-                all().stream().map(View::tableName), queries.catalog().reachableTables().stream(), computed.stream())
+                all().stream().map(View::tableName),
+                queries.catalog().reachableTables().stream(),
+                computed.stream())
             .toList();
     for (String schema : searchPath) {
       List<TableName> within = NameLookup.matching(schema, tables, TableName::schema);
       List<TableName> found = NameLookup.matchingTyped(parts.get(0), within, TableName::table);
       if (!found.isEmpty()) {
-        return computed.contains(found.get(0)) ? found.get(0) : resolve(List.of(schema, parts.get(0)));
+        return computed.contains(found.get(0))
+            ? found.get(0)
+            : resolve(List.of(schema, parts.get(0)));
       } else if (within.isEmpty() && queries.catalog().sources().names().contains(schema)) {
         // A source that is down must fail the query, and not give way to another's table.
         queries.catalog().tablesOf(schema);

@@ -53,4 +53,20 @@ class LimitedLoginTest {
       }
     }
   }
+
+  @Test
+  void aReadOnlyUserIsToldSoAndCannotChangeIt(@TempDir Path folder) throws Exception {
+    TestWorkspace workspace = new TestWorkspace(folder);
+    workspace.file("t.csv", "a", "1");
+    new Users(new Workspace(folder)).put("tester", PASSWORD, true);
+    try (ServedPostgres served = new ServedPostgres(workspace);
+        Connection connection = served.connect("password=" + PASSWORD);
+        Statement statement = connection.createStatement()) {
+      assertThat(TestWorkspace.rows(connection, "SHOW transaction_read_only"))
+          .containsExactly("on");
+      statement.execute("SET default_transaction_read_only = off");
+      TestWorkspace.assertFails(
+          () -> statement.execute("CALL refresh_index()"), "25006", "read-only");
+    }
+  }
 }

@@ -151,7 +151,8 @@ public final class PgSession implements AutoCloseable {
             SqlState.READ_ONLY,
             "Cannot run "
                 + action.tag()
-                + ": the transaction is read-only. Run it in one that is READ WRITE.");
+                + ": the transaction is read-only. Run it in one that is READ WRITE, as a user who"
+                + " may write.");
       }
       PgResult result = run(statement, parameters, cancellation);
       transaction.noteAction();

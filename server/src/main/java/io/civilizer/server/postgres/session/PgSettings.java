@@ -81,6 +81,9 @@ final class PgSettings {
             .put("role", "none")
             .put("session_authorization", user)
             .buildOrThrow();
+    if (isReader) {
+      defaults = with(defaults, "default_" + SettingRules.READ_ONLY, "on");
+    }
     state = new State(defaults, with(defaults, "TimeZone", options.zone().name()));
     Map<String, String> asked = new LinkedHashMap<>(switches(startup.getOrDefault("options", "")));
     asked.putAll(
