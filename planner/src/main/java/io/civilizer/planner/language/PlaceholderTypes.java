@@ -188,7 +188,7 @@ public final class PlaceholderTypes {
   private static Optional<ColumnType> basicType(SqlTypeNameSpec spec) {
     String name = spec.getTypeName().toString();
     if (!(spec instanceof SqlBasicTypeNameSpec)) {
-      return TypeNames.named(name.toLowerCase(Locale.ROOT));
+      return CastTargets.named(name.toLowerCase(Locale.ROOT));
     }
     return Optional.ofNullable(SqlTypeName.get(name))
         .map(type -> CalciteTypes.fromCalcite(CalciteTypes.FACTORY.createSqlType(type)));
