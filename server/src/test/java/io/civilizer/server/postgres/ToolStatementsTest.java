@@ -59,10 +59,12 @@ class ToolStatementsTest {
   @ValueSource(
       strings = {
         "CREATE LOCAL TEMPORARY TABLE \"#probe\" (\n\"n\" INTEGER\n) ON COMMIT PRESERVE ROWS",
-        "-- no rows\n"
-            + "SELECT *\n"
-            + "INTO TEMPORARY TABLE \"#probe\"\n"
-            + "FROM (SELECT 1 AS n) AS one LIMIT 1",
+        """
+        -- no rows
+        SELECT *
+        INTO TEMPORARY TABLE "#probe"
+        FROM (SELECT 1 AS n) AS one LIMIT 1\
+        """,
         "DROP TABLE IF EXISTS \"#probe\""
       })
   void tableausTemporaryTableIsRefusedAndTheConnectionGoesOn(String probe) throws SQLException {
