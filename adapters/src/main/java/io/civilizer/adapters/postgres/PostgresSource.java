@@ -16,7 +16,7 @@ import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.sql.SqlWriter;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,11 +76,11 @@ final class PostgresSource implements Source {
   }
 
   @Override
-  public JsonType jsonType(ColumnName column) {
+  public Subtype subtype(ColumnName column) {
     return switch (catalog.storage(column).map(PostgresTable.Storage::typeName).orElse("")) {
-      case "json" -> JsonType.JSON;
-      case "jsonb" -> JsonType.JSONB;
-      default -> JsonType.NONE;
+      case "json" -> Subtype.JSON;
+      case "jsonb" -> Subtype.JSONB;
+      default -> Subtype.NONE;
     };
   }
 

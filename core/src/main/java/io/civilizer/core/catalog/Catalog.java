@@ -13,7 +13,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Source;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.time.DateOrder;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -192,8 +192,8 @@ public final class Catalog {
   }
 
   /** For a column of a table that has been described. */
-  public JsonType jsonType(ColumnName column) {
-    return sources.get(sourceOf(column.table())).jsonType(column);
+  public Subtype subtype(ColumnName column) {
+    return sources.get(sourceOf(column.table())).subtype(column);
   }
 
   /** The table that {@code table} or {@code schema.table} names in SQL. */

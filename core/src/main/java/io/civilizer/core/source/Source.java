@@ -3,7 +3,7 @@ package io.civilizer.core.source;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +43,8 @@ public interface Source extends AutoCloseable {
   Optional<Fragment> translate(RelNode plan);
 
   /** Whether the store declares a column of a table that has been described to be JSON. */
-  default JsonType jsonType(ColumnName column) {
-    return JsonType.NONE;
+  default Subtype subtype(ColumnName column) {
+    return Subtype.NONE;
   }
 
   default ChangeWatch watch() {

@@ -6,7 +6,7 @@ import io.civilizer.core.function.ChoiceFunction;
 import io.civilizer.core.function.JsonFunction;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -24,18 +24,18 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 
 /** Chooses among the meanings that an operator or a function has for text, JSON and arrays. */
 final class CallMeanings {
-  final JsonTypes jsonTypes;
+  final Subtypes subtypes;
   private final SqlValidator validator;
 
   CallMeanings(SqlValidator validator) {
     this.validator = validator;
-    jsonTypes = new JsonTypes(validator);
+    subtypes = new Subtypes(validator);
   }
 
   /** Changes the node in place, before Calcite derives its type. */
   void resolve(SqlValidatorScope scope, SqlNode node) {
     if (node instanceof SqlIdentifier name) {
-      jsonTypes.note(name, scope);
+      subtypes.note(name, scope);
     } else if (node instanceof SqlCall call
         && validator.getValidatedNodeTypeIfKnown(call) == null
         && !(call.getOperator() instanceof ResolvedOperator)) {
@@ -55,7 +55,7 @@ final class CallMeanings {
       } else if (ChoiceFunction.COALESCE.isCalledBy(call.getOperator())) {
         typeConstants(call.getOperandList(), scope, call::setOperand);
       } else if (call instanceof SqlBasicCall basic) {
-        TypedCall typed = new TypedCall(basic, scope, jsonTypes);
+        TypedCall typed = new TypedCall(basic, scope, subtypes);
         var unused =
             ArrayOverloads.resolve(typed)
                 || JsonOverloads.resolve(typed)
@@ -80,7 +80,7 @@ final class CallMeanings {
                     "$array",
                     array,
                     (calls, text) -> calls.array(text.get(0), array.elementType()));
-          } else if (jsonTypes.of(other, scope) == JsonType.JSONB) {
+          } else if (subtypes.of(other, scope) == Subtype.JSONB) {
             cast = JsonFunction.CAST_TO_JSONB.operator();
           }
           if (cast != null) {

@@ -8,7 +8,7 @@ import io.civilizer.core.function.JsonFunction;
 import io.civilizer.core.function.TextFunction;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -121,7 +121,7 @@ final class JsonOverloads {
                         && JsonFunction.ROW.isCalledBy(row.getOperator()))
                 : collected.getFunctionQuantifier() != null
                     && collected.operandCount() == 1
-                    && call.json(0) == JsonType.JSONB;
+                    && call.json(0) == Subtype.JSONB;
         yield builds(
             call,
             (calls, values) ->
@@ -145,15 +145,15 @@ final class JsonOverloads {
         call,
         hasIndex || (hasPath && call.isArray(1)) ? 1 : 2,
         hasPath ? "JSON and a path such as '{a,0}'" : "JSON and a key or an index");
-    JsonType type = call.json(0);
+    Subtype type = call.json(0);
     return call.means(
         ColumnType.TEXT,
         (calls, operands) ->
             calls.of(
                 function,
-                type == JsonType.NONE
+                type == Subtype.NONE
                     ? calls.of(JsonFunction.SPACED, operands.get(0))
-                    : type == JsonType.JSONB && hasIndex
+                    : type == Subtype.JSONB && hasIndex
                         ? calls.of(JsonFunction.INDEXABLE, operands.get(0))
                         : operands.get(0),
                 hasPath ? calls.array(operands.get(1), ColumnType.TEXT) : operands.get(1)));
@@ -175,7 +175,7 @@ final class JsonOverloads {
 
   /** The meaning gets each operand as JSON. One that is JSON already nests, and is not quoted. */
   private static boolean builds(TypedCall call, ResolvedOperator.Meaning meaning) {
-    List<JsonType> types = IntStream.range(0, call.size()).mapToObj(call::json).toList();
+    List<Subtype> types = IntStream.range(0, call.size()).mapToObj(call::json).toList();
     List<Boolean> quotients =
         IntStream.range(0, call.size())
             .mapToObj(
@@ -195,7 +195,7 @@ final class JsonOverloads {
                           if (quotients.get(index)) {
                             return QuotientTexts.text(calls.builder(), value);
                           }
-                          return types.get(index) == JsonType.NONE
+                          return types.get(index) == Subtype.NONE
                               ? calls.of(JsonFunction.TO_JSON, value)
                               : SqlTypeUtil.isArray(value.getType())
                                   ? calls.of(JsonFunction.LIST, value)

@@ -1,6 +1,6 @@
 package io.civilizer.planner.language;
 
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,9 +27,9 @@ final class JsonbSorting extends SqlBasicVisitor<@Nullable Void> {
       Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
   private final SqlValidatorScope input;
-  private final JsonTypes types;
+  private final Subtypes types;
 
-  JsonbSorting(SqlValidatorScope input, JsonTypes types) {
+  JsonbSorting(SqlValidatorScope input, Subtypes types) {
     this.input = input;
     this.types = types;
   }
@@ -87,6 +87,6 @@ final class JsonbSorting extends SqlBasicVisitor<@Nullable Void> {
             .mapToObj(index -> SqlUtil.stripAs(items.get(index)))
             .findFirst()
             .orElse(key);
-    return types.of(value, input) == JsonType.JSONB ? JsonOverloads.sortKey(value) : key;
+    return types.of(value, input) == Subtype.JSONB ? JsonOverloads.sortKey(value) : key;
   }
 }

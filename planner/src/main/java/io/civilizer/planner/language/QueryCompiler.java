@@ -9,7 +9,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.planner.parse.ComplexityLimits;
 import io.civilizer.planner.parse.NodePositions;
 import io.civilizer.planner.routine.Arguments;
@@ -64,13 +64,13 @@ public final class QueryCompiler {
   /** A valid query, its result's columns, and what makes its plan. */
   public record Query(
       List<Column> columns,
-      IntFunction<JsonType> jsonTypes,
+      IntFunction<Subtype> subtypes,
       Set<Integer> vectors,
       Function<SqlDynamicParam, Optional<ColumnType>> placeholderTypes,
       Supplier<RelNode> plan) {
     /** What the text of each column holds. */
-    public List<JsonType> allJsonTypes() {
-      return IntStream.range(0, columns.size()).mapToObj(jsonTypes).toList();
+    public List<Subtype> allSubtypes() {
+      return IntStream.range(0, columns.size()).mapToObj(subtypes).toList();
     }
   }
 
@@ -159,7 +159,7 @@ public final class QueryCompiler {
             bound, CalciteTypes.columns(validator.getValidatedNodeType(valid)), isForClient);
     return new Query(
         columns,
-        column -> validator.meanings.jsonTypes.ofColumn(valid, column),
+        column -> validator.meanings.subtypes.ofColumn(valid, column),
         binder.catalogSyntax.vectorColumns(valid),
         placeholder -> validator.placeholders.typeOf(placeholder).map(CalciteTypes::fromCalcite),
         () ->

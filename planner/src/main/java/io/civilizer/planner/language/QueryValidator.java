@@ -257,7 +257,7 @@ final class QueryValidator extends SqlValidatorImpl {
   protected void validateWhereClause(SqlSelect select) {
     ColumnSpelling.respellClauses(select, requireNonNull(getRawSelectScope(select)));
     WholeRows.expandClauses(select, requireNonNull(getRawSelectScope(select)));
-    new JsonbSorting(requireNonNull(getRawSelectScope(select)), meanings.jsonTypes).inCalls(select);
+    new JsonbSorting(requireNonNull(getRawSelectScope(select)), meanings.subtypes).inCalls(select);
     super.validateWhereClause(select);
   }
 
@@ -270,7 +270,7 @@ final class QueryValidator extends SqlValidatorImpl {
   @Override
   protected void validateOrderList(SqlSelect select) {
     SortKeys.qualify(select, requireNonNull(getRawSelectScope(select)));
-    new JsonbSorting(requireNonNull(getRawSelectScope(select)), meanings.jsonTypes)
+    new JsonbSorting(requireNonNull(getRawSelectScope(select)), meanings.subtypes)
         .inOrderBy(select);
     super.validateOrderList(select);
   }

@@ -6,7 +6,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.planner.routine.Arguments;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -84,7 +84,7 @@ final class StatementSchema {
             column ->
                 queries
                     .catalog()
-                    .jsonType(described.name().column(described.columns().get(column).name())),
+                    .subtype(described.name().column(described.columns().get(column).name())),
             () -> rowsOf(described),
             position);
     sourceTables.put(bound, described);
@@ -93,18 +93,18 @@ final class StatementSchema {
 
   SqlIdentifier register(
       TableName name, List<Column> columns, Supplier<RelNode> plan, SqlParserPos position) {
-    return register(name, columns, column -> JsonType.NONE, plan, position);
+    return register(name, columns, column -> Subtype.NONE, plan, position);
   }
 
   SqlIdentifier register(
       TableName name,
       List<Column> columns,
-      IntFunction<JsonType> jsonTypes,
+      IntFunction<Subtype> subtypes,
       Supplier<RelNode> plan,
       SqlParserPos position) {
     CalciteSchema parent = root.getSubSchema(name.schema(), true);
     (parent == null ? root.add(name.schema(), new AbstractSchema()) : parent)
-        .add(name.table(), new PlannedTable(columns, jsonTypes, plan));
+        .add(name.table(), new PlannedTable(columns, subtypes, plan));
     columnNames.addAll(Column.names(columns));
     SqlIdentifier bound = new SqlIdentifier(List.of(name.schema(), name.table()), position);
     names.note(
@@ -117,20 +117,20 @@ final class StatementSchema {
 
   /** A table whose plan is made only when the statement runs: validation needs just its columns. */
   private final class PlannedTable extends AbstractTable
-      implements TranslatableTable, JsonTypes.OfColumns {
-    private final IntFunction<JsonType> jsonTypes;
+      implements TranslatableTable, Subtypes.OfColumns {
+    private final IntFunction<Subtype> subtypes;
     private final List<Column> columns;
     private final Supplier<RelNode> plan;
 
-    PlannedTable(List<Column> columns, IntFunction<JsonType> jsonTypes, Supplier<RelNode> plan) {
+    PlannedTable(List<Column> columns, IntFunction<Subtype> subtypes, Supplier<RelNode> plan) {
       this.columns = columns;
-      this.jsonTypes = jsonTypes;
+      this.subtypes = subtypes;
       this.plan = plan;
     }
 
     @Override
-    public JsonType jsonType(int column) {
-      return jsonTypes.apply(column);
+    public Subtype subtype(int column) {
+      return subtypes.apply(column);
     }
 
     @Override

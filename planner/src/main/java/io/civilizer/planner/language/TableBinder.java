@@ -93,7 +93,7 @@ record TableBinder(
               .map(column -> new Column(Identifiers.claim(column.name(), taken), column.type()))
               .toList();
       return schema.register(
-          asTyped, columns, view.jsonTypes(), () -> located(position, view.plan()), position);
+          asTyped, columns, view.subtypes(), () -> located(position, view.plan()), position);
     }
     Optional<TableName> entity =
         located(position, () -> entityTable(List.of(table.schema(), table.table())));
@@ -140,7 +140,7 @@ record TableBinder(
     return schema.register(
         new TableName(builtInSchema, table.name()),
         table.result(),
-        table.jsonTypes(),
+        table.subtypes(),
         () -> table.plan(new Arguments(table, Map.of()), queries.cluster()),
         position);
   }

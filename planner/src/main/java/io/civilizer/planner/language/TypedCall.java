@@ -8,7 +8,7 @@ import io.civilizer.core.function.DeclaredFunction;
 import io.civilizer.core.function.DeclaredFunctions;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.planner.parse.NodePositions;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -23,7 +23,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
 /** A call whose meaning is still to be chosen, and what is known of its operands. */
-record TypedCall(SqlBasicCall call, SqlValidatorScope scope, JsonTypes jsonTypes) {
+record TypedCall(SqlBasicCall call, SqlValidatorScope scope, Subtypes subtypes) {
   /** Null unless it is declared, and with that many operands. */
   @Nullable DeclaredFunction function() {
     return DeclaredFunctions.calledBy(call.getOperator(), size()).orElse(null);
@@ -37,14 +37,14 @@ record TypedCall(SqlBasicCall call, SqlValidatorScope scope, JsonTypes jsonTypes
     return scope.getValidator().deriveType(scope, call.operand(index));
   }
 
-  JsonType json(int index) {
-    JsonType held =
-        isText(index) || isArray(index) ? jsonTypes.of(call.operand(index), scope) : JsonType.NONE;
-    return held == JsonType.OID ? JsonType.NONE : held;
+  Subtype json(int index) {
+    Subtype held =
+        isText(index) || isArray(index) ? subtypes.of(call.operand(index), scope) : Subtype.NONE;
+    return held == Subtype.OID ? Subtype.NONE : held;
   }
 
   boolean isJsonb(int index) {
-    return isText(index) && json(index) == JsonType.JSONB;
+    return isText(index) && json(index) == Subtype.JSONB;
   }
 
   boolean isText(int index) {

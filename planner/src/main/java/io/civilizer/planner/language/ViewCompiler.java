@@ -14,7 +14,7 @@ import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.joinpath.Compose;
 import io.civilizer.planner.joinpath.ExpandCompose;
@@ -84,9 +84,9 @@ public final class ViewCompiler {
   }
 
   /** What the text of each of {@link #columns} holds. */
-  public List<JsonType> jsonTypes(View view) {
+  public List<Subtype> subtypes(View view) {
     Arguments.Relation rows = read(view.tableName(), PinnedNames.none(true));
-    return IntStream.range(0, rows.columns().size()).mapToObj(rows.jsonTypes()).toList();
+    return IntStream.range(0, rows.columns().size()).mapToObj(rows.subtypes()).toList();
   }
 
   /** With {@code readsStoredRows} the materialized views that it reads are not expanded. */
@@ -229,7 +229,7 @@ public final class ViewCompiler {
     QueryCompiler.Query query = validate(view, outer.inside(view));
     return new Arguments.Relation(
         query.columns(),
-        query.jsonTypes(),
+        query.subtypes(),
         () -> {
           RelNode plan =
               SubQueries.replaceLeaves(

@@ -4,7 +4,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.core.type.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -31,10 +31,10 @@ public final class Arguments {
 
   /** A table or a query as an argument: its columns, and what makes its plan. */
   public record Relation(
-      List<Column> columns, IntFunction<JsonType> jsonTypes, Supplier<RelNode> plan) {
+      List<Column> columns, IntFunction<Subtype> subtypes, Supplier<RelNode> plan) {
     /** One in which no text is JSON. */
     public Relation(List<Column> columns, Supplier<RelNode> plan) {
-      this(columns, column -> JsonType.NONE, plan);
+      this(columns, column -> Subtype.NONE, plan);
     }
   }
 

@@ -2,7 +2,7 @@ package io.civilizer.planner.routine;
 
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -18,7 +18,7 @@ public record RowFunction(
     String name,
     List<Parameter> parameters,
     List<Column> result,
-    IntFunction<JsonType> jsonTypes,
+    IntFunction<Subtype> subtypes,
     Function<Arguments, List<Object[]>> rows)
     implements TableFunction {
   /** One whose columns are just what their types say. */
@@ -27,7 +27,7 @@ public record RowFunction(
       List<Parameter> parameters,
       List<Column> result,
       Function<Arguments, List<Object[]>> rows) {
-    this(name, parameters, result, column -> JsonType.NONE, rows);
+    this(name, parameters, result, column -> Subtype.NONE, rows);
   }
 
   /** A built-in table. {@code columns} is read by {@link BuiltInColumns#of}. */

@@ -8,7 +8,7 @@ import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.core.type.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,8 +60,8 @@ final class CatalogTable {
     return requireNonNull(ALL.get(name), name);
   }
 
-  JsonType jsonType(int column) {
-    return oids.get(column) ? JsonType.OID : JsonType.NONE;
+  Subtype subtype(int column) {
+    return oids.get(column) ? Subtype.OID : Subtype.NONE;
   }
 
   boolean isView() {

@@ -18,7 +18,7 @@ public record PgCatalog(PgObjects objects, Map<String, String> settings) {
     Supplier<List<Object[]>> rows =
         Suppliers.memoize(() -> rows(table).map(CatalogTable.Row::values).toList());
     return new RowFunction(
-        table.name, List.of(), table.columns, table::jsonType, arguments -> rows.get());
+        table.name, List.of(), table.columns, table::subtype, arguments -> rows.get());
   }
 
   private Stream<CatalogTable.Row> rows(CatalogTable table) {

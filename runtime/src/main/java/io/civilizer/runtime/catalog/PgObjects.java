@@ -12,7 +12,7 @@ import io.civilizer.core.decision.View;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.planner.language.BuiltIns;
@@ -292,7 +292,7 @@ public final class PgObjects {
               table.isView() ? PgRelation.VIEW : PgRelation.TABLE,
               () ->
                   table.columns.stream()
-                      .map(column -> PgRelation.Attribute.of(column, JsonType.NONE))
+                      .map(column -> PgRelation.Attribute.of(column, Subtype.NONE))
                       .toList()));
     }
     Set<Long> taken = new HashSet<>();

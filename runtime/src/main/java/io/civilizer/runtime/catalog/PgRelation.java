@@ -5,7 +5,7 @@ import com.google.common.collect.Streams;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.runtime.metadata.TableInventory;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,7 +22,7 @@ record PgRelation(long oid, TableName name, String kind, Supplier<List<Attribute
 
   /** A column, with the type of its values or, for an array, of its elements. */
   record Attribute(String name, ColumnType type, PgType element) {
-    static Attribute of(Column column, JsonType json) {
+    static Attribute of(Column column, Subtype json) {
       PgType element =
           switch (json) {
             case JSON -> PgType.JSON;
@@ -39,8 +39,7 @@ record PgRelation(long oid, TableName name, String kind, Supplier<List<Attribute
 
   static List<Attribute> attributesOf(TableInventory.Relation table, TableInventory inventory) {
     List<Column> columns = table.columns().get();
-    return Streams.zip(
-            columns.stream(), inventory.jsonTypes(table, columns).stream(), Attribute::of)
+    return Streams.zip(columns.stream(), inventory.subtypes(table, columns).stream(), Attribute::of)
         .toList();
   }
 

@@ -1,7 +1,7 @@
 package io.civilizer.runtime.catalog;
 
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -89,7 +89,7 @@ public enum PgType {
   }
 
   /** The same, if the values are known to be JSON or oids. */
-  public static PgType of(ColumnType type, JsonType held) {
+  public static PgType of(ColumnType type, Subtype held) {
     PgType plain = of(type);
     PgType refined =
         switch (held) {

@@ -10,7 +10,7 @@ import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.profile.Key;
 import io.civilizer.discovery.profile.Origin;
@@ -233,13 +233,13 @@ public final class TableInventory {
   }
 
   /** What the text of each of the relation's columns holds. */
-  public List<JsonType> jsonTypes(Relation relation, List<Column> columns) {
+  public List<Subtype> subtypes(Relation relation, List<Column> columns) {
     TableName name = relation.name();
-    List<JsonType> ofView =
+    List<Subtype> ofView =
         relation.type().equals(VIEW) && columns.stream().anyMatch(column -> column.type().isText())
             ? views.all().stream()
                 .filter(view -> view.tableName().equals(name))
-                .flatMap(view -> readable(() -> views.jsonTypes(view)).stream())
+                .flatMap(view -> readable(() -> views.subtypes(view)).stream())
                 .toList()
             : List.of();
     return ofView.size() == columns.size()
@@ -248,8 +248,8 @@ public final class TableInventory {
             .map(
                 column ->
                     relation.type().equals(TABLE) && column.type().isText()
-                        ? queries.catalog().jsonType(name.column(column.name()))
-                        : JsonType.NONE)
+                        ? queries.catalog().subtype(name.column(column.name()))
+                        : Subtype.NONE)
             .toList();
   }
 

@@ -108,7 +108,7 @@ public final class Session implements Endpoint {
               : new StatementDescription(
                   true,
                   query.columns(),
-                  query.allJsonTypes(),
+                  query.allSubtypes(),
                   query.vectors(),
                   types,
                   placeholders.oids());
@@ -160,7 +160,7 @@ public final class Session implements Endpoint {
                   .toList();
           return new StatementOutcome.Rows(
               columns,
-              query.allJsonTypes(),
+              query.allSubtypes(),
               query.vectors(),
               ZonedRows.of(execution.queries.run(plan), zone.id()),
               execution.remarks.warnings());

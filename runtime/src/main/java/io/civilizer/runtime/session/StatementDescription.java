@@ -2,7 +2,7 @@ package io.civilizer.runtime.session;
 
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import java.util.Set;
  * What preparing a statement tells.
  *
  * @param columns those of the result; empty for a {@code CALL}
- * @param jsonTypes what the text of each column holds, where that is known
+ * @param subtypes what the text of each column holds, where that is known
  * @param vectors the places of the columns that are vectors of {@code pg_catalog}, such as indkey
  * @param placeholders the type of each {@code ?}, where the statement implies one
  * @param oidPlaceholders the indexes of those that are cast to {@code oid} or {@code oid[]}
@@ -20,7 +20,7 @@ import java.util.Set;
 public record StatementDescription(
     boolean isQuery,
     List<Column> columns,
-    List<JsonType> jsonTypes,
+    List<Subtype> subtypes,
     Set<Integer> vectors,
     List<Optional<ColumnType>> placeholders,
     Set<Integer> oidPlaceholders) {
@@ -30,7 +30,7 @@ public record StatementDescription(
     this(
         isQuery,
         columns,
-        Collections.nCopies(columns.size(), JsonType.NONE),
+        Collections.nCopies(columns.size(), Subtype.NONE),
         Set.of(),
         placeholders,
         Set.of());

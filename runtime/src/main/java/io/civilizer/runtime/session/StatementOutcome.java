@@ -2,7 +2,7 @@ package io.civilizer.runtime.session;
 
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -14,14 +14,14 @@ public sealed interface StatementOutcome {
   /** The result of a query. The cursor must be closed. */
   record Rows(
       List<Column> columns,
-      List<JsonType> jsonTypes,
+      List<Subtype> subtypes,
       Set<Integer> vectors,
       RowCursor cursor,
       List<String> warnings)
       implements StatementOutcome {
     /** One in which no column is known to hold JSON. */
     public Rows(List<Column> columns, RowCursor cursor, List<String> warnings) {
-      this(columns, Collections.nCopies(columns.size(), JsonType.NONE), Set.of(), cursor, warnings);
+      this(columns, Collections.nCopies(columns.size(), Subtype.NONE), Set.of(), cursor, warnings);
     }
   }
 

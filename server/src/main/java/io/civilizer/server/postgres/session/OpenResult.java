@@ -44,7 +44,7 @@ final class OpenResult implements PgResult {
       if (outcome instanceof StatementOutcome.Rows result) {
         rows = result.cursor();
         List<PgColumn> actual =
-            PgStatement.columns(result.columns(), result.jsonTypes(), result.vectors());
+            PgStatement.columns(result.columns(), result.subtypes(), result.vectors());
         Optional<List<PgColumn>> announced = statement.announced();
         rows = AnnouncedRows.of(rows, actual, announced.orElse(actual));
         nextRow = rows::next;

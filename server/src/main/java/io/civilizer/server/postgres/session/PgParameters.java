@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CharMatcher;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.planner.language.Placeholders;
 import io.civilizer.runtime.catalog.PgType;
 import io.civilizer.runtime.session.StatementDescription;
@@ -36,7 +36,7 @@ final class PgParameters {
             index -> {
               ColumnType type = statement.placeholders().get(index).orElse(ColumnType.TEXT);
               boolean isOid = statement.oidPlaceholders().contains(index);
-              return PgType.of(type, isOid ? JsonType.OID : JsonType.NONE).oidFor(type);
+              return PgType.of(type, isOid ? Subtype.OID : Subtype.NONE).oidFor(type);
             })
         .toList();
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterables;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.type.Column;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.runtime.catalog.PgType;
 import io.civilizer.runtime.session.Session;
 import io.civilizer.runtime.session.StatementDescription;
@@ -42,13 +42,13 @@ public final class PgStatement {
   }
 
   static List<PgColumn> columns(
-      List<Column> columns, List<JsonType> jsonTypes, Set<Integer> vectors) {
+      List<Column> columns, List<Subtype> subtypes, Set<Integer> vectors) {
     return IntStream.range(0, columns.size())
         .mapToObj(
             index ->
                 vectors.contains(index)
                     ? PgColumn.vector(columns.get(index))
-                    : PgColumn.of(columns.get(index), jsonTypes.get(index)))
+                    : PgColumn.of(columns.get(index), subtypes.get(index)))
         .toList();
   }
 
@@ -122,7 +122,7 @@ public final class PgStatement {
       StatementDescription described = check(session, cancellation);
       // A numeric's digits may depend on a parameter's.
       List<PgColumn> columns =
-          columns(described.columns(), described.jsonTypes(), described.vectors()).stream()
+          columns(described.columns(), described.subtypes(), described.vectors()).stream()
               .map(
                   column ->
                       oids.isEmpty()

@@ -2,13 +2,13 @@ package io.civilizer.server.postgres.types;
 
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import io.civilizer.runtime.catalog.PgType;
 import java.util.stream.Stream;
 
 /** A result's column, as a RowDescription has it. {@code length} and {@code modifier} may be -1. */
 public record PgColumn(String name, int oid, int length, int modifier) {
-  public static PgColumn of(Column column, JsonType json) {
+  public static PgColumn of(Column column, Subtype json) {
     ColumnType type = column.type();
     PgType element = PgType.of(type, json);
     return new PgColumn(
@@ -28,10 +28,10 @@ public record PgColumn(String name, int oid, int length, int modifier) {
                     .equals(ColumnType.arrayOf(type.vectorElement().orElseThrow().columnType())))
         .map(type -> new PgColumn(column.name(), type.oid(), type.length(), PgType.NO_MODIFIER))
         .findFirst()
-        .orElseGet(() -> of(column, JsonType.NONE));
+        .orElseGet(() -> of(column, Subtype.NONE));
   }
 
   public static PgColumn text(String name) {
-    return of(Column.text(name), JsonType.NONE);
+    return of(Column.text(name), Subtype.NONE);
   }
 }

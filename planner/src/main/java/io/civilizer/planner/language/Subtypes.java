@@ -7,7 +7,7 @@ import io.civilizer.core.function.DeclaredFunctions;
 import io.civilizer.core.function.JsonFunction;
 import io.civilizer.core.function.ShorthandFunction;
 import io.civilizer.core.function.TextFunction;
-import io.civilizer.core.type.JsonType;
+import io.civilizer.core.type.Subtype;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Follows a value of a query back to where it was made, to tell whether it is JSON or an oid. For
  * an array it tells that of the elements. So no plan, rule or store needs a type for those.
  */
-final class JsonTypes {
+final class Subtypes {
   /** The calls that give their first operand's values, or an array of them, or the reverse. */
   private static final Set<SqlKind> OF_FIRST_OPERAND =
       Set.of(
@@ -78,14 +78,14 @@ final class JsonTypes {
 
   private final SqlValidator validator;
   private final IdentityHashMap<SqlNode, SqlValidatorScope> scopes = new IdentityHashMap<>();
-  private final IdentityHashMap<SqlNode, JsonType> selected = new IdentityHashMap<>();
+  private final IdentityHashMap<SqlNode, Subtype> selected = new IdentityHashMap<>();
 
   /** A table that knows which of its columns are JSON. */
   interface OfColumns {
-    JsonType jsonType(int column);
+    Subtype subtype(int column);
   }
 
-  JsonTypes(SqlValidator validator) {
+  Subtypes(SqlValidator validator) {
     this.validator = validator;
   }
 
@@ -94,7 +94,7 @@ final class JsonTypes {
     scopes.put(name, scope);
   }
 
-  JsonType of(SqlNode value, SqlValidatorScope scope) {
+  Subtype of(SqlNode value, SqlValidatorScope scope) {
     if (value instanceof SqlIdentifier name) {
       return ofName(name, scopes.getOrDefault(name, scope));
     } else if (value instanceof SqlCase choice) {
@@ -105,20 +105,20 @@ final class JsonTypes {
     } else if (value.isA(SqlKind.QUERY)) {
       return ofColumn(value, 0);
     }
-    return value instanceof SqlCall call ? ofCall(call, scope) : JsonType.NONE;
+    return value instanceof SqlCall call ? ofCall(call, scope) : Subtype.NONE;
   }
 
   /** For a query that has been validated, or an item of its FROM. */
-  JsonType ofColumn(SqlNode rows, int column) {
+  Subtype ofColumn(SqlNode rows, int column) {
     if (rows instanceof SqlSelect select) {
       SelectScope scope = validator.getRawSelectScope(select);
       List<SqlNode> items = scope == null ? null : scope.getExpandedSelectList();
       if (scope == null || items == null || column >= items.size()) {
-        return JsonType.NONE;
+        return Subtype.NONE;
       }
       SqlNode item = items.get(column);
       // A recursive query comes back to its own item, and there it ends.
-      if (selected.putIfAbsent(item, JsonType.NONE) == null) {
+      if (selected.putIfAbsent(item, Subtype.NONE) == null) {
         selected.put(item, of(item, scope));
       }
       return requireNonNull(selected.get(item));
@@ -139,57 +139,57 @@ final class JsonTypes {
                     row ->
                         row.getKind() == SqlKind.ROW
                             ? of(((SqlCall) row).operand(column), validator.getEmptyScope())
-                            : JsonType.NONE));
+                            : Subtype.NONE));
         case UNNEST ->
             first(
                 operands.skip(column).limit(1).map(array -> of(array, validator.getEmptyScope())));
-        default -> JsonType.NONE;
+        default -> Subtype.NONE;
       };
     }
-    return JsonType.NONE;
+    return Subtype.NONE;
   }
 
-  private JsonType ofColumn(@Nullable SqlValidatorNamespace rows, int column) {
+  private Subtype ofColumn(@Nullable SqlValidatorNamespace rows, int column) {
     if (rows == null || column < 0) {
-      return JsonType.NONE;
+      return Subtype.NONE;
     }
     SqlValidatorNamespace resolved = rows.resolve();
     if (resolved.getTable() != null) {
       return requireNonNull(resolved.getTable())
           .maybeUnwrap(OfColumns.class)
-          .map(table -> table.jsonType(column))
-          .orElse(JsonType.NONE);
+          .map(table -> table.subtype(column))
+          .orElse(Subtype.NONE);
     }
     SqlNode node = resolved.getNode();
-    return node == null ? JsonType.NONE : ofColumn(node, column);
+    return node == null ? Subtype.NONE : ofColumn(node, column);
   }
 
-  private JsonType ofName(SqlIdentifier name, SqlValidatorScope scope) {
+  private Subtype ofName(SqlIdentifier name, SqlValidatorScope scope) {
     SqlQualified column;
     try {
       column = scope.fullyQualify(name);
     } catch (CalciteContextException noColumn) {
       // The validator will say so, unless it is an alias or a function without parentheses.
-      return JsonType.NONE;
+      return Subtype.NONE;
     }
     SqlValidatorNamespace rows = column.namespace;
     return rows == null || !rows.getRowType().isStruct()
-        ? JsonType.NONE
+        ? Subtype.NONE
         : ofColumn(
             rows, rows.getRowType().getFieldNames().indexOf(Util.last(column.identifier.names)));
   }
 
-  private JsonType ofCall(SqlCall call, SqlValidatorScope scope) {
+  private Subtype ofCall(SqlCall call, SqlValidatorScope scope) {
     String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
     DeclaredFunction function = DeclaredFunctions.named(name).orElse(null);
     if (function instanceof JsonFunction json) {
       boolean isPart =
           (json == JsonFunction.MEMBER || json == JsonFunction.AT_PATH) && call.operandCount() > 0;
-      return isPart && of(call.operand(0), scope) == JsonType.JSON ? JsonType.JSON : json.result();
+      return isPart && of(call.operand(0), scope) == Subtype.JSON ? Subtype.JSON : json.result();
     } else if (call.operandCount() == 0) {
-      return JsonType.NONE;
+      return Subtype.NONE;
     } else if (call.getKind() == SqlKind.CAST && CastTargets.isOid(call.operand(1))) {
-      return JsonType.OID;
+      return Subtype.OID;
     } else if (call.isA(OF_FIRST_OPERAND) || PASSING_ON.contains(name)) {
       return of(call.operand(0), scope);
     } else if (OF_ANY_OPERAND.contains(name)) {
@@ -200,31 +200,31 @@ final class JsonTypes {
         && call.operandCount() == 2) {
       return ofOperator(call, scope);
     }
-    return JsonType.NONE;
+    return Subtype.NONE;
   }
 
   /**
    * {@code ||} and {@code -} give JSON only in the meanings that {@link JsonOverloads} gives them.
    */
-  private JsonType ofOperator(SqlCall call, SqlValidatorScope scope) {
+  private Subtype ofOperator(SqlCall call, SqlValidatorScope scope) {
     RelDataType type = validator.getValidatedNodeTypeIfKnown(call);
     if (type != null && SqlTypeUtil.isArray(type)) {
       return first(call.getOperandList().stream().map(operand -> of(operand, scope)));
     } else if (type != null && !(call.getOperator() instanceof ResolvedOperator)) {
-      return JsonType.NONE;
+      return Subtype.NONE;
     }
-    boolean left = of(call.operand(0), scope) == JsonType.JSONB;
-    boolean right = of(call.operand(1), scope) == JsonType.JSONB;
+    boolean left = of(call.operand(0), scope) == Subtype.JSONB;
+    boolean right = of(call.operand(1), scope) == Subtype.JSONB;
     boolean isJsonb =
         call.getOperator().getName().equals("-")
             ? left
             : left
                 ? right || call.operand(1) instanceof SqlCharStringLiteral
                 : right && call.operand(0) instanceof SqlCharStringLiteral;
-    return isJsonb ? JsonType.JSONB : JsonType.NONE;
+    return isJsonb ? Subtype.JSONB : Subtype.NONE;
   }
 
-  private static JsonType first(Stream<JsonType> types) {
-    return types.filter(type -> type != JsonType.NONE).findFirst().orElse(JsonType.NONE);
+  private static Subtype first(Stream<Subtype> types) {
+    return types.filter(type -> type != Subtype.NONE).findFirst().orElse(Subtype.NONE);
   }
 }
