@@ -28,6 +28,7 @@
     <module>cleaning-rules</module>
     <module>runtime</module>
     <module>jdbc-driver</module>
+    <module>workbench</module>
     <module>server</module>
     <module>cli</module>
     <module>it</module>
@@ -111,6 +112,16 @@
         <groupId>io.civilizer</groupId>
         <artifactId>civilizer-server</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.civilizer</groupId>
+        <artifactId>civilizer-workbench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
       </dependency>
       <dependency>
         <groupId>io.civilizer</groupId>

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.civilizer</groupId>
+      <artifactId>civilizer-workbench</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.civilizer</groupId>
       <artifactId>civilizer-runtime</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

@@ -35,6 +35,7 @@ import picocli.CommandLine.Option;
       StatusCommand.class,
       CheckCommand.class,
       ContractCommand.class,
+      UiCommand.class,
       SqlCommand.class,
       ReviewCommand.class,
       ExportCommand.class,

@@ -8,8 +8,12 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.Civilizer;
+import io.civilizer.server.QueryLog;
 import io.civilizer.server.Server;
-import io.civilizer.server.avatica.AvaticaListener;
+import io.civilizer.server.avatica.AvaticaRoute;
+import io.civilizer.server.browser.BrowserLogins;
+import io.civilizer.server.browser.WorkbenchRoute;
+import io.civilizer.server.http.HttpListener;
 import io.civilizer.server.postgres.PostgresListener;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +31,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Serves the workspace to JDBC and PostgreSQL clients, until it is interrupted.")
+    description =
+        "Serves the workspace to browsers, JDBC and PostgreSQL clients, until it is interrupted.")
 final class ServeCommand extends Subcommand {
   private static final String KEYSTORE_PASSWORD = "CIVILIZER_KEYSTORE_PASSWORD";
 
@@ -133,17 +138,38 @@ final class ServeCommand extends Subcommand {
                 maxConnections,
                 idleTimeout,
                 indexInterval,
-                requireNonNullElse(queryLog, workspace.stateFolder().resolve("queries.jsonl"))),
+                requireNonNullElse(queryLog, QueryLog.usualFile(workspace))),
             main.err::println);
     int boundPort;
     String postgres;
     try {
-      boundPort = server.listen(AvaticaListener::new, port, "--port");
+      boundPort =
+          server.listen(
+              HttpListener.serving(
+                  new WorkbenchRoute(server, BrowserLogins.ofTeam(server.logins())),
+                  new AvaticaRoute(server)),
+              port,
+              "--port");
       postgres = listenForPostgres(server);
     } catch (CivilizerException refused) {
       server.close();
       throw refused;
     }
+    String address =
+        (keystore == null ? "http://" : "https://") + HostAndPort.fromParts(host, boundPort);
+    return serveUntilStopped(
+        server,
+        main,
+        () -> {
+          main.err.println(
+              "Serving " + workspace.folder() + " at " + Civilizer.URL_PREFIX + address);
+          main.err.println(postgres);
+          main.err.println("The workbench is at " + address + "/");
+        });
+  }
+
+  /** Announces the server once a signal would stop it in good order. */
+  static int serveUntilStopped(Server server, Main main, Runnable announce) {
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
@@ -153,14 +179,7 @@ final class ServeCommand extends Subcommand {
                   // A service manager would take the exit code of a signal for a failure.
                   Runtime.getRuntime().halt(0);
                 }));
-    main.err.println(
-        "Serving "
-            + workspace.folder()
-            + " at "
-            + Civilizer.URL_PREFIX
-            + (keystore == null ? "http://" : "https://")
-            + HostAndPort.fromParts(host, boundPort));
-    main.err.println(postgres);
+    announce.run();
     Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
     return 0;
   }
@@ -169,7 +188,8 @@ final class ServeCommand extends Subcommand {
   private String listenForPostgres(Server server) {
     if (noTls && pgPort == null) {
       // The proxy may cover only HTTP, and this port would then carry rows in clear.
-      return "Only JDBC clients are served. Give --pg-port if the proxy provides TLS for it too.";
+      return "PostgreSQL's clients are not served. Give --pg-port if the proxy provides TLS for it"
+                 + " too.";
     }
     try {
       int bound =
@@ -181,7 +201,7 @@ final class ServeCommand extends Subcommand {
       if (pgPort != null) {
         throw refused;
       }
-      return "Warning: only JDBC clients are served. " + refused.getMessage();
+      return "Warning: PostgreSQL's clients are not served. " + refused.getMessage();
     }
   }
 

@@ -32,7 +32,8 @@ class PostgresPortTest {
       try (BufferedReader output = server.inputReader(UTF_8)) {
         assertThat(output.readLine()).startsWith("Serving");
         assertThat(output.readLine())
-            .startsWith("Warning: only JDBC clients are served. Cannot listen on 127.0.0.1:5433");
+            .startsWith(
+                "Warning: PostgreSQL's clients are not served. Cannot listen on 127.0.0.1:5433");
       } finally {
         server.destroy();
         server.waitFor();

@@ -209,7 +209,7 @@ class SafeWritingTest {
             .start();
     try {
       assertThat(proxied.inputReader().lines().skip(1).findFirst().orElseThrow())
-          .startsWith("Only JDBC clients");
+          .startsWith("PostgreSQL's clients are not served");
     } finally {
       proxied.destroy();
       proxied.waitFor();

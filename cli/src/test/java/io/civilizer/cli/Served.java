@@ -47,6 +47,7 @@ public final class Served implements AutoCloseable {
     String second = output.readLine();
     assertThat(second).startsWith("PostgreSQL");
     pgPort = URI.create(second.substring(second.indexOf("postgresql://"))).getPort();
+    assertThat(output.readLine()).isEqualTo("The workbench is at " + address + "/");
   }
 
   public Connection connect(String... properties) throws SQLException {

@@ -39,8 +39,11 @@ class ArchitectureTest {
           .put("cleaning", List.of("core", "discovery", "planner"))
           .put("runtime", List.of("core", "discovery", "planner", "cleaning"))
           .put("jdbc", List.of("core", "planner", "runtime"))
-          .put("server", List.of("core", "planner", "runtime", "jdbc"))
-          .put("cli", List.of("core", "discovery", "planner", "runtime", "jdbc", "server"))
+          .put("workbench", List.of("core", "planner"))
+          .put("server", List.of("core", "planner", "runtime", "jdbc", "workbench"))
+          .put(
+              "cli",
+              List.of("core", "discovery", "planner", "runtime", "jdbc", "workbench", "server"))
           .buildOrThrow();
 
   @Test

@@ -42,6 +42,10 @@ public final class QueryLog {
     }
   }
 
+  public static Path usualFile(Workspace workspace) {
+    return workspace.stateFolder().resolve("queries.jsonl");
+  }
+
   /** A log that cannot be written stops no query. */
   synchronized void add(Instant start, String user, String sql, long rows, String state) {
     try {

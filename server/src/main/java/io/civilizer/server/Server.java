@@ -110,6 +110,10 @@ public final class Server implements AutoCloseable {
     }
   }
 
+  public Workspace workspace() {
+    return workspace;
+  }
+
   public Options options() {
     return options;
   }

@@ -111,6 +111,16 @@ public record Workspace(Path folder, Rights rights, Predicate<TableName> visible
     return resolve(source, secrets());
   }
 
+  /** Makes a workspace without sources, unless there is one. */
+  public void create() {
+    edit(
+        () -> {
+          if (!exists()) {
+            AtomicFiles.write(configurationFile(), "");
+          }
+        });
+  }
+
   /** Registers a source if {@code check} accepts it; until then nothing is written. */
   public void add(SourceEntry given, Consumer<SourceDefinition> check) {
     requireFree(given.name(), readFile());

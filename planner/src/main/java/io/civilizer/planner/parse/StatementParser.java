@@ -149,6 +149,11 @@ public final class StatementParser {
         + script.statements().get(0);
   }
 
+  /** The grammar's words, in capitals. A name that is none of them needs no quotes. */
+  public static List<String> keywords() {
+    return TOKENS.stream().filter(ASCII_WORD.asMatchPredicate()).sorted().toList();
+  }
+
   /** The name as a person would write it in SQL: in quotes only where it needs them. */
   public static String identifier(String name) {
     // To start a parser for each name of a large catalog would take seconds.

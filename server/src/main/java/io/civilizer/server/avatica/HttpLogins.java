@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
-import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.Headers;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.workspace.Users;
 import io.civilizer.server.LoginGate;
+import io.civilizer.server.http.HttpExchanges;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +23,7 @@ final class HttpLogins {
   static Optional<Users.User> admit(Headers headers, LoginGate gate) {
     boolean needsLogin = gate.needsLogin();
     // A web page can have a browser post to loopback, under its own origin or its own host's name.
-    if (headers.containsKey("Origin") || (!needsLogin && !isLoopback(headers.getFirst("Host")))) {
+    if (headers.containsKey("Origin") || (!needsLogin && !HttpExchanges.isForLoopback(headers))) {
       throw new CivilizerException(
           SqlState.LOGIN_REFUSED,
           "The server takes no requests from web pages, and without users none for another host"
@@ -48,16 +47,6 @@ final class HttpLogins {
                   UTF_8));
     } catch (IllegalArgumentException malformed) {
       return List.of("");
-    }
-  }
-
-  private static boolean isLoopback(@Nullable String header) {
-    try {
-      String host = HostAndPort.fromString(requireNonNullElse(header, "")).getHost();
-      return host.equalsIgnoreCase("localhost")
-          || InetAddresses.forString(host).isLoopbackAddress();
-    } catch (IllegalArgumentException noAddress) {
-      return false;
     }
   }
 }

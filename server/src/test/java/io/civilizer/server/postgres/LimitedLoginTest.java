@@ -6,7 +6,8 @@ import io.civilizer.core.workspace.Rights;
 import io.civilizer.core.workspace.Users;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.TestWorkspace;
-import io.civilizer.server.avatica.AvaticaListener;
+import io.civilizer.server.avatica.AvaticaRoute;
+import io.civilizer.server.http.HttpListener;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -32,7 +33,8 @@ class LimitedLoginTest {
     try (ServedPostgres served = new ServedPostgres(workspace)) {
       String url =
           "jdbc:civilizer:http://127.0.0.1:"
-              + served.server.listen(AvaticaListener::new, 0, "port");
+              + served.server.listen(
+                  HttpListener.serving(new AvaticaRoute(served.server)), 0, "port");
       try (Connection before = served.connect("password=" + PASSWORD)) {
         assertThat(TestWorkspace.rows(before, SOURCES)).containsExactly("files", "hr");
         users.put("tester", PASSWORD, false, Optional.of(Rights.only(List.of("files"))));

@@ -1,0 +1,5 @@
+import { heading } from "app/base/widgets.js";
+
+export function SqlScreen() {
+  return heading("SQL");
+}
