@@ -363,6 +363,9 @@ public final class DecisionStore implements AutoCloseable {
             sources ->
                 database.update(
                     "INSERT INTO limited_actions VALUES (?, ?)", action, Json.write(sources)));
+    if (whole == null) {
+      workspace.onAction().accept(action);
+    }
     return action;
   }
 

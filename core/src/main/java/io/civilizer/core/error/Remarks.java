@@ -3,6 +3,7 @@ package io.civilizer.core.error;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -11,6 +12,7 @@ public final class Remarks {
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<String> notices = new ArrayList<>();
+  private final List<Long> actions = new ArrayList<>();
 
   /** Tells the user something that may make the result differ from what they meant. */
   public void warn(String warning) {
@@ -25,6 +27,16 @@ public final class Remarks {
   /** Adds a line to what {@code EXPLAIN} shows. */
   public void note(String note) {
     notes.add(note);
+  }
+
+  /** Notes that the statement has added an action to the history. */
+  public void acted(long action) {
+    actions.add(action);
+  }
+
+  /** The action that holds all that the statement did, if there is one. */
+  public OptionalLong action() {
+    return actions.size() == 1 ? OptionalLong.of(actions.get(0)) : OptionalLong.empty();
   }
 
   public List<String> warnings() {

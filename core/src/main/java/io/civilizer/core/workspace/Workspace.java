@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -28,8 +29,10 @@ import java.util.regex.Matcher;
  * leave out what its rights do not allow, so the code that reads them need not know of rights.
  *
  * @param visibleTables whether a table belongs to a source that the rights allow
+ * @param onAction is told the id of each action that is made on it, before that is committed
  */
-public record Workspace(Path folder, Rights rights, Predicate<TableName> visibleTables) {
+public record Workspace(
+    Path folder, Rights rights, Predicate<TableName> visibleTables, LongConsumer onAction) {
   private static final String STATE = ".civilizer";
   private static final String DECISIONS = "decisions.db";
   private static final Object EDITING = new Object();
@@ -43,12 +46,16 @@ public record Workspace(Path folder, Rights rights, Predicate<TableName> visible
   }
 
   public Workspace(Path folder) {
-    this(folder, Rights.ALL, Predicates.alwaysTrue());
+    this(folder, Rights.ALL, Predicates.alwaysTrue(), action -> {});
   }
 
   /** The workspace as a user with those rights has it. */
   public Workspace limitedTo(Rights limit, Predicate<TableName> tables) {
-    return limit.isLimited() ? new Workspace(folder, limit, tables) : this;
+    return limit.isLimited() ? new Workspace(folder, limit, tables, onAction) : this;
+  }
+
+  public Workspace watchedBy(LongConsumer watcher) {
+    return new Workspace(folder, rights, visibleTables, watcher);
   }
 
   public boolean exists() {

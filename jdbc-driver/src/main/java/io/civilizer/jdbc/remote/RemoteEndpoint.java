@@ -22,6 +22,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -222,7 +223,8 @@ public final class RemoteEndpoint implements Endpoint {
       Service.ResultSetResponse result = results.get(0);
       if (result.updateCount >= 0) {
         close();
-        return new StatementOutcome.Changed(result.updateCount, warnings, notices);
+        return new StatementOutcome.Changed(
+            result.updateCount, warnings, notices, OptionalLong.empty());
       }
       columns = WireEncoding.description(result.signature).columns();
       take(result.firstFrame);

@@ -101,7 +101,7 @@ final class Execution implements AutoCloseable {
         new Catalog(federation.sources.limitedTo(rights), cancellation, remarks::warn);
     snapshot =
         new WorkspaceSnapshot(
-            federation.workspace.limitedTo(rights, sources::owns),
+            federation.workspace.limitedTo(rights, sources::owns).watchedBy(remarks::acted),
             federation.configuration.limitedTo(rights));
     queries = new PlanRunner(holds, options, sources, snapshot, remarks, cancellation);
     entities =

@@ -37,6 +37,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -284,7 +285,7 @@ public final class Session implements Endpoint {
     }
     requireNoRowsExpected(onlyQueries);
     zone = setting.zone.orElse(options.zone());
-    return new StatementOutcome.Changed(0, List.of(), List.of());
+    return new StatementOutcome.Changed(0, List.of(), List.of(), OptionalLong.empty());
   }
 
   private static void requireNoRowsExpected(boolean onlyQueries) {
@@ -300,7 +301,10 @@ public final class Session implements Endpoint {
     requireNoRowsExpected(onlyQueries);
     requireWritable();
     return new StatementOutcome.Changed(
-        action.get().getAsLong(), execution.remarks.warnings(), execution.remarks.notices());
+        action.get().getAsLong(),
+        execution.remarks.warnings(),
+        execution.remarks.notices(),
+        execution.remarks.action());
   }
 
   /** For the commands that work on the whole workspace, which no server offers. */

@@ -5,6 +5,7 @@ import io.civilizer.core.type.Column;
 import io.civilizer.core.type.Subtype;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** What a statement gave, and what the user should know of it. */
@@ -25,7 +26,11 @@ public sealed interface StatementOutcome {
     }
   }
 
-  /** How many things a statement changed; the {@code notices} tell how, and need no attention. */
-  record Changed(long count, List<String> warnings, List<String> notices)
+  /**
+   * How many things a statement changed; the {@code notices} tell how, and need no attention.
+   *
+   * @param action its id in the history, if it is known to have made just one
+   */
+  record Changed(long count, List<String> warnings, List<String> notices, OptionalLong action)
       implements StatementOutcome {}
 }

@@ -29,8 +29,13 @@ record StatementOperation(boolean onlyQueries) implements BrowserCall.Operation 
             new ServedStatement.Order(call.text("sql"), List.of(), onlyQueries, limit + 1L, -1),
             AS_TEXT);
     if (reply.outcome() instanceof StatementOutcome.Changed changed) {
-      return ImmutableMap.of(
-          "changed", changed.count(), "warnings", changed.warnings(), "notices", changed.notices());
+      ImmutableMap.Builder<String, Object> change =
+          ImmutableMap.<String, Object>builder()
+              .put("changed", changed.count())
+              .put("warnings", changed.warnings())
+              .put("notices", changed.notices());
+      changed.action().ifPresent(id -> change.put("actionId", id));
+      return change.buildOrThrow();
     }
     ServedStatement.Frame frame = reply.firstFrame();
     List<Object> rows = new ArrayList<>(frame.rows());

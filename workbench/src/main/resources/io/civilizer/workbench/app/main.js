@@ -1,9 +1,11 @@
 /** The workbench. A screen's scripts are loaded when it is first shown. */
+/** @import { Visitor } from "app/base/server.js" */
 /** @import { Screen } from "app/shell/frame.js" */
 import { logOut, visitor } from "app/base/server.js";
 import { useShared } from "app/base/shared.js";
 import { Frame, railButton } from "app/shell/frame.js";
 import { Login } from "app/shell/login.js";
+import { useOthersActions } from "app/shell/others.js";
 import { h, render } from "preact";
 
 /** @type {Screen[]} */
@@ -49,15 +51,19 @@ const SCREENS = [
   },
 ];
 
-function Workbench() {
-  const who = useShared(visitor);
-  return who
-    ? h(
-        Frame,
-        { screens: SCREENS, home: "sources", workspace: who.workspace },
-        who.hasLogin && railButton("leave", `Log out ${who.name}`, logOut),
-      )
-    : h(Login, null);
+/** @param {{ who: Visitor }} props */
+function Workbench({ who }) {
+  useOthersActions();
+  return h(
+    Frame,
+    { screens: SCREENS, home: "sources", workspace: who.workspace },
+    who.hasLogin && railButton("leave", `Log out ${who.name}`, logOut),
+  );
 }
 
-render(h(Workbench, null), document.body);
+function Page() {
+  const who = useShared(visitor);
+  return who ? h(Workbench, { who }) : h(Login, null);
+}
+
+render(h(Page, null), document.body);

@@ -4,10 +4,11 @@
 import { revision } from "app/base/data.js";
 import { call, Failure } from "app/base/server.js";
 import { Shared } from "app/base/shared.js";
+import { sql } from "app/base/sql.js";
 
 /**
- * @typedef {{ changed: number, warnings: string[], notices: string[] }} Change
- * @typedef {{ tone: "good" | "warning" | "bad", text: string }} Notice
+ * @typedef {{ changed: number, warnings: string[], notices: string[], actionId?: number }} Change
+ * @typedef {{ tone: "good" | "warning" | "bad", text: string, actionId?: number }} Notice
  */
 
 export const notices = new Shared(/** @type {Notice[]} */ ([]));
@@ -55,7 +56,7 @@ export function tellChange(change, text) {
   for (const warning of change.warnings) {
     tell({ tone: "warning", text: warning });
   }
-  tell({ tone: "good", text });
+  tell({ tone: "good", text, actionId: change.actionId });
 }
 
 /**
@@ -72,4 +73,9 @@ export async function act(action, wording) {
     tell({ tone: "bad", text: Failure.of(thrown).message });
     return null;
   }
+}
+
+/** @param {number} actionId */
+export function undo(actionId) {
+  return act(sql`CALL undo(${actionId})`, () => "Undone.");
 }
