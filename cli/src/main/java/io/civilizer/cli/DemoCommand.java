@@ -57,12 +57,14 @@ final class DemoCommand extends Subcommand {
           IndexCommand.summary(session.index(List.copyOf(folders.keySet()), false, step -> {})));
       new Tour(connection, main.out).show();
     }
-    main.out.println("\nYour turn (the repair is undone, so you can make it yourself):\n");
+    String command = "  ./civilizer -w " + (shown.matches("[\\w./-]+") ? shown : "'" + shown + "'");
     main.out.println(
-        "  ./civilizer -w " + (shown.matches("[\\w./-]+") ? shown : "'" + shown + "'") + " sql");
+        "\nFor your own data:  ./civilizer add NAME FOLDER-OR-URL && ./civilizer index");
+    main.out.println("\nYour turn. The repair is undone, so you can make it yourself, in SQL:\n");
+    main.out.println(command + " sql");
     main.out.println("  SELECT * FROM compose('suppliers.country, returns.reason');\n");
-    main.out.println(
-        "Then your own data:  ./civilizer add NAME FOLDER-OR-URL && ./civilizer index");
+    main.out.println("Or do all of this in your browser:\n");
+    main.out.println(command + " ui");
     return 0;
   }
 

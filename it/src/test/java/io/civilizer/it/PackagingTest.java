@@ -30,6 +30,7 @@ class PackagingTest {
             "CALL repair(",
             "./civilizer -w civilizer-demo sql")
         .doesNotContain("SLF4J", "Error");
+    assertThat(demo.strip()).endsWith("./civilizer -w civilizer-demo ui");
     assertThat(java(folder, "-jar", cli, "demo")).isEqualTo(demo);
 
     Files.writeString(

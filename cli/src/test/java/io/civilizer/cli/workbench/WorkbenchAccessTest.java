@@ -110,7 +110,8 @@ class WorkbenchAccessTest {
   void aRequestUnderAnotherNameOrFromAnotherOriginIsRefused() throws Exception {
     try (ServedWorkbench served = ServedWorkbench.toTeam(workspace)) {
       String login = "POST /workbench/api/login";
-      assertThat(request(served.url, login, "Host: localhost:1", JSON, "Origin: http://localhost:1"))
+      assertThat(
+              request(served.url, login, "Host: localhost:1", JSON, "Origin: http://localhost:1"))
           .startsWith("HTTP/1.1 200");
       for (String[] headers :
           List.of(
@@ -123,7 +124,8 @@ class WorkbenchAccessTest {
       }
       assertThat(request(served.url, "POST /workbench/api/visitor", "Host: localhost", JSON))
           .startsWith("HTTP/1.1 403");
-      for (String path : List.of("app/../app/main.js", "app/%2e%2e/app/main.js", "libraries.json")) {
+      for (String path :
+          List.of("app/../app/main.js", "app/%2e%2e/app/main.js", "libraries.json")) {
         assertThat(request(served.url, "GET /workbench/" + path, "Host: localhost"))
             .startsWith("HTTP/1.1 404");
       }
