@@ -23,6 +23,11 @@ public record QueryOrTable(String text) {
     }
   }
 
+  /** What is known to be SQL, whatever its first word. No table's name begins with a comment. */
+  public static QueryOrTable ofQuery(String sql) {
+    return new QueryOrTable(QUERY.matcher(sql).matches() ? sql : "/* query */ " + sql);
+  }
+
   /** Empty for a query, and for a name that no source has. */
   Optional<TableName> table(Catalog catalog) {
     if (QUERY.matcher(text).matches()) {

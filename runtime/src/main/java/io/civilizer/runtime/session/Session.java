@@ -187,15 +187,23 @@ public final class Session implements Endpoint {
 
   /** Writes a table or a query's result to a file, and the repairs in it to another. */
   public ExportReport export(QueryOrTable rows, Path file, Optional<Path> changes) {
+    return export(rows, file, changes, new Cancellation());
+  }
+
+  /** The same, for a caller that may cancel it. */
+  public ExportReport export(
+      QueryOrTable rows, Path file, Optional<Path> changes, Cancellation cancellation) {
     return cancellably(
-        new Cancellation(),
+        cancellation,
         execution -> {
           Function<String, FileExport.Query> compiler =
               sql -> {
-                QueryCompiler.Query query =
-                    execution.compiler.query(
-                        queryOf(Placeholders.fill(execution.compiler.parse(sql), List.of())),
-                        false);
+                SqlNode statement = Placeholders.fill(execution.compiler.parse(sql), List.of());
+                if (isExplain(statement)) {
+                  throw new CivilizerException(
+                      SqlState.UNSUPPORTED, "Cannot export a plan. Leave out EXPLAIN.");
+                }
+                QueryCompiler.Query query = execution.compiler.query(queryOf(statement), false);
                 return new FileExport.Query(query.plan().get(), Column.names(query.columns()));
               };
           return execution.export(compiler).run(rows, file, changes);

@@ -92,7 +92,7 @@ public record ViewChanges(
   private static ViewStore.Change creation(View view, boolean replaces, List<View> all) {
     if (!replaces && existing(view.name(), all).isPresent()) {
       throw new CivilizerException(
-          SqlState.INVALID_QUERY,
+          SqlState.DUPLICATE,
           "Cannot create view "
               + view.tableName()
               + ": it exists. Use CREATE OR REPLACE, or another name.");

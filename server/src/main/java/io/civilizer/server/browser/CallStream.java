@@ -3,6 +3,7 @@ package io.civilizer.server.browser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.type.Values;
@@ -15,6 +16,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -24,6 +26,10 @@ import java.util.function.Function;
  */
 final class CallStream {
   private static final int PULSE_MILLIS = 100;
+
+  /** The work waits for a slow page, so that a download does not pile up in memory. */
+  private static final int MOST_WAITING_LINES = 16;
+
   private static final Executor WORKERS =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-page-%d").build());
@@ -35,17 +41,33 @@ final class CallStream {
   /** Fails as soon as the page has gone. The caller must then stop the work. */
   static void answer(HttpExchange exchange, Function<Consumer<String>, Object> work)
       throws IOException {
-    BlockingQueue<Line> lines = new LinkedBlockingQueue<>();
+    BlockingQueue<Line> lines = new LinkedBlockingQueue<>(MOST_WAITING_LINES);
+    AtomicBoolean isHeard = new AtomicBoolean(true);
+    Consumer<Line> send =
+        line -> {
+          if (isHeard.get()) {
+            Uninterruptibles.putUninterruptibly(lines, line);
+          }
+        };
     Consumer<String> progress =
-        step -> lines.add(new Line(Values.json(Map.of("progress", step)), false));
+        step -> send.accept(new Line(Values.json(Map.of("progress", step)), false));
     WORKERS.execute(
         () -> {
           try {
-            lines.add(new Line(Values.json(Map.of("answer", work.apply(progress))), true));
+            send.accept(new Line(Values.json(Map.of("answer", work.apply(progress))), true));
           } catch (RuntimeException | Error thrown) {
-            lines.add(new Line(error(CivilizerException.of(thrown)), true));
+            send.accept(new Line(error(CivilizerException.of(thrown)), true));
           }
         });
+    try {
+      write(lines, exchange);
+    } finally {
+      isHeard.set(false);
+      lines.clear();
+    }
+  }
+
+  private static void write(BlockingQueue<Line> lines, HttpExchange exchange) throws IOException {
     exchange.getResponseHeaders().set("Content-Type", "application/x-ndjson");
     // Else nginx would hold the lines back.
     exchange.getResponseHeaders().set("X-Accel-Buffering", "no");

@@ -2,6 +2,9 @@ package io.civilizer.server.browser;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.time.SessionZone;
 import io.civilizer.core.type.Values;
 import io.civilizer.runtime.session.StatementOutcome;
 import io.civilizer.server.ServedStatement;
@@ -23,11 +26,20 @@ record StatementOperation(boolean onlyQueries) implements BrowserCall.Operation 
   public Object answer(BrowserCall call) {
     int limit = Ints.constrainToRange(call.request().path("limit").asInt(MOST_ROWS), 0, MOST_ROWS);
     ServedStatement statement = call.client().create();
+    SessionZone zone = call.client().session.options().zone();
     // One row more tells whether there are others.
     ServedStatement.Reply reply =
         statement.execute(
             new ServedStatement.Order(call.text("sql"), List.of(), onlyQueries, limit + 1L, -1),
             AS_TEXT);
+    if (!call.client().session.options().zone().equals(zone)) {
+      throw new CivilizerException(
+          SqlState.UNSUPPORTED,
+          "The time zone stays "
+              + zone.name()
+              + ", since the workbench runs each statement in a session of its own. Convert in the"
+              + " query, as in created_at AT TIME ZONE 'Europe/Paris'.");
+    }
     if (reply.outcome() instanceof StatementOutcome.Changed changed) {
       ImmutableMap.Builder<String, Object> change =
           ImmutableMap.<String, Object>builder()

@@ -43,6 +43,7 @@ public final class WorkbenchRoute implements HttpRoute {
             // A link can make a page run a query, so a query never acts.
             .put("query", new StatementOperation(true))
             .put("statement", new StatementOperation(false))
+            .put("export", new ExportOperation())
             .buildOrThrow();
   }
 

@@ -1,0 +1,117 @@
+/** Saves a query as a view. */
+import { perform, tellChange } from "app/base/actions.js";
+import { a, button, div, form, input, label, p, span } from "app/base/html.js";
+import { hrefOf } from "app/base/route.js";
+import { Failure, mayAct } from "app/base/server.js";
+import { idOf, name, Sql, sql } from "app/base/sql.js";
+import { failed, warned } from "app/base/states.js";
+import { Dialog } from "app/base/widgets.js";
+import { Fragment, h } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+const NAME_TAKEN = "42710";
+
+/** @param {{ query: Sql }} props */
+export function SaveViewButton({ query }) {
+  const [isOpen, setOpen] = useState(false);
+  return h(
+    Fragment,
+    null,
+    mayAct() &&
+      button(
+        {
+          type: "button",
+          "aria-haspopup": "dialog",
+          "data-action": true,
+          onClick: () => setOpen(true),
+        },
+        "Save as view",
+      ),
+    isOpen && h(SaveDialog, { query, onClose: () => setOpen(false) }),
+  );
+}
+
+/** @param {{ query: Sql, onClose: () => void }} props */
+function SaveDialog({ query, onClose }) {
+  const [typed, setTyped] = useState("");
+  const [isStored, setStored] = useState(false);
+  const [stage, setStage] = useState(/** @type {"asking" | "busy" | "saved"} */ ("asking"));
+  const [failure, setFailure] = useState(/** @type {Failure | null} */ (null));
+  const link = useRef(/** @type {HTMLAnchorElement | null} */ (null));
+  useLayoutEffect(() => link.current?.focus(), [stage]);
+  const view = { schema: "workspace", table: typed.trim() };
+  const isTaken = failure?.state === NAME_TAKEN;
+
+  const save = async (/** @type {boolean} */ replaces) => {
+    if (stage === "asking") {
+      setStage("busy");
+      const verb = `CREATE${replaces ? " OR REPLACE" : ""}${isStored ? " MATERIALIZED" : ""}`;
+      try {
+        const change = await perform(sql`${new Sql(verb)} VIEW ${name(view.table)} AS\n${query}`);
+        tellChange(change, `Saved the view ${idOf(view)}.`);
+        setStage("saved");
+      } catch (thrown) {
+        setFailure(Failure.of(thrown));
+        setStage("asking");
+      }
+    }
+  };
+  const saved = div(
+    { class: "stack" },
+    p({}, `The query is now the view ${idOf(view)}.`),
+    div(
+      { class: "row" },
+      div({ class: "grow" }),
+      button({ type: "button", onClick: onClose }, "Stay here"),
+      a({ ref: link, class: "button primary", href: hrefOf("table", view) }, "Open the view"),
+    ),
+  );
+  const asking = form(
+    {
+      class: "stack",
+      onSubmit: (event) => {
+        event.preventDefault();
+        save(false);
+      },
+    },
+    label(
+      {},
+      "Name",
+      input({
+        type: "text",
+        value: typed,
+        required: true,
+        pattern: ".*\\S.*",
+        autofocus: true,
+        readOnly: stage === "busy",
+        onInput: (event) => {
+          setTyped(event.currentTarget.value);
+          setFailure(null);
+        },
+      }),
+    ),
+    div(
+      { class: "sql-choices" },
+      label(
+        {},
+        input({ type: "checkbox", checked: isStored, onChange: () => setStored(!isStored) }),
+        "Materialized",
+        span({ class: "muted" }, "Stores the rows, until it is refreshed"),
+      ),
+    ),
+    isTaken
+      ? div(
+          { role: "alert" },
+          warned([`The view ${idOf(view)} exists. Type another name, or replace it.`]),
+        )
+      : failure && failed(failure.message),
+    div(
+      { class: "row" },
+      div({ class: "grow" }),
+      isTaken &&
+        button({ type: "button", class: "danger", onClick: () => save(true) }, "Replace it"),
+      button({ type: "submit", class: "primary", "aria-busy": stage === "busy" }, "Save"),
+    ),
+  );
+  return h(Dialog, { title: "Save as a view", onClose }, stage === "saved" ? saved : asking);
+}
