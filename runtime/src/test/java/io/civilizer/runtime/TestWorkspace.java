@@ -145,7 +145,7 @@ public final class TestWorkspace {
   }
 
   /** Runs a statement, and returns its warnings, one a line. */
-  public String run(String sql) throws SQLException {
+  public String run(String sql, String... properties) throws SQLException {
     if (!HAS_DRIVER) {
       return execute(
           sql,
@@ -156,9 +156,10 @@ public final class TestWorkspace {
               said.addAll(changed.notices());
             }
             return String.join("\n", said);
-          });
+          },
+          properties);
     }
-    try (Connection connection = connect();
+    try (Connection connection = connect(properties);
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
       StringJoiner said = new StringJoiner("\n");

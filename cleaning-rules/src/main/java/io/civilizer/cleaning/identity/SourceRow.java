@@ -9,9 +9,11 @@ import io.civilizer.core.engine.Queries;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,21 @@ public final class SourceRow {
     return new SourceRow(stored, cells);
   }
 
+  /** The row that has these values in the types of {@code widened}. */
+  public static SourceRow narrowed(
+      TableSchema stored, TableSchema widened, List<@Nullable Object> values) {
+    Object[] cells = values.toArray();
+    for (int column = 0; column < cells.length; column++) {
+      ColumnType type = stored.columns().get(column).type();
+      if (cells[column] != null && !type.equals(widened.columns().get(column).type())) {
+        cells[column] =
+            Objects.requireNonNullElse(
+                Values.parse(Values.text(cells[column]), type), cells[column]);
+      }
+    }
+    return new SourceRow(stored, cells);
+  }
+
   /** A builder that holds the table in its source's types and, for a file, each row's number. */
   static RelBuilder scan(TableSchema stored, Queries queries) {
     RelBuilder plan = queries.builder();
@@ -75,6 +92,11 @@ public final class SourceRow {
   /** The {@link #fingerprint(List)} of the cells of those columns. */
   public long fingerprintOf(List<String> columns) {
     return fingerprint(valuesOf(columns));
+  }
+
+  /** The fingerprint of all its cells, as {@code row_hash} shows it. */
+  public String hash() {
+    return HexFormat.of().toHexDigits(fingerprint());
   }
 
   long fingerprint() {

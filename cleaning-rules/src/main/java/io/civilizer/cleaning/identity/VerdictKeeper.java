@@ -7,6 +7,8 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
+import io.civilizer.cleaning.rule.FittedRule;
+import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.decision.RepairStatuses;
 import io.civilizer.core.decision.RowSighting;
 import io.civilizer.core.decision.Verdict;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,42 @@ public final class VerdictKeeper {
 
   /** Stores the answers, of which there is at least one, as one action. */
   public void record(String kind, String detail, String user, Collection<Answer> answers) {
+    List<VerdictStore.RowRulings> rulings = rulings(answers);
+    statement.write(store -> store.verdicts().record(kind, detail, user, stored, rulings));
+  }
+
+  /**
+   * As {@link #record}, if the table's verdicts and rules are still those that the statement has
+   * read. No other process can come between that test and the write.
+   */
+  public boolean recordIfCurrent(String kind, String detail, String user, Answer answer) {
+    List<VerdictStore.RowRulings> rulings = rulings(List.of(answer));
+    List<Object> read =
+        List.of(
+            table.verdicts.stream()
+                .map(verdict -> verdict.action().id())
+                .distinct()
+                .sorted()
+                .toList(),
+            table.rules().stream().map(FittedRule::rule).toList());
+    AtomicBoolean isCurrent = new AtomicBoolean();
+    statement.write(
+        store ->
+            store.exclusively(
+                () -> {
+                  isCurrent.set(standing(store).equals(read));
+                  if (isCurrent.get()) {
+                    store.verdicts().record(kind, detail, user, stored, rulings);
+                  }
+                }));
+    return isCurrent.get();
+  }
+
+  private List<Object> standing(DecisionStore store) {
+    return List.of(store.verdicts().actionsOn(stored.name()), store.rules().on(stored.name()));
+  }
+
+  private List<VerdictStore.RowRulings> rulings(Collection<Answer> answers) {
     List<String> key = statement.key(stored);
     Map<SourceRow, List<Answer>> byRow =
         answers.stream().collect(groupingBy(Answer::row, LinkedHashMap::new, Collectors.toList()));
@@ -70,7 +109,7 @@ public final class VerdictKeeper {
                     Optional.ofNullable(ids.get(row)),
                     requireNonNull(sightings.get(row)),
                     own.stream().map(answer -> ruling(answer, key)).toList())));
-    statement.write(store -> store.verdicts().record(kind, detail, user, stored, rulings));
+    return rulings;
   }
 
   /** Updates each repair's status, and stores each row's present sighting and key. */

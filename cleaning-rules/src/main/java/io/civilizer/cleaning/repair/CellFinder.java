@@ -10,6 +10,7 @@ import io.civilizer.core.decision.Verdict;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.Finding;
@@ -33,8 +34,12 @@ import java.util.Set;
 import org.apache.calcite.tools.RelBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the cell that an id names, and reads it from its source. */
+/** Finds the cell that an id or a key names, and reads it from its source. */
 final class CellFinder {
+  private static final String TAKE_ID = "Run `civilizer index`, and take a new cell_id.";
+  private static final String TAKE_KEY =
+      "Run `civilizer index`, and take a row_key from keyed_rows.";
+
   private final Queries queries;
   private final WorkspaceSnapshot snapshot;
   private final Repairs storedRepairs;
@@ -60,7 +65,7 @@ final class CellFinder {
         TableSchema table = queries.catalog().describe(name);
         Optional<Cell> cell = remembered(name, id).or(() -> search(table, id));
         if (cell.isPresent()) {
-          return requireAsListed(read(table, cell.get()), cell.get());
+          return requireAsListed(read(table, cell.get(), TAKE_ID), cell.get());
         }
       }
     }
@@ -69,6 +74,41 @@ final class CellFinder {
         "Unknown cell "
             + Values.display(id)
             + ". Take a cell_id from errors('table') or from linkage.repairs.");
+  }
+
+  /**
+   * The cell of the row that has the key now. Without a declared key, that may be another row than
+   * the caller saw, which the {@link SourceRow#hash} of that one tells.
+   */
+  Found find(Cell cell, Optional<String> hash) {
+    TableSchema table = queries.catalog().describe(cell.column().table());
+    table.require(cell.column().column());
+    for (String column : cell.row().columns()) {
+      if (table.indexOf(column) < 0) {
+        throw new CivilizerException(
+            SqlState.UNKNOWN_COLUMN,
+            "Cannot find row "
+                + cell.row().json()
+                + ": "
+                + table.name()
+                + " has no column "
+                + Identifiers.display(column)
+                + ". "
+                + TAKE_KEY);
+      }
+    }
+    Found found = read(table, cell, TAKE_KEY);
+    if (RowKeys.lasting(table).isEmpty() && !hash.map(found.row().hash()::equals).orElse(true)) {
+      throw new CivilizerException(
+          SqlState.CONFLICT,
+          "Cannot change "
+              + cell.column()
+              + " of row "
+              + cell.row().json()
+              + ": the row has changed in its source since you read it, or its key has passed to"
+              + " another row. Nothing was stored. Read the row again.");
+    }
+    return found;
   }
 
   /**
@@ -139,12 +179,7 @@ final class CellFinder {
 
   private static CivilizerException changed(Cell cell, String cause) {
     return new CivilizerException(
-        SqlState.NOT_READY,
-        "Cannot change "
-            + cell.column()
-            + ": "
-            + cause
-            + ". Run `civilizer index`, and take a new cell_id.");
+        SqlState.NOT_READY, "Cannot change " + cell.column() + ": " + cause + ". " + TAKE_ID);
   }
 
   private static List<TableName> withId(Collection<TableName> tables, String id) {
@@ -215,7 +250,7 @@ final class CellFinder {
     return Optional.empty();
   }
 
-  private Found read(TableSchema table, Cell cell) {
+  private Found read(TableSchema table, Cell cell, String remedy) {
     int column = table.indexOf(cell.column().column());
     if (column < 0 || !Column.names(table.columns()).containsAll(cell.row().columns())) {
       throw changed(cell, "the table's columns have changed");
@@ -227,16 +262,11 @@ final class CellFinder {
     String cannot = "Cannot find " + cell.column() + " of row " + cell.row().json() + ": ";
     if (rows.isEmpty()) {
       throw new CivilizerException(
-          SqlState.UNKNOWN_OBJECT,
-          cannot
-              + "the source no longer has that row. Run `civilizer index`, and take a new"
-              + " cell_id.");
+          SqlState.UNKNOWN_OBJECT, cannot + "the source no longer has that row. " + remedy);
     }
     if (rows.size() > 1) {
       throw new CivilizerException(
-          SqlState.AMBIGUOUS,
-          cannot
-              + "several rows now have that key. Run `civilizer index`, and take a new cell_id.");
+          SqlState.AMBIGUOUS, cannot + "several rows now have that key. " + remedy);
     }
     SourceRow row = rows.iterator().next();
     return new Found(table, new Cell(cell.column(), row.key(presentKey)), row, column);

@@ -1,48 +1,95 @@
 package io.civilizer.cleaning.repair;
 
-import io.civilizer.cleaning.identity.LocatedRepair;
 import io.civilizer.cleaning.identity.Repairs;
-import io.civilizer.cleaning.identity.TableRepairs;
-import io.civilizer.cleaning.identity.VerdictKeeper;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.routine.Arguments;
+import io.civilizer.planner.routine.IndexedNames;
 import io.civilizer.planner.routine.Parameter;
 import io.civilizer.planner.routine.Procedure;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** {@code repair}, {@code approve}, {@code dismiss_repairs} and {@code undo}. */
+/** The repair and the approval of one cell, {@code dismiss_repairs} and {@code undo}. */
 public record RepairProcedures(
     Queries queries, WorkspaceSnapshot snapshot, Repairs storedRepairs, String user) {
   private static final Parameter CELL_ID = Parameter.required("cell_id", ColumnType.TEXT);
   private static final Parameter NEW_VALUE = Parameter.required("new_value", ColumnType.TEXT);
+  private static final Parameter COLUMN = Parameter.required("column_name", ColumnType.TEXT);
+  private static final Parameter ROW_KEY = Parameter.required("row_key", ColumnType.TEXT);
+  private static final Parameter EXPECTED = Parameter.optional("expected", ColumnType.TEXT);
+  private static final Parameter ROW_HASH = Parameter.optional("row_hash", ColumnType.TEXT);
   private static final Parameter ACTION_ID = Parameter.optional("action_id", ColumnType.BIGINT);
 
   public List<Procedure> all() {
     return List.of(
-        new Procedure("repair", List.of(CELL_ID, NEW_VALUE), this::repair),
-        new Procedure("approve", List.of(CELL_ID), this::approve),
+        new Procedure("repair", List.of(CELL_ID, NEW_VALUE, EXPECTED), this::repair),
+        new Procedure("approve", List.of(CELL_ID, EXPECTED), this::approve),
+        new Procedure(
+            "repair_at", List.of(COLUMN, ROW_KEY, NEW_VALUE, EXPECTED, ROW_HASH), this::repair),
+        new Procedure("approve_at", List.of(COLUMN, ROW_KEY, EXPECTED, ROW_HASH), this::approve),
         new Procedure("dismiss_repairs", List.of(), this::dismiss),
         new Procedure("undo", List.of(ACTION_ID), this::undo));
   }
 
   private long repair(Arguments arguments) {
+    return decide(arguments, cell -> cell.repair(arguments.optionalText(NEW_VALUE).orElse(null)));
+  }
+
+  private long approve(Arguments arguments) {
+    return decide(arguments, CellDecision::approve);
+  }
+
+  /**
+   * Finding a row may take long, so no lock is held meanwhile. If somebody else has decided about
+   * the table by the time of the write, it starts again from their decision.
+   */
+  private long decide(Arguments arguments, Predicate<CellDecision> record) {
+    boolean isStored = record.test(checked(arguments, snapshot, storedRepairs));
+    while (!isStored) {
+      try (WorkspaceSnapshot later =
+          new WorkspaceSnapshot(snapshot.workspace(), snapshot.configuration())) {
+        Repairs repairs = new Repairs(queries, later, new RuleWidening(queries, later));
+        isStored = record.test(checked(arguments, later, repairs));
+      }
+    }
+    return 1;
+  }
+
+  private CellDecision checked(Arguments arguments, WorkspaceSnapshot state, Repairs repairs) {
+    CellFinder finder = new CellFinder(queries, state, repairs);
     CellFinder.Found found =
-        new CellFinder(queries, snapshot, storedRepairs).find(arguments.text(CELL_ID));
-    Object value =
-        fitting(
-            arguments.optionalText(NEW_VALUE).orElse(null), found.table(), found.cell().column());
-    return record(
-        found, true, value, Values.display(found.value()) + " becomes " + Values.display(value));
+        arguments.has(CELL_ID)
+            ? finder.find(arguments.text(CELL_ID))
+            : finder.find(cell(arguments), arguments.optionalText(ROW_HASH));
+    CellDecision decision = new CellDecision(queries, state, repairs, found, user);
+    if (arguments.has(EXPECTED)) {
+      decision.require(arguments.optionalText(EXPECTED).orElse(null));
+    }
+    return decision;
+  }
+
+  private Cell cell(Arguments arguments) {
+    ColumnName column =
+        new IndexedNames(snapshot, queries.catalog(), "repair").column(arguments.text(COLUMN));
+    return new Cell(
+        queries.catalog().describe(column.table()).inPresentCase(column),
+        RowKey.parse(arguments.text(ROW_KEY))
+            .orElseThrow(
+                () ->
+                    arguments.invalid(
+                        ROW_KEY,
+                        "must be a JSON object as keyed_rows gives it, such as {\"id\":7}")));
   }
 
   /** The text as a value of the column's type. */
@@ -61,41 +108,6 @@ public record RepairProcedures(
               + ". Give a value of that type, or NULL.");
     }
     return value;
-  }
-
-  /** Approves the value that queries see, which may be a repair's or a rule's. */
-  private long approve(Arguments arguments) {
-    CellFinder.Found found =
-        new CellFinder(queries, snapshot, storedRepairs).find(arguments.text(CELL_ID));
-    TableRepairs repairs = storedRepairs.of(found.table().name());
-    Object value = found.value();
-    for (LocatedRepair repair : repairs.located()) {
-      if (repair.applies()
-          && repair.column() == found.column()
-          && repair.row().equals(found.row())) {
-        value = repair.newValue(found.table());
-      }
-    }
-    if (!repairs.rules().isEmpty()) {
-      value = RepairPatches.seen(found.row(), repairs, queries)[found.column()];
-    }
-    return record(found, false, value, Values.display(value) + " is right");
-  }
-
-  private long record(
-      CellFinder.Found found, boolean isRepair, @Nullable Object value, String what) {
-    Cell cell = found.cell();
-    storedRepairs
-        .of(found.table().name())
-        .keeper()
-        .record(
-            isRepair ? "repair" : "approve",
-            cell.column() + " of row " + cell.row().json() + ": " + what,
-            user,
-            List.of(
-                new VerdictKeeper.Answer(
-                    found.row(), found.column(), isRepair, Values.textOrNull(value))));
-    return 1;
   }
 
   private long dismiss(Arguments arguments) {

@@ -15,6 +15,7 @@ import io.civilizer.cleaning.entity.EntityTables;
 import io.civilizer.cleaning.group.ErrorGroupsFunction;
 import io.civilizer.cleaning.group.GroupRoutines;
 import io.civilizer.cleaning.identity.Repairs;
+import io.civilizer.cleaning.keyed.KeyedRowFunctions;
 import io.civilizer.cleaning.lineage.CellLineageFunction;
 import io.civilizer.cleaning.lineage.CleanlinessFunction;
 import io.civilizer.cleaning.lineage.LineageTracer;
@@ -213,6 +214,7 @@ final class Execution implements AutoCloseable {
         .add(new CleanlinessFunction(compiler, lineage, quality).function())
         .add(new CellLineageFunction(compiler, lineage, quality, queries, repairs))
         .add(new CleaningPlanFunction(compiler, lineage, quality, repairs).function())
+        .addAll(new KeyedRowFunctions(queries, snapshot, repairs, quality).all())
         .add(new CleanFunction(queries, snapshot, lineage, quality))
         .build();
   }

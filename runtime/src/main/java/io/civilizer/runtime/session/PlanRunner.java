@@ -1,6 +1,8 @@
 package io.civilizer.runtime.session;
 
+import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
+import io.civilizer.cleaning.keyed.PushIntoKeyedRows;
 import io.civilizer.cleaning.lineage.LineageTracer;
 import io.civilizer.cleaning.lineage.SampledCleanliness;
 import io.civilizer.cleaning.operator.CleanPlacement;
@@ -13,6 +15,7 @@ import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.Remarks;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
@@ -163,11 +166,29 @@ final class PlanRunner implements Queries {
   }
 
   private RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
+    RelNode plan = new PushIntoKeyedRows(this::builder, rows -> asFragment(rows, run)).in(logical);
     return new PlanSplitter(
             catalog,
             options.placement() ? Optional.of(CleanPlacement.BY_COST) : Optional.empty(),
             options.pushdown())
-        .split(ViewScan.lowerAll(ExpandCompose.in(logical)), run);
+        .split(ViewScan.lowerAll(ExpandCompose.in(plan)), run);
+  }
+
+  /** Does all the planning now, since another thread may read the fragment. */
+  private Fragment.Rows asFragment(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
+    RelNode plan = split(logical, run);
+    return Explanation.wholeFragment(plan)
+        .orElseGet(
+            () -> {
+              RelNode lowered = lower(plan);
+              return new Fragment.Rows(
+                  run.isPresent()
+                      ? "a query"
+                      : String.join(
+                          " / ", Lists.transform(new Explanation(plan).lines(), String::strip)),
+                  cluster.getMetadataQuery().getRowCount(plan),
+                  stop -> engine().run(lowered, stop));
+            });
   }
 
   /** Runs a plan whose leaves are fragments. */
