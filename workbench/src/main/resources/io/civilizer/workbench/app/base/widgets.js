@@ -120,13 +120,14 @@ export function iconButton(name, label, onClick) {
 
 /**
  * A button that changes the workspace. It is absent for those who may not, and takes no second
- * click while it works.
- * @param {{ run: () => Promise<unknown>, kind?: "primary" | "quiet" | "danger", label?: string, children?: ComponentChildren }} props
+ * click while it works. Nor does a double click or a held key reach the one that takes its place.
+ * @param {{ run: () => Promise<unknown>, kind?: "primary" | "quiet" | "danger", label?: string, isDisabled?: boolean, children?: ComponentChildren }} props
  */
-export function ActionButton({ run, kind, label, children }) {
+export function ActionButton({ run, kind, label, isDisabled, children }) {
   const [isBusy, setBusy] = useState(false);
-  const onClick = () => {
-    if (!isBusy) {
+  /** @param {MouseEvent} event */
+  const onClick = (event) => {
+    if (!isBusy && !isDisabled && event.detail < 2) {
       setBusy(true);
       run().finally(() => setBusy(false));
     }
@@ -138,8 +139,11 @@ export function ActionButton({ run, kind, label, children }) {
           class: kind,
           "aria-label": label,
           "aria-busy": isBusy,
+          // Unlike `disabled`, it keeps the focus.
+          "aria-disabled": isDisabled,
           "data-action": true,
           onClick,
+          onKeyDown: (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
         },
         children,
       )
