@@ -53,6 +53,11 @@ public record GroupRoutines(
         new Procedure(DISMISS, List.of(GROUP_ID), this::dismiss));
   }
 
+  /** The cells of a group that is as it was listed. */
+  public List<Suspect> members(String id) {
+    return find(id, "find rules for").cells();
+  }
+
   private List<Object[]> cells(Arguments arguments) {
     Found group = find(arguments.text(GROUP_ID), "list");
     storedRepairs.show(group.table(), group.cells().stream().map(suspect -> suspect.cell().row()));

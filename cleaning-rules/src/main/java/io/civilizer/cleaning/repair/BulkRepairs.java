@@ -34,9 +34,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** {@code repair_all} and {@code accept_suggestions}: many repairs as one action. */
 public record BulkRepairs(
@@ -95,30 +97,39 @@ public record BulkRepairs(
                         Set.of(
                             new IndexedNames(snapshot, queries.catalog(), "repair").column(name)),
                         cell -> true));
-    long cells =
-        scope.columns().stream().mapToLong(column -> repairAll(column, scope, arguments)).sum();
+    Set<String> oldValues = new LinkedHashSet<>();
+    long cells = 0;
+    for (ColumnName indexed : scope.columns()) {
+      TableSchema table = queries.catalog().describe(indexed.table());
+      ColumnName column = table.inPresentCase(indexed);
+      List<@Nullable String> olds = arguments.oneOrMore(OLD_VALUE, table.typeOf(column.column()));
+      olds.forEach(old -> oldValues.add(Values.display(old)));
+      cells +=
+          repairAll(table, column, scope, olds, arguments.optionalText(NEW_VALUE).orElse(null));
+    }
     if (cells == 0) {
       remarks.warn(
           "No cell of "
               + Joiner.on(" or ").join(scope.columns())
               + " holds "
-              + Values.display(arguments.optionalText(OLD_VALUE).orElse(null))
+              + String.join(" or ", oldValues)
               + ".");
     }
     return cells;
   }
 
   /**
-   * Repairs the cells in which queries see the old value, even if that comes from an earlier
-   * repair.
+   * Repairs the cells in which queries see an old value, even if that comes from an earlier repair.
    */
-  private long repairAll(ColumnName indexed, Scope scope, Arguments arguments) {
-    TableSchema table = queries.catalog().describe(indexed.table());
-    ColumnName column = table.inPresentCase(indexed);
-    Object old =
-        RepairProcedures.fitting(arguments.optionalText(OLD_VALUE).orElse(null), table, column);
-    Object value =
-        RepairProcedures.fitting(arguments.optionalText(NEW_VALUE).orElse(null), table, column);
+  private long repairAll(
+      TableSchema table,
+      ColumnName column,
+      Scope scope,
+      List<@Nullable String> oldTexts,
+      @Nullable String newText) {
+    List<@Nullable Object> olds = new ArrayList<>();
+    oldTexts.forEach(text -> olds.add(RepairProcedures.fitting(text, table, column)));
+    Object value = RepairProcedures.fitting(newText, table, column);
     TableRepairs repairs = storedRepairs.of(table.name());
     List<String> key = storedRepairs.key(table);
     int width = table.columns().size();
@@ -127,11 +138,17 @@ public record BulkRepairs(
     plan.projectPlus(plan.fields());
     plan.push(RepairPatches.applyTo(plan.build(), table, storedRepairs, remarks));
     RexNode seen = plan.field(position);
-    plan.filter(
-        old == null
-            ? plan.isNull(seen)
-            : plan.equals(
-                seen, Literals.of(plan.getRexBuilder(), old, table.typeOf(column.column()))));
+    List<RexNode> matches = new ArrayList<>();
+    StringJoiner shown = new StringJoiner(" or ");
+    for (Object old : olds) {
+      shown.add(Values.display(old));
+      matches.add(
+          old == null
+              ? plan.isNull(seen)
+              : plan.equals(
+                  seen, Literals.of(plan.getRexBuilder(), old, table.typeOf(column.column()))));
+    }
+    plan.filter(plan.or(matches));
     Set<VerdictKeeper.Answer> answers = new LinkedHashSet<>();
     queries
         .run(plan.project(plan.fields().subList(width, 2 * width)).build())
@@ -146,10 +163,7 @@ public record BulkRepairs(
               }
             });
     return record(
-        REPAIR_ALL,
-        column + ": " + Values.display(old) + " becomes " + Values.display(value),
-        table,
-        answers);
+        REPAIR_ALL, column + ": " + shown + " becomes " + Values.display(value), table, answers);
   }
 
   private long accept(Arguments arguments) {

@@ -51,9 +51,7 @@ public record RuleProcedures(
   public List<Procedure> all() {
     return List.of(
         new Procedure(
-            "map_value",
-            List.of(COLUMN, OLD_VALUE, NEW_VALUE),
-            arguments -> add(List.of(map(arguments)))),
+            "map_value", List.of(COLUMN, OLD_VALUE, NEW_VALUE), arguments -> add(maps(arguments))),
         new Procedure("transform", OF_TRANSFORM, arguments -> add(List.of(transform(arguments)))),
         new Procedure("drop_rule", List.of(RULE_ID), this::drop));
   }
@@ -182,14 +180,18 @@ public record RuleProcedures(
     }
   }
 
-  private StandingRule map(Arguments arguments) {
+  private List<StandingRule> maps(Arguments arguments) {
     ColumnName column = column(arguments);
-    String old = plain(arguments.optionalText(OLD_VALUE).orElse(null), column);
     String value = plain(arguments.optionalText(NEW_VALUE).orElse(null), column);
-    if (Objects.equals(old, value)) {
-      throw arguments.invalid(NEW_VALUE, "must differ from old_value");
+    List<StandingRule> maps = new ArrayList<>();
+    for (String text : arguments.oneOrMore(OLD_VALUE, typeOf(column))) {
+      String old = plain(text, column);
+      if (Objects.equals(old, value)) {
+        throw arguments.invalid(NEW_VALUE, "must differ from old_value");
+      }
+      maps.add(StandingRule.map(column, old, value));
     }
-    return StandingRule.map(column, old, value);
+    return maps.stream().distinct().toList();
   }
 
   private StandingRule transform(Arguments arguments) {

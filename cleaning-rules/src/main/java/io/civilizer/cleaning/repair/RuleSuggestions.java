@@ -13,6 +13,8 @@ import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Suggestion;
+import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
@@ -24,23 +26,29 @@ import io.civilizer.planner.routine.RowFunction;
 import io.civilizer.planner.routine.TableFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * {@code suggest_rules} and {@code accept_rules}: the rules that would do for future rows what an
- * action's repairs did.
+ * action's repairs did, or in place of a group's repairs.
+ *
+ * @param groups gives the cells of an error group by its id
  */
-public record RuleSuggestions(RuleProcedures rules) {
-  private static final Parameter ACTION_ID = Parameter.required("action_id", ColumnType.BIGINT);
+public record RuleSuggestions(RuleProcedures rules, Function<String, List<Suspect>> groups) {
+  private static final Parameter ACTION_ID = Parameter.optional("action_id", ColumnType.BIGINT);
+  private static final Parameter GROUP_ID = Parameter.optional("group_id", ColumnType.TEXT);
 
   /** One repair fits many rewrites by chance, so a transform needs this many different values. */
   private static final int LEAST_EXAMPLES = 2;
@@ -54,7 +62,7 @@ public record RuleSuggestions(RuleProcedures rules) {
   public TableFunction function() {
     return new RowFunction(
         "suggest_rules",
-        List.of(ACTION_ID),
+        List.of(ACTION_ID, GROUP_ID),
         BuiltInColumns.of("schema_name, table_name, column_name, kind, statement"),
         arguments ->
             suggested(arguments).stream()
@@ -65,22 +73,92 @@ public record RuleSuggestions(RuleProcedures rules) {
   public Procedure procedure() {
     return new Procedure(
         "accept_rules",
-        List.of(ACTION_ID),
+        List.of(ACTION_ID, GROUP_ID),
         arguments -> {
           List<StandingRule> suggested = suggested(arguments);
           if (suggested.isEmpty()) {
-            throw arguments.invalid(
-                ACTION_ID, "must be of repairs for which suggest_rules has a rule");
+            throw arguments.optionalText(GROUP_ID).isPresent()
+                ? arguments.invalid(
+                    GROUP_ID, "must be of a group for which suggest_rules has a rule")
+                : arguments.invalid(
+                    ACTION_ID, "must be of repairs for which suggest_rules has a rule");
           }
           return rules.add(suggested);
         });
   }
 
   private List<StandingRule> suggested(Arguments arguments) {
-    long action =
-        arguments
-            .whole(ACTION_ID)
-            .orElseThrow(() -> arguments.invalid(ACTION_ID, "must not be NULL"));
+    Optional<Long> action = arguments.whole(ACTION_ID);
+    Optional<String> group = arguments.optionalText(GROUP_ID);
+    if (action.isPresent() == group.isPresent()) {
+      throw arguments.invalid(ACTION_ID, "or group_id must be given, and not both");
+    }
+    return action.isPresent()
+        ? afterAction(action.get())
+        : forGroup(groups.apply(group.orElseThrow()));
+  }
+
+  /**
+   * A transform, or else value maps, that make the group's suggestions and change no other cell.
+   */
+  private List<StandingRule> forGroup(List<Suspect> cells) {
+    ColumnName indexed = cells.get(0).cell().column();
+    TableSchema table = rules.storedRepairs().of(indexed.table()).widened();
+    ColumnName column = table.inPresentCase(indexed);
+    Map<String, @Nullable String> changes = new TreeMap<>();
+    for (Suspect cell : cells) {
+      String before = cell.value();
+      Suggestion after = cell.suggestion();
+      if (before == null
+          || before.isBlank()
+          || after == null
+          || (changes.containsKey(before) && !Objects.equals(changes.get(before), after.value()))) {
+        return List.of();
+      }
+      changes.put(before, after.value());
+    }
+    List<List<StandingRule>> candidates = new ArrayList<>();
+    Map.Entry<String, @Nullable String> first = changes.entrySet().iterator().next();
+    String firstAfter = first.getValue();
+    if (changes.size() >= LEAST_EXAMPLES
+        && firstAfter != null
+        && table.typeOf(column.column()).isText()) {
+      TransformGuesses.between(column, first.getKey(), firstAfter).stream()
+          .filter(guess -> results(guess, changes.keySet(), table).equals(changes))
+          .forEach(guess -> candidates.add(List.of(guess)));
+    }
+    // In a chain, a cell would be changed twice, which the count tells.
+    if (changes.size() <= MOST_MAPS) {
+      candidates.add(
+          changes.entrySet().stream()
+              .map(change -> StandingRule.map(column, change.getKey(), change.getValue()))
+              .toList());
+    }
+    return candidates.stream()
+        .filter(
+            candidate ->
+                effects(candidate).stream()
+                    .anyMatch(
+                        effects ->
+                            effects.stream().mapToLong(RuleTrace.Effect::changed).sum()
+                                == cells.size()))
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  /** Of those of the rules that would meet a cell. Empty if the table is not read for it. */
+  private Optional<List<RuleTrace.Effect>> effects(List<StandingRule> added) {
+    TableName table = added.get(0).column().table();
+    List<FittedRule> with = new ArrayList<>(rules.storedRepairs().rules(table));
+    added.forEach(rule -> with.add(rules.storedRepairs().fit(rule)));
+    return new RuleEffects(rules.queries(), rules.snapshot(), rules.storedRepairs())
+        .of(table, with)
+        .map(
+            effects ->
+                added.stream().flatMap(rule -> Stream.ofNullable(effects.get(rule))).toList());
+  }
+
+  private List<StandingRule> afterAction(long action) {
     Verdict first =
         rules.snapshot().decisions().verdicts().firstOfEachAction().stream()
             .filter(verdict -> verdict.action().id() == action && verdict.isCorrection())
@@ -169,8 +247,12 @@ public record RuleSuggestions(RuleProcedures rules) {
         || all.stream().map(Example::before).distinct().count() < LEAST_EXAMPLES) {
       return Optional.empty();
     }
+    Set<String> olds =
+        all.stream()
+            .flatMap(example -> Stream.ofNullable(example.before()))
+            .collect(Collectors.toSet());
     for (StandingRule candidate : TransformGuesses.between(column, before, after)) {
-      Map<String, String> results = results(candidate, all, table);
+      Map<String, String> results = results(candidate, olds, table);
       Predicate<Example> agrees =
           example ->
               example.after() != null && example.after().equals(results.get(example.before()));
@@ -187,15 +269,12 @@ public record RuleSuggestions(RuleProcedures rules) {
     return Optional.empty();
   }
 
-  /** What a rule that reads only its own column makes of each example's old value. */
-  private Map<String, String> results(
-      StandingRule rule, List<Example> examples, TableSchema table) {
+  /** What a rule that reads only its own column makes of each old value. */
+  private Map<String, String> results(StandingRule rule, Set<String> olds, TableSchema table) {
     Queries queries = rules.queries();
     int column = table.require(rule.column().column());
     List<Object[]> rows =
-        examples.stream()
-            .flatMap(example -> Stream.ofNullable(example.before()))
-            .distinct()
+        olds.stream()
             .map(
                 value -> {
                   Object[] row = new Object[table.columns().size()];
@@ -252,14 +331,6 @@ public record RuleSuggestions(RuleProcedures rules) {
         || isChain) {
       return List.of();
     }
-    TableName table = column.table();
-    List<FittedRule> with = new ArrayList<>(rules.storedRepairs().rules(table));
-    maps.forEach(map -> with.add(rules.storedRepairs().fit(map)));
-    return new RuleEffects(rules.queries(), rules.snapshot(), rules.storedRepairs())
-            .of(table, with)
-            .filter(effects -> Collections.disjoint(effects.keySet(), maps))
-            .isPresent()
-        ? maps
-        : List.of();
+    return effects(maps).filter(List::isEmpty).isPresent() ? maps : List.of();
   }
 }

@@ -6,6 +6,7 @@ import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Subtype;
 import io.civilizer.core.type.Values;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,24 @@ public final class Arguments {
 
   public Optional<String> optionalText(Parameter parameter) {
     return value(parameter).map(String.class::cast);
+  }
+
+  /**
+   * The texts of an argument that is one value of that type, or an array of at least one. Each may
+   * be NULL.
+   */
+  public List<@Nullable String> oneOrMore(Parameter parameter, ColumnType type) {
+    Object value = given.getOrDefault(parameter, () -> null).get();
+    List<@Nullable String> texts = new ArrayList<>();
+    if (value instanceof List<?> elements && type.kind() != ColumnType.Kind.ARRAY) {
+      elements.forEach(element -> texts.add(Values.textOrNull(element)));
+    } else {
+      texts.add(Values.textOrNull(value));
+    }
+    if (texts.isEmpty()) {
+      throw invalid(parameter, "must not be an empty array");
+    }
+    return texts;
   }
 
   public Optional<Long> whole(Parameter parameter) {

@@ -199,7 +199,7 @@ final class Execution implements AutoCloseable {
         .add(new ErrorGroupsFunction(queries, snapshot, quality, provenance, remarks).function())
         .add(groupRoutines().function())
         .add(ruleProcedures().preview())
-        .add(new RuleSuggestions(ruleProcedures()).function())
+        .add(ruleSuggestions().function())
         .add(
             new DuplicatesFunction(queries, snapshot, recordLoader(provenance), provenance, remarks)
                 .function())
@@ -234,11 +234,15 @@ final class Execution implements AutoCloseable {
         .addAll(groupRoutines().procedures())
         .addAll(entityProcedures().all())
         .addAll(ruleProcedures().all())
-        .add(new RuleSuggestions(ruleProcedures()).procedure())
+        .add(ruleSuggestions().procedure())
         .addAll(new DependencyProcedures(snapshot, queries.catalog(), user).all())
         .addAll(pairRoutines(provenance).procedures())
         .add(new WriteBack(queries, snapshot, repairs, remarks, user).procedure())
         .build();
+  }
+
+  private RuleSuggestions ruleSuggestions() {
+    return new RuleSuggestions(ruleProcedures(), groupRoutines()::members);
   }
 
   private RecordLoader recordLoader(ViewProvenance provenance) {

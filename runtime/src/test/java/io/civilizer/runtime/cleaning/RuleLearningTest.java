@@ -7,6 +7,7 @@ import io.civilizer.runtime.TestWorkspace;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,6 +69,62 @@ class RuleLearningTest {
     workspace.call("accept_suggestions('shops.city', 0)");
     assertThat(workspace.value(city)).isEqualTo("HELSINKI");
     assertThat(workspace.rows(ERRORS)).isEmpty();
+  }
+
+  @Test
+  void anArrayOfOldValuesIsOneAction() throws SQLException {
+    String cities = "SELECT DISTINCT city FROM shops";
+    for (String procedure : List.of("repair_all", "map_value")) {
+      workspace.call(
+          procedure + "('shops.city', ARRAY['LISBON', 'Lisbon', 'LISBON', NULL], 'Lisboa')");
+      assertThat(workspace.rows(cities))
+          .containsExactlyInAnyOrder("Lisboa", "Helsinki", "Helsinkki");
+      workspace.call("undo()");
+      assertThat(workspace.rows(cities)).contains("LISBON", "Lisbon").doesNotContain("Lisboa");
+      TestWorkspace.assertFails(
+          () ->
+              workspace.call(
+                  procedure + "('shops.city', ARRAY(SELECT city FROM shops WHERE false), 'x')"),
+          "22023",
+          "empty array");
+    }
+    assertThat(workspace.run("CALL repair_all('shops.city', ARRAY['a', 'b'], 'c')"))
+        .contains("holds 'a' or 'b'");
+  }
+
+  @Test
+  void aGroupBecomesARuleThatChangesJustItsCells() throws Exception {
+    List<String> cities = List.of("Lisbon", "Helsinki", "Vienna");
+    workspace.generate(
+        "sites.csv",
+        "site,code,city",
+        300,
+        row ->
+            "S"
+                + (1000 + row)
+                + ",C"
+                + (row % 3)
+                + ","
+                + (row == 30
+                    ? "Vienna"
+                    : row == 10 || row == 11
+                        ? cities.get(row % 3).toUpperCase(Locale.ROOT)
+                        : cities.get(row % 3)));
+    workspace.index();
+    String group =
+        "(group_id => (SELECT group_id FROM error_groups('sites') WHERE examples LIKE '%s%%' AND"
+            + " column_name = 'city'))";
+    String ofItsRow = group.formatted("''Vienna");
+    assertThat(workspace.rows("SELECT * FROM suggest_rules" + ofItsRow)).isEmpty();
+    TestWorkspace.assertFails(
+        () -> workspace.call("accept_rules" + ofItsRow), "22023", "of a group");
+    String inCapitals = group.formatted("%VIENNA");
+    assertThat(workspace.rows("SELECT kind FROM suggest_rules" + inCapitals))
+        .containsExactly("transform");
+    workspace.call("accept_rules" + inCapitals);
+    assertThat(workspace.rows("SELECT changed_cells FROM linkage.rules")).containsExactly("2");
+    assertThat(workspace.rows("SELECT * FROM linkage.repairs")).isEmpty();
+    TestWorkspace.assertFails(() -> workspace.call("accept_rules()"), "22023", "or group_id");
   }
 
   @Test
