@@ -55,17 +55,8 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <!-- The report embeds its one bundled script. -->
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>d3</artifactId>
-      <version>7.9.0</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>io.civilizer</groupId>
+      <artifactId>civilizer-workbench</artifactId>
     </dependency>
     <dependency>
       <groupId>io.civilizer</groupId>

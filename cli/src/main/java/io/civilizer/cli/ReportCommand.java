@@ -57,7 +57,7 @@ final class ReportCommand extends Subcommand {
     }
     try (Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
       ReportGraph graph = new ReportGraph(connection);
-      String text = chosen.write(graph, workspace.configuration().settings());
+      String text = chosen.write(graph, workspace);
       if (isPrinted) {
         main.out.print(text);
         return 0;

@@ -20,8 +20,10 @@ class DetectionCommandTest extends DetectionFixture {
     assertThat(succeed(workspace, "index").err())
         .contains("Not examined for errors yet: 1 large table");
     assertThat(workspace.value("SELECT cleanliness FROM linkage.tables")).isEqualTo("1");
+    assertThat(workspace.value("SELECT is_examined FROM linkage.tables")).isEqualTo("false");
     assertThat(workspace.rows(FLAGGED))
         .containsExactlyInAnyOrder("5987|city|Jakarta", "5987|weight|70.0");
-    assertThat(workspace.value("SELECT cleanliness < 1 FROM linkage.tables")).isEqualTo("true");
+    assertThat(workspace.value("SELECT cleanliness < 1 AND is_examined FROM linkage.tables"))
+        .isEqualTo("true");
   }
 }

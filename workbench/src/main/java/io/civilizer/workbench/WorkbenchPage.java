@@ -10,12 +10,16 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
 import io.civilizer.core.type.Values;
 import io.civilizer.planner.parse.StatementParser;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
 
 /** The one HTML page, in its two forms. Its policy lets it reach nothing but its own server. */
 public final class WorkbenchPage {
@@ -42,7 +46,19 @@ public final class WorkbenchPage {
   public static String report(Map<String, ?> data) {
     Map<String, String> imports = new TreeMap<>();
     embed("app/report.js", libraries(), imports);
-    return page("Civilizer report", "app/report.js", imports, "data:", Map.of("report", data));
+    return page(
+        "Civilizer report", "app/report.js", imports, "data:", Map.of("report", packed(data)));
+  }
+
+  /** The data names a table and a column in each row, so gzip takes most of it away. */
+  private static String packed(Map<String, ?> data) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream zip = new GZIPOutputStream(bytes)) {
+      zip.write(Values.json(data).getBytes(UTF_8));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
   /** Adds the module, and what it imports, as URLs that hold their text. */

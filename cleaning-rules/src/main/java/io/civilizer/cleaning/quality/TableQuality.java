@@ -47,7 +47,7 @@ public final class TableQuality implements Cleanliness {
   private final WorkspaceSnapshot snapshot;
   private final Repairs storedRepairs;
   private final Remarks remarks;
-  private final Map<TableName, Map<String, SuspectFile.Total>> totals = new HashMap<>();
+  private final Map<TableName, Optional<Map<String, SuspectFile.Total>>> totals = new HashMap<>();
   private final Map<TableName, List<Suspect>> suspects = new HashMap<>();
   private final Map<TableName, List<Suspect>> indexed = new HashMap<>();
 
@@ -109,10 +109,19 @@ public final class TableQuality implements Cleanliness {
     SuspectFile.Total total =
         table == null
             ? null
-            : totals.computeIfAbsent(column.table(), unused -> known(table)).get(column.column());
+            : totalsOf(table).map(columns -> columns.get(column.column())).orElse(null);
     return table == null || total == null
         ? 1
         : Math.max(0, 1 - total.wrong() / Math.max(1, table.rowCount()));
+  }
+
+  @Override
+  public boolean isExamined(TableProfile table) {
+    return totalsOf(table).isPresent();
+  }
+
+  private Optional<Map<String, SuspectFile.Total>> totalsOf(TableProfile table) {
+    return totals.computeIfAbsent(table.name(), unused -> known(table));
   }
 
   /** Empty, with a warning, if the table may not be read in full. */
@@ -155,7 +164,7 @@ public final class TableQuality implements Cleanliness {
    * keeps the totals of its first examination, so that one answer does not make the catalog read
    * every table that learns from it.
    */
-  private Map<String, SuspectFile.Total> known(TableProfile table) {
+  private Optional<Map<String, SuspectFile.Total>> known(TableProfile table) {
 
     Map<String, SuspectFile.Total> found = null;
     Optional<SuspectFile> examined =
@@ -168,14 +177,14 @@ public final class TableQuality implements Cleanliness {
     boolean isAnswered = !snapshot.decisions().verdicts().actionsOn(table.name()).isEmpty();
     if (found == null ? table.scanned() && !isLarge(table) : isAnswered) {
       try (SuspectFile file = isAnswered ? open(table) : examinations(table).first()) {
-        return file.totals();
+        return Optional.of(file.totals());
       } catch (CivilizerException failure) {
         queries.cancellation().check();
         remarks.warn(
             "The cleanliness of " + table.name() + " is out of date. " + failure.getMessage());
       }
     }
-    return found == null ? Map.of() : found;
+    return Optional.ofNullable(found);
   }
 
   private Examinations examinations(TableProfile table) {

@@ -20,6 +20,9 @@ public interface Cleanliness {
   /** The share of the column's cells that are right; 1 until its table has been examined. */
   double of(ColumnName column);
 
+  /** Whether the table has been searched for errors, so that its cleanliness says something. */
+  boolean isExamined(TableProfile table);
+
   default double of(TableProfile table) {
     return table.columns().stream()
         .mapToDouble(column -> of(table.name().column(column.name())))

@@ -47,7 +47,7 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
             "tables",
             TABLE
                 + "row_count BIGINT, sampled_rows BIGINT, cleanliness DOUBLE, changed_fraction"
-                + " DOUBLE, indexed_at TIMESTAMP",
+                + " DOUBLE, indexed_at TIMESTAMP, is_examined BOOLEAN",
             this::tables),
         table(
             "changes",
@@ -193,7 +193,8 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
                     table.sampledRows(),
                     quality.of(table),
                     requireNonNull(states.get(table.name())).changedFraction(),
-                    Instant.ofEpochMilli(table.indexedAtMillis())));
+                    Instant.ofEpochMilli(table.indexedAtMillis()),
+                    quality.isExamined(table)));
   }
 
   private Object[] source(SourceEntry source) {

@@ -65,16 +65,31 @@ export async function run(query, { signal, limit } = {}) {
   if (!part) {
     throw new Failure({ message: "The report lacks this. Run `civilizer ui`.", state: "0A000" });
   }
+  const remarks = facts.report.remarks.filter(
+    (said) =>
+      said.part === query.part &&
+      said.schema === query.table?.schema &&
+      said.table === query.table.table,
+  );
+  const failure = remarks.find((said) => said.isFailure);
+  if (failure) {
+    throw new Failure({ message: failure.message, state: "XX000" });
+  }
   const [schema = 0, table = 0] = positions(part, ["schema_name", "table_name"]);
   const rows = part.rows.filter(
     (row) =>
       !query.table || (row[schema] === query.table.schema && row[table] === query.table.table),
   );
-  return { ...part, rows: rows.slice(0, limit), isCut: rows.length > (limit ?? rows.length) };
+  return {
+    columns: part.columns,
+    warnings: remarks.map((said) => said.message),
+    rows: rows.slice(0, limit),
+    isCut: rows.length > (limit ?? rows.length),
+  };
 }
 
 /**
- * @param {Result} result
+ * @param {Pick<Result, "columns">} result
  * @param {string[]} names
  */
 function positions(result, names) {

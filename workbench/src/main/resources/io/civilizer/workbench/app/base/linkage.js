@@ -17,12 +17,15 @@ export function linkage(part, table) {
   );
 }
 
-/** Every table and view of the user's, indexed or not. */
+/** Every table and view of the user's, indexed or not. The report has the indexed ones. */
 export function useAllTables() {
   return useRows(
-    sql`SELECT table_schema AS "schema", table_name AS "table", table_type = 'BASE TABLE' AS is_stored
+    new ReportedSql(
+      sql`SELECT table_schema AS "schema", table_name AS "table", table_type = 'BASE TABLE' AS is_stored
       FROM information_schema.tables
       WHERE table_schema NOT IN ('linkage', 'information_schema') ORDER BY 1, 2`,
+      "names",
+    ),
     { schema: as.text, table: as.text, is_stored: as.flag },
   );
 }

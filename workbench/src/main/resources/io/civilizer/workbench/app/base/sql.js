@@ -63,3 +63,13 @@ export function idOf(table, ...column) {
 export function joined(operands, separator = ", ") {
   return new Sql(operands.map(written).join(separator));
 }
+
+/**
+ * The names in a list of columns as `linkage` writes it, such as `key_columns`.
+ * @param {string} list
+ */
+export function namesIn(list) {
+  return [...list.matchAll(/(?:"((?:[^"]|"")*)"|([^,]+))(?:, |$)/g)].map(
+    ([, quoted, plain]) => plain ?? (quoted ?? "").replaceAll('""', '"'),
+  );
+}
