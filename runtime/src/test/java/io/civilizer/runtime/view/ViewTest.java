@@ -85,7 +85,7 @@ class ViewTest extends ViewFixture {
     workspace.run("CREATE VIEW b AS SELECT n + 1 AS n FROM a");
     workspace.run("CREATE OR REPLACE VIEW A AS SELECT 10 AS n");
     assertThat(workspace.value("SELECT n FROM b")).isEqualTo("11");
-    assertFails(() -> workspace.run("CREATE VIEW a AS SELECT 2"), "42000", "it exists");
+    assertFails(() -> workspace.run("CREATE VIEW a AS SELECT 2"), "42710", "it exists");
     assertFails(
         () -> workspace.run("CREATE OR REPLACE VIEW a AS SELECT n FROM b"),
         "42000",
