@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -37,7 +38,7 @@ public record EdgeTables(WorkspaceSnapshot snapshot) {
         new RowFunction(
             "foreign_keys",
             List.of(),
-            BuiltInColumns.of(EDGE + ", coverage DOUBLE, exact_coverage DOUBLE"),
+            BuiltInColumns.of(EDGE + ", coverage DOUBLE, exact_coverage DOUBLE, value_matches"),
             arguments ->
                 edges(Set.of(Edge.Relation.FOREIGN_KEY))
                     .map(
@@ -46,7 +47,8 @@ public record EdgeTables(WorkspaceSnapshot snapshot) {
                                 row(edge),
                                 BuiltInColumns.row(
                                     BuiltInColumns.rounded(edge.coverage()),
-                                    BuiltInColumns.rounded(edge.exactCoverage())),
+                                    BuiltInColumns.rounded(edge.exactCoverage()),
+                                    valueMatches(edge)),
                                 Object.class))
                     .toList()),
         new RowFunction(
@@ -87,6 +89,12 @@ public record EdgeTables(WorkspaceSnapshot snapshot) {
         .sorted(
             Comparator.comparing((Edge edge) -> edge.from().table())
                 .thenComparing(edge -> edge.from().columns().toString()));
+  }
+
+  private static String valueMatches(Edge edge) {
+    return edge.matches().stream()
+        .map(match -> match.name().toLowerCase(Locale.ROOT))
+        .collect(Collectors.joining(", "));
   }
 
   private static Object[] row(Edge edge) {

@@ -66,6 +66,8 @@ class ValueMatchTest {
     workspace.index();
     Edge link = onlyKey();
     assertThat(link.matches()).containsExactly(ValueMatch.LOOSE);
+    assertThat(workspace.value("SELECT value_matches FROM linkage.foreign_keys"))
+        .isEqualTo("loose");
     assertThat(link.exactCoverage()).isEqualTo(7 / 8.0);
     assertThat(link.evidence()).contains("whatever their case");
     assertThat(

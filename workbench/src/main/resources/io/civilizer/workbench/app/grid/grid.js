@@ -61,7 +61,7 @@ export function Grid(props) {
   const across = useColumnWindow(scroller, widths, gutter, cursor.column);
   const isMeasured = rows.height > 0;
   const hasSample = sample.length > 0;
-  const revealed = useRef(/** @type {Place | null} */ (null));
+  const revealed = useRef(/** @type {Partial<GridProps>} */ ({}));
 
   useLayoutEffect(() => props.start && rows.startAt(props.start.row), [props.start]);
   useLayoutEffect(() => {
@@ -70,10 +70,15 @@ export function Grid(props) {
     }
   }, [props.cursor, isMeasured]);
   useLayoutEffect(() => {
-    if (isMeasured && revealed.current !== props.cursor) {
+    const last = revealed.current;
+    // Other rows under the same cursor leave the columns where the user has scrolled them.
+    const isKept = last.start !== props.start && last.cursor?.column === cursor.column;
+    if (isMeasured && last.cursor !== props.cursor && !isKept) {
       across.reveal(cursor.column);
-      // The first rows still change the widths.
-      revealed.current = hasSample ? props.cursor : null;
+    }
+    // The first rows still change the widths.
+    if (isMeasured && (hasSample || last.cursor)) {
+      revealed.current = { start: props.start, cursor: props.cursor };
     }
   }, [props.cursor, isMeasured, hasSample]);
   useLayoutEffect(() => {

@@ -104,6 +104,24 @@ function partsOf(key) {
 }
 
 /**
+ * The cells that a row holds now, or null if it has changed in its source.
+ * @param {Table} table
+ * @param {string} key
+ * @param {number} columnCount
+ * @param {AbortSignal} [signal]
+ */
+export async function loadRow(table, key, columnCount, signal) {
+  const { rowKey, hash } = partsOf(key);
+  const names = Array.from({ length: ADDED_COLUMNS + columnCount }, (_, at) => name(`c${at}`));
+  const { rows } = await run(
+    sql`SELECT * FROM keyed_rows(TABLE ${name(table.schema, table.table)}) AS t(${joined(names)})
+      WHERE c0 = ${rowKey} AND c1 = ${hash} LIMIT 1`,
+    { signal },
+  );
+  return rows[0]?.slice(ADDED_COLUMNS) ?? null;
+}
+
+/**
  * The suspect and the repaired cells of those rows, with at most one mark for a cell.
  * @param {Table} table
  * @param {(string | null)[]} keys
