@@ -2,6 +2,7 @@ package io.civilizer.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.civilizer.runtime.TypedSource;
 import com.google.common.base.Splitter;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -42,17 +43,7 @@ final class AddCommand extends Subcommand {
 
   @Override
   int run(Main main) {
-    Workspace workspace = main.workspace();
-    options.computeIfPresent(
-        "driver",
-        (option, paths) ->
-            Splitter.on(File.pathSeparatorChar)
-                .omitEmptyStrings()
-                .splitToStream(paths)
-                .map(path -> storedPath(path, workspace))
-                .collect(joining(File.pathSeparator)));
-    int tables =
-        Civilizer.add(workspace, new SourceEntry(name, storedLocation(workspace), options)).size();
+    int tables = new TypedSource(name, location, options).addTo(main.workspace()).size();
     main.err.println(
         "Added "
             + name
@@ -65,34 +56,4 @@ final class AddCommand extends Subcommand {
     return 0;
   }
 
-  private String storedLocation(Workspace workspace) {
-    if (location.isBlank()) {
-      throw new CivilizerException(
-          SqlState.INVALID_ARGUMENT,
-          "Cannot add source " + name + ": its location is empty. Give a file, a folder or a URL.");
-    }
-    Optional<FileUrl> database = FileUrl.parse(location);
-    if (database.isPresent()) {
-      FileUrl url = database.get();
-      String path = storedPath(url.path(), workspace);
-      // In a plain path, a question mark would start the parameters.
-      return url.prefix()
-          + (path.contains("?") ? "file:" + path.replace("%", "%25").replace("?", "%3F") : path)
-          + url.parameters();
-    }
-    return location.contains("://") || location.startsWith("jdbc:")
-        ? location
-        : storedPath(location, workspace);
-  }
-
-  /** A path inside the workspace is kept relative to it, so that the two can move together. */
-  private static String storedPath(String given, Workspace workspace) {
-    if (given.startsWith("${")) {
-      return given;
-    }
-    Path path = Path.of(given).toAbsolutePath().normalize();
-    return path.startsWith(workspace.folder())
-        ? "./" + workspace.folder().relativize(path)
-        : path.toString();
-  }
 }

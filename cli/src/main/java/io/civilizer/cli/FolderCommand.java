@@ -1,5 +1,6 @@
 package io.civilizer.cli;
 
+import io.civilizer.runtime.linkage.Concern;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -44,7 +45,7 @@ abstract class FolderCommand extends Subcommand {
         carried.isEmpty()
             ? "Nothing to be " + verb + "."
             : Text.count(carried.size(), "change") + (dryRun ? " would be " : " ") + verb + ".");
-    sentences(report.left()).forEach(main.err::println);
+    Concern.ofFolder(report.left()).forEach(concern -> main.err.println(concern.sentence()));
   }
 
   /** The lines between those that the two texts begin and end with alike. */
@@ -62,40 +63,4 @@ abstract class FolderCommand extends Subcommand {
         Streams.zip(a.stream(), b.stream(), String::equals).takeWhile(same -> same).count();
   }
 
-  /** One for each side that has changes, ending in what to do. */
-  static List<String> sentences(List<DecisionDifference> differences) {
-    List<String> sentences = new ArrayList<>();
-    for (DecisionDifference.Side side : DecisionDifference.Side.values()) {
-      List<DecisionDifference> own =
-          differences.stream().filter(each -> each.side() == side).toList();
-      if (!own.isEmpty()) {
-        String changes = Text.count(own.size(), "change");
-        String names = " (" + own.get(0).name() + (own.size() > 1 ? ", and others" : "") + "). ";
-        String repairs = own.stream().anyMatch(DecisionDifference::holdsData) ? " --repairs" : "";
-        sentences.add(
-            switch (side) {
-              case WORKSPACE ->
-                  "The workspace has "
-                      + changes
-                      + " that decisions/ lacks"
-                      + names
-                      + "Run `civilizer save"
-                      + repairs
-                      + "`.";
-              case FOLDER ->
-                  "decisions/ has "
-                      + changes
-                      + " that the workspace lacks"
-                      + names
-                      + "Run `civilizer apply`.";
-              case BOTH ->
-                  "The workspace and decisions/ have both changed "
-                      + Text.count(own.size(), "decision")
-                      + names
-                      + "See `civilizer apply --dry-run`.";
-            });
-      }
-    }
-    return sentences;
-  }
 }

@@ -72,7 +72,7 @@ final class IndexCommand extends Subcommand {
                     main.interactive ? ERASE_LINE + step : step + System.lineSeparator());
                 main.err.flush();
               });
-      open = session.hasActions() ? new AttentionList(connection).ofDecisions() : List.of();
+      open = session.hasActions() ? StatusCommand.openDecisions(connection) : List.of();
     } finally {
       main.err.print(main.interactive ? ERASE_LINE : "");
     }

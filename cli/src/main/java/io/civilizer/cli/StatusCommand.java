@@ -1,5 +1,7 @@
 package io.civilizer.cli;
 
+import java.sql.Statement;
+import java.sql.ResultSet;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.Civilizer;
@@ -25,27 +27,13 @@ final class StatusCommand extends Subcommand {
   @Override
   int run(Main main) throws SQLException {
     try (Connection connection = DriverManager.getConnection(Civilizer.url(main.workspace()))) {
-      AttentionList attention = new AttentionList(connection);
-      attention
-          .lines(
-              "SELECT source_name, kind, location, CAST(date_trunc('second', indexed_at) AS"
-                  + " VARCHAR) FROM linkage.sources",
-              row ->
-                  row.getString(1)
-                      + " ("
-                      + row.getString(2)
-                      + ", "
-                      + row.getString(3)
-                      + "): "
-                      + (row.getString(4) == null
-                          ? "never indexed"
-                          : "indexed " + row.getString(4) + " UTC"))
+      lines(
+              connection,
+              "SELECT source_name || ' (' || coalesce(kind, 'unknown') || ', ' || location || '): ' ||"
+                  + " coalesce('indexed ' || CAST(date_trunc('second', indexed_at) AS VARCHAR) || ' UTC',"
+                  + " 'never indexed') FROM linkage.sources")
           .forEach(main.out::println);
-      List<String> open = new ArrayList<>(attention.ofIndex());
-      open.addAll(attention.ofLoads());
-      open.addAll(attention.ofDecisions());
-      open.addAll(ofFolder(main.workspace()));
-      open.addAll(attention.ofChecks());
+      List<String> open = attention(connection, "NULL");
       main.out.println();
       main.out.println(open.isEmpty() ? "Nothing needs attention." : "Needs attention:");
       open.forEach(line -> main.out.println("- " + line));
@@ -53,11 +41,23 @@ final class StatusCommand extends Subcommand {
     }
   }
 
-  private static List<String> ofFolder(Workspace workspace) {
-    try (Session session = Civilizer.open(workspace)) {
-      return FolderCommand.sentences(session.withDecisionFolder(DecisionFolder::differences));
-    } catch (CivilizerException badFile) {
-      return List.of(badFile.getMessage());
+  /** What {@code index} cannot mend, each as a sentence that ends in what to do. */
+  static List<String> openDecisions(Connection connection) throws SQLException {
+    return attention(connection, "'decisions'");
+  }
+
+  private static List<String> attention(Connection connection, String topics) throws SQLException {
+    return lines(connection, "SELECT trim(detail || ' ' || remedy) FROM attention(" + topics + ")");
+  }
+
+  private static List<String> lines(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      List<String> lines = new ArrayList<>();
+      while (rows.next()) {
+        lines.add(rows.getString(1));
+      }
+      return lines;
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.civilizer.server;
 
+import java.util.function.Consumer;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -26,6 +27,9 @@ public final class ServedStatement {
 
   /** What was prepared. */
   public volatile String prepared = "";
+
+  /** Is told the steps of a long statement, on that statement's thread. */
+  public volatile Consumer<String> progress = step -> {};
 
   private final ServedSession client;
 
@@ -96,7 +100,7 @@ public final class ServedStatement {
           try {
             outcome =
                 client.session.execute(
-                    order.sql(), order.parameters(), order.onlyQueries(), cancellation);
+                    order.sql(), order.parameters(), order.onlyQueries(), cancellation, progress);
           } catch (CivilizerException failure) {
             client.log.add(start, client.user, order.sql(), 0, failure.state().code());
             throw failure;

@@ -43,6 +43,7 @@ final class FileSource implements Source {
   private final Map<TableName, OpenTable> opened = new ConcurrentHashMap<>();
   private volatile Map<TableName, TableLocation> listed = Map.of();
   private volatile Map<TableName, TableName> unlisted = Map.of();
+  private volatile Map<String, String> skipped = Map.of();
 
   FileSource(SourceDefinition definition) {
     name = definition.name();
@@ -85,7 +86,8 @@ final class FileSource implements Source {
     Map<TableName, TableLocation> found = new LinkedHashMap<>();
     Map<TableName, TableName> others = new LinkedHashMap<>();
     Path real = realRoot();
-    FileListing listing = new FileListing(real, rules, walk(real, cancellation));
+    FileWalk walk = walk(real, cancellation);
+    FileListing listing = new FileListing(real, rules, walk);
     listing.aliases.forEach(
         (alias, table) -> others.put(new TableName(name, alias), new TableName(name, table)));
     listing.tables.forEach((table, location) -> found.put(new TableName(name, table), location));
@@ -97,6 +99,7 @@ final class FileSource implements Source {
         });
     listed = found;
     unlisted = others;
+    skipped = walk.skipped;
     opened.keySet().retainAll(found.keySet());
     return found.keySet().stream().filter(table -> !others.containsKey(table)).toList();
   }
@@ -104,6 +107,11 @@ final class FileSource implements Source {
   @Override
   public Map<TableName, TableName> unlistedNames() {
     return unlisted;
+  }
+
+  @Override
+  public Map<String, String> skippedFiles() {
+    return skipped;
   }
 
   private FileWalk walk(Path real, Cancellation cancellation) {

@@ -2,6 +2,7 @@ package io.civilizer.adapters.files;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.TreeMap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.civilizer.adapters.files.read.FileErrors;
@@ -44,6 +45,9 @@ final class FileWalk {
 
   /** The folders and archives that cannot be listed. */
   final Map<Path, CivilizerException> unlistable = new LinkedHashMap<>();
+
+  /** The files that no option leaves out and that are not read, each with the reason. */
+  final Map<String, String> skipped = new TreeMap<>();
 
   /** The tables that are refused, with those of their files that the source would read. */
   final Map<LakeFormat.Table, List<FoundFile>> lakes = new LinkedHashMap<>();
@@ -193,7 +197,7 @@ final class FileWalk {
     }
     if (FileKind.of(file) == FileKind.ARCHIVE) {
       if (archive.isPresent() || lake.isPresent()) {
-        return;
+        skip(file, "An archive within an archive or a table's folder is not opened.");
       } else if (file.toFile().length() > 0) {
         archives.add(file);
       } else if (included.orElse(true)) {
@@ -209,8 +213,16 @@ final class FileWalk {
       FileSurvey survey = survey(file, included.isPresent());
       if (survey.content() != FileSurvey.Content.NO_DATA) {
         files.add(new FoundFile(file, archive, survey));
+      } else {
+        skip(file, "Its content is no table. The option include has it read as delimited text.");
       }
+    } else if (included.isEmpty() && lake.isEmpty()) {
+      skip(file, "Its extension is that of no format that is read.");
     }
+  }
+
+  private void skip(Path file, String reason) {
+    skipped.put(base.relativize(file).toString(), reason);
   }
 
   private void searchArchive(Path path) {

@@ -23,7 +23,7 @@ public record DeclaredCheck(TableName table, String text, @Nullable String name,
   }
 
   /** Its table, and the one that it refers to. A name that cannot be made out is no table's. */
-  List<TableName> tables() {
+  public List<TableName> tables() {
     return Stream.concat(
             Stream.of(table),
             Identifiers.split(text, Pattern.compile(" REFERENCES ")).stream()

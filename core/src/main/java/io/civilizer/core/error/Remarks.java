@@ -1,5 +1,6 @@
 package io.civilizer.core.error;
 
+import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,6 +14,21 @@ public final class Remarks {
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<String> notices = new ArrayList<>();
   private final List<Long> actions = new ArrayList<>();
+  private final Consumer<String> progress;
+
+  /** For a statement that nobody watches. */
+  public Remarks() {
+    this(step -> {});
+  }
+
+  public Remarks(Consumer<String> progress) {
+    this.progress = progress;
+  }
+
+  /** Tells at once what a long statement is doing. The step may name only what the user sees. */
+  public void progress(String step) {
+    progress.accept(step);
+  }
 
   /** Tells the user something that may make the result differ from what they meant. */
   public void warn(String warning) {

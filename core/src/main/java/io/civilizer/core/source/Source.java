@@ -23,6 +23,11 @@ public interface Source extends AutoCloseable {
     return Map.of();
   }
 
+  /** The paths of the files that the latest {@link #tables} took for no data, each with why. */
+  default Map<String, String> skippedFiles() {
+    return Map.of();
+  }
+
   /** The columns and declared constraints of one of {@link #tables}. */
   TableSchema describe(TableName table, Cancellation cancellation);
 

@@ -20,6 +20,14 @@ public final class MetricStore implements AutoCloseable {
       CREATE INDEX loads_by_table ON loads (schema_name, table_name);
       """;
 
+  /** A file that an earlier release has made lacks this table, and gets it when it is opened. */
+  private static final String CHECK_RESULTS =
+      """
+      CREATE TABLE IF NOT EXISTS check_results (
+        check_id TEXT NOT NULL, measured_at INTEGER NOT NULL, figures TEXT NOT NULL,
+        PRIMARY KEY (check_id, measured_at))
+      """;
+
   private final SqliteFile database;
   private final Workspace workspace;
 
@@ -36,6 +44,7 @@ public final class MetricStore implements AutoCloseable {
       if (database.version() == 0) {
         database.initialize(1, TABLES);
       }
+      database.script(CHECK_RESULTS);
     } catch (RuntimeException failure) {
       database.close();
       throw failure;
@@ -83,6 +92,33 @@ public final class MetricStore implements AutoCloseable {
     if (!loads.isEmpty()) {
       database.transaction(() -> loads.forEach(this::insert));
     }
+  }
+
+  /** Oldest first. The caller must know the check as one that its user sees. */
+  public List<CheckFigures> resultsOf(String checkId) {
+    return database.query(
+        "SELECT figures FROM check_results WHERE check_id = ? ORDER BY measured_at",
+        row -> Json.read(row.getString(1), CheckFigures.class),
+        checkId);
+  }
+
+  /** Adds the results, and forgets the oldest of their checks. */
+  public void addResults(List<CheckFigures> results) {
+    database.transaction(
+        () -> {
+          for (CheckFigures result : results) {
+            database.update(
+                "INSERT OR REPLACE INTO check_results VALUES (?, ?, ?)",
+                result.checkId(),
+                result.measuredAtMillis(),
+                Json.write(result));
+            database.update(
+                "DELETE FROM check_results WHERE rowid IN (SELECT rowid FROM check_results WHERE"
+                    + " check_id = ? ORDER BY measured_at DESC LIMIT -1 OFFSET ?)",
+                result.checkId(),
+                KEPT_LOADS);
+          }
+        });
   }
 
   @Override

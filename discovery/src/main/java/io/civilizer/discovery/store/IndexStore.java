@@ -199,6 +199,14 @@ public final class IndexStore implements AutoCloseable {
                         Json.read(row.getString("state"), TableState.class)))));
   }
 
+  /** The name of each table's source. */
+  public Map<TableName, String> sourcesOfTables() {
+    return ImmutableMap.copyOf(
+        visible(
+            "SELECT * FROM tables",
+            row -> Map.entry(SqliteFile.table(row), row.getString("source_name"))));
+  }
+
   public Optional<TableState> state(TableName table) {
     return visible(
             "SELECT * FROM tables JOIN states USING (table_id) WHERE schema_name = ? AND table_name"

@@ -42,12 +42,11 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
             "source_name, kind, location, status, indexed_at TIMESTAMP",
             () ->
                 snapshot.configuration().sources().values().stream().map(source -> source(source))),
-        table("files", TABLE + "status, read_as, detail", this::files),
         table(
             "tables",
             TABLE
                 + "row_count BIGINT, sampled_rows BIGINT, cleanliness DOUBLE, changed_fraction"
-                + " DOUBLE, indexed_at TIMESTAMP, is_examined BOOLEAN",
+                + " DOUBLE, indexed_at TIMESTAMP, is_examined BOOLEAN, source_name",
             this::tables),
         table(
             "changes",
@@ -184,6 +183,7 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
 
   private Stream<Object[]> tables() {
     Map<TableName, TableState> states = snapshot.index().states();
+    Map<TableName, String> sources = snapshot.index().sourcesOfTables();
     return profiles()
         .map(
             table ->
@@ -194,7 +194,8 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
                     quality.of(table),
                     requireNonNull(states.get(table.name())).changedFraction(),
                     Instant.ofEpochMilli(table.indexedAtMillis()),
-                    quality.isExamined(table)));
+                    quality.isExamined(table),
+ sources.get(table.name())));
   }
 
   private Object[] source(SourceEntry source) {
@@ -209,32 +210,6 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
         source.publicLocation(),
         words,
         status.map(IndexStore.SourceStatus::indexedAt).orElse(null));
-  }
-
-  /** Examines the files as they are now, so it needs no index. */
-  private Stream<Object[]> files() {
-
-    return catalog.sources().names().stream()
-        .filter(catalog.sources()::holdsFiles)
-        .flatMap(
-            source ->
-                Stream.concat(
-                    catalog.tablesOf(source).stream(), catalog.emptyFilesOf(source).stream()))
-        .map(table -> file(table, catalog));
-  }
-
-  private static Object[] file(TableName table, Catalog catalog) {
-    try {
-      TableSchema.Reading reading = catalog.describe(table).reading().orElseThrow();
-      return reading.warnings().isEmpty()
-          ? row(table, "readable", reading.method(), null)
-          : row(table, "warning", reading.method(), String.join(" ", reading.warnings()));
-    } catch (CivilizerException failure) {
-      if (failure.state() == SqlState.CANCELLED) {
-        throw failure;
-      }
-      return row(table, "unreadable", null, failure.getMessage());
-    }
   }
 
   /** Those that were discovered and that nobody has ruled on, then those that people added. */

@@ -1,5 +1,11 @@
 package io.civilizer.runtime.session;
 
+import io.civilizer.runtime.linkage.AttentionFunction;
+import io.civilizer.runtime.linkage.FileTables;
+import io.civilizer.cleaning.check.CheckHistory;
+import io.civilizer.runtime.folder.DecisionFolder;
+import io.civilizer.core.decision.DecisionStore;
+import java.util.function.Consumer;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
@@ -124,7 +130,21 @@ final class Execution implements AutoCloseable {
         queries, snapshot, queries.repairs, remarks, options.repairs(), compile, queries::engine);
   }
 
-  DecisionScope decisionScope() {
+  /** Only for a user who reads every source. */
+  DecisionFolder decisionFolder() {
+    return new DecisionFolder(
+        holds.federation.workspace, options.user(), decisionScope(), this::withUncommitted);
+  }
+
+  private void withUncommitted(DecisionStore writing, Consumer<DecisionScope> work) {
+    try (Execution execution =
+        new Execution(holds.federation.retain(), options, new Remarks(), new Cancellation())) {
+      execution.snapshot.readUncommitted(writing);
+      work.accept(execution.decisionScope());
+    }
+  }
+
+  private DecisionScope decisionScope() {
     return new DecisionScope(
         queries.catalog(),
         compiler.views(),
@@ -189,6 +209,12 @@ final class Execution implements AutoCloseable {
         .addAll(new TableSearchFunctions(snapshot, queries.catalog(), provenance).all())
         .addAll(
             new JoinFunctions(queries, snapshot, quality, new EntityJoins(entities), remarks).all())
+        .add(
+            new AttentionFunction(
+                    sql -> queries.run(compiler.plan(sql)).toList(),
+                    () -> options.rights().isLimited() ? List.of() : decisionFolder().differences(),
+                    queries.cancellation())
+                .function())
         .add(new JdbcMetadata(inventory))
         .addAll(new TableSummaries(queries, snapshot, options.repairs()).functions())
         .addAll(new CheckRoutines(checkChanges()).functions())
@@ -273,8 +299,10 @@ final class Execution implements AutoCloseable {
   private List<RowFunction> linkageTables(ViewProvenance provenance) {
     return ImmutableList.<RowFunction>builder()
         .addAll(new LinkageSchema(snapshot, queries.catalog(), queries.quality).all())
+        .addAll(new FileTables(queries.catalog(), remarks).all())
         .addAll(new EdgeTables(snapshot).all())
         .add(new CheckRoutines(checkChanges()).table())
+        .add(new CheckHistory(checkChanges().tables()).table())
         .addAll(new LoadRoutines(snapshot, queries.catalog(), options.user()).tables())
         .add(new ViewTable(snapshot, materialized).table())
         .add(

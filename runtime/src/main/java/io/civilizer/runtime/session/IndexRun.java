@@ -1,5 +1,8 @@
 package io.civilizer.runtime.session;
 
+import io.civilizer.cleaning.check.CheckHistory;
+import io.civilizer.planner.routine.Parameter;
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.decision.DecisionStore;
@@ -30,18 +33,24 @@ import java.util.function.Consumer;
  */
 record IndexRun(
     StatementHolds holds, SessionOptions options, Remarks remarks, Cancellation cancellation) {
+  private static final Parameter SOURCE = Parameter.optional("source_name", ColumnType.TEXT);
+
   /** Indexes the named sources, or all if none is named. */
   IndexReport run(List<String> sources, boolean full, Consumer<String> progress) {
     Configuration configuration = holds.federation.configuration;
     List<String> named =
         sources.stream().map(source -> configuration.source(source).name()).distinct().toList();
-    IndexReport report =
-        asOwner().index(named.isEmpty() ? holds.federation.sources.names() : named, full, progress);
+    List<String> read = named.isEmpty() ? holds.federation.sources.names() : named;
+    // Even the number of tables that are linked would tell of the hidden ones.
+    IndexReport report = asOwner().index(read, full, options.rights().isLimited() ? step -> {} : progress);
     // Views are queries, and must see the new index. They run with the user's own rights, since
     // even that one has failed would tell of what it read.
     try (Execution views =
         new Execution(holds.federation.retain(), options, new Remarks(), cancellation)) {
       List<String> failures = new ArrayList<>(views.entities.catchUp(named, progress));
+      if (options.repairs()) {
+        new CheckHistory(views.checkChanges().tables()).record(read, progress);
+      }
       MaterializedViews.Report refreshed = views.materialized.refreshStale(named, full);
       failures.addAll(refreshed.failures());
       return report.withViews(refreshed.refreshed(), failures);
@@ -51,8 +60,14 @@ record IndexRun(
   Procedure procedure() {
     return new Procedure(
         "refresh_index",
-        List.of(),
-        arguments -> options.rights().isLimited() ? refreshAllowed() : refresh(List.of()));
+        List.of(SOURCE),
+        arguments -> {
+          // A hidden source fails as an unknown one does.
+          Configuration visible = holds.federation.configuration.limitedTo(options.rights());
+          List<String> named =
+              arguments.optionalText(SOURCE).map(name -> visible.source(name).name()).stream().toList();
+          return options.rights().isLimited() ? refreshAllowed(named) : refresh(named);
+        });
   }
 
   /**
@@ -90,8 +105,8 @@ record IndexRun(
   }
 
   /** Reads only the user's sources for changes. */
-  private long refreshAllowed() {
-    List<String> allowed = holds.federation.sources.limitedTo(options.rights()).names();
+  private long refreshAllowed(List<String> named) {
+    List<String> allowed = !named.isEmpty() ? named : holds.federation.sources.limitedTo(options.rights()).names();
     try {
       return allowed.isEmpty() ? 0 : refresh(allowed);
     } catch (CivilizerException failure) {
@@ -104,7 +119,7 @@ record IndexRun(
   }
 
   private long refresh(List<String> sources) {
-    IndexReport report = run(sources, false, step -> {});
+    IndexReport report = run(sources, false, remarks::progress);
     if (!report.failures().isEmpty()) {
       throw new CivilizerException(
           SqlState.BAD_DATA,

@@ -84,6 +84,7 @@ public final class Session implements Endpoint {
       String sql, List<@Nullable Object> samples, Cancellation cancellation) {
     return explaining(
         sql,
+        new Remarks(),
         cancellation,
         execution -> {
           PlaceholderTypes placeholders = execution.compiler.placeholders(parse(sql, execution));
@@ -122,8 +123,19 @@ public final class Session implements Endpoint {
       List<@Nullable Object> parameters,
       boolean onlyQueries,
       Cancellation cancellation) {
+    return execute(sql, parameters, onlyQueries, cancellation, step -> {});
+  }
+
+  /** Runs a statement, and tells its steps while it does. */
+  public StatementOutcome execute(
+      String sql,
+      List<@Nullable Object> parameters,
+      boolean onlyQueries,
+      Cancellation cancellation,
+      Consumer<String> progress) {
     return explaining(
         sql,
+        new Remarks(progress),
         cancellation,
         execution -> {
           SqlNode statement = Placeholders.fill(parse(sql, execution), parameters);
@@ -214,20 +226,7 @@ public final class Session implements Endpoint {
   public <T> T withDecisionFolder(Function<DecisionFolder, T> work) {
     requireUnlimited();
     requireWritable();
-    return with(
-        new Cancellation(),
-        execution ->
-            work.apply(
-                new DecisionFolder(
-                    workspace, options.user(), execution.decisionScope(), this::withUncommitted)));
-  }
-
-  private void withUncommitted(DecisionStore writing, Consumer<DecisionScope> work) {
-    try (Execution execution =
-        new Execution(current(), options, new Remarks(), new Cancellation())) {
-      execution.snapshot.readUncommitted(writing);
-      work.accept(execution.decisionScope());
-    }
+    return with(new Cancellation(), execution -> work.apply(execution.decisionFolder()));
   }
 
   /** The tables, or all, as a data contract in YAML, which must meet {@code schema} if given. */
@@ -352,18 +351,22 @@ public final class Session implements Endpoint {
     return query;
   }
 
-  private <T> T explaining(String sql, Cancellation cancellation, Function<Execution, T> work) {
+  private <T> T explaining(String sql, Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
     try {
-      return cancellably(cancellation, work);
+      return cancellably(remarks, cancellation, work);
     } catch (CivilizerException failure) {
       throw ForeignSql.explain(failure, sql);
     }
   }
 
   private <T> T cancellably(Cancellation cancellation, Function<Execution, T> work) {
+    return cancellably(new Remarks(), cancellation, work);
+  }
+
+  private <T> T cancellably(Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
     return new StatementThread(cancellation)
         .run(
-            () -> with(cancellation, work),
+            () -> with(remarks, cancellation, work),
             late -> {
               if (late instanceof StatementOutcome.Rows rows) {
                 rows.cursor().close();
@@ -372,8 +375,12 @@ public final class Session implements Endpoint {
   }
 
   private <T> T with(Cancellation cancellation, Function<Execution, T> work) {
+    return with(new Remarks(), cancellation, work);
+  }
+
+  private <T> T with(Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
     try (Execution execution =
-        new Execution(current(), options.in(zone), new Remarks(), cancellation)) {
+        new Execution(current(), options.in(zone), remarks, cancellation)) {
       return work.apply(execution);
     } catch (RuntimeException | AssertionError failure) {
       throw CivilizerException.of(failure);

@@ -27,6 +27,7 @@ record StatementOperation(boolean onlyQueries) implements BrowserCall.Operation 
     int limit = Ints.constrainToRange(call.request().path("limit").asInt(MOST_ROWS), 0, MOST_ROWS);
     ServedStatement statement = call.client().create();
     SessionZone zone = call.client().session.options().zone();
+    statement.progress = call.progress();
     // One row more tells whether there are others.
     ServedStatement.Reply reply =
         statement.execute(

@@ -44,6 +44,8 @@ public final class WorkbenchRoute implements HttpRoute {
             .put("query", new StatementOperation(true))
             .put("statement", new StatementOperation(false))
             .put("export", new ExportOperation())
+            .put("add-source", new SourceOperations(server.workspace())::add)
+            .put("remove-source", new SourceOperations(server.workspace())::remove)
             .buildOrThrow();
   }
 
