@@ -1,21 +1,10 @@
 package io.civilizer.cli;
 
-import static java.util.stream.Collectors.joining;
 
-import io.civilizer.runtime.TypedSource;
-import com.google.common.base.Splitter;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.text.Text;
-import io.civilizer.core.workspace.FileUrl;
-import io.civilizer.core.workspace.SourceEntry;
-import io.civilizer.core.workspace.Workspace;
-import io.civilizer.runtime.Civilizer;
-import java.io.File;
-import java.nio.file.Path;
+import io.civilizer.runtime.TypedSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -55,5 +44,4 @@ final class AddCommand extends Subcommand {
                 : "Query it now, or run `civilizer index` to find its links and errors."));
     return 0;
   }
-
 }

@@ -1,13 +1,12 @@
 package io.civilizer.cli;
 
-import io.civilizer.runtime.linkage.Concern;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.civilizer.core.text.Text;
 import io.civilizer.runtime.folder.DecisionDifference;
 import io.civilizer.runtime.folder.DecisionFolder;
-import java.util.ArrayList;
+import io.civilizer.runtime.linkage.Concern;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Option;
@@ -62,5 +61,4 @@ abstract class FolderCommand extends Subcommand {
     return (int)
         Streams.zip(a.stream(), b.stream(), String::equals).takeWhile(same -> same).count();
   }
-
 }

@@ -1,15 +1,11 @@
 package io.civilizer.cli;
 
-import java.sql.Statement;
-import java.sql.ResultSet;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.Civilizer;
-import io.civilizer.runtime.folder.DecisionFolder;
-import io.civilizer.runtime.session.Session;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -29,9 +25,9 @@ final class StatusCommand extends Subcommand {
     try (Connection connection = DriverManager.getConnection(Civilizer.url(main.workspace()))) {
       lines(
               connection,
-              "SELECT source_name || ' (' || coalesce(kind, 'unknown') || ', ' || location || '): ' ||"
-                  + " coalesce('indexed ' || CAST(date_trunc('second', indexed_at) AS VARCHAR) || ' UTC',"
-                  + " 'never indexed') FROM linkage.sources")
+              "SELECT source_name || ' (' || coalesce(kind, 'unknown') || ', ' || location || '): '"
+                  + " || coalesce('indexed ' || CAST(date_trunc('second', indexed_at) AS VARCHAR)"
+                  + " || ' UTC', 'never indexed') FROM linkage.sources")
           .forEach(main.out::println);
       List<String> open = attention(connection, "NULL");
       main.out.println();

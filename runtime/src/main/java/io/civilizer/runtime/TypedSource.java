@@ -1,6 +1,7 @@
 package io.civilizer.runtime;
 
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Splitter;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -10,8 +11,8 @@ import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.core.workspace.SourceLocations;
 import io.civilizer.core.workspace.Workspace;
 import java.io.File;
-import java.nio.file.Path;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,14 +72,17 @@ public record TypedSource(String name, String location, Map<String, String> opti
   }
 
   private Path path(String given) {
-    boolean isHome = given.equals("~") || given.startsWith("~/") || given.startsWith("~" + File.separator);
+    boolean isHome =
+        given.equals("~") || given.startsWith("~/") || given.startsWith("~" + File.separator);
     try {
       return isHome ? Path.of(System.getProperty("user.home"), given.substring(1)) : Path.of(given);
     } catch (InvalidPathException noPath) {
       // Its message repeats the text, which may be a mistyped URL with a password.
       throw new CivilizerException(
           SqlState.INVALID_ARGUMENT,
-          "Cannot add source " + this + ": a path has a character that no file's name can hold. Check the location.");
+          "Cannot add source "
+              + this
+              + ": a path has a character that no file's name can hold. Check the location.");
     }
   }
 }

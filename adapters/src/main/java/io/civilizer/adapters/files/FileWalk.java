@@ -2,7 +2,6 @@ package io.civilizer.adapters.files;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.TreeMap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.civilizer.adapters.files.read.FileErrors;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;

@@ -2,13 +2,13 @@ package io.civilizer.cleaning.check;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import io.civilizer.discovery.store.IndexStore;
-import com.google.common.collect.Iterables;
+
 import io.civilizer.core.decision.DeclaredCheck;
 import io.civilizer.core.name.TableName;
 import io.civilizer.discovery.metrics.CheckFigures;
 import io.civilizer.discovery.metrics.MetricStore;
 import io.civilizer.discovery.profile.TableProfile;
+import io.civilizer.discovery.store.IndexStore;
 import io.civilizer.discovery.store.TableState;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.routine.BuiltInColumns;

@@ -1,11 +1,11 @@
 package io.civilizer.core.error;
 
-import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What one statement has to tell its user beside the result. */

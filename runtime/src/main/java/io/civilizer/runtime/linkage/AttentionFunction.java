@@ -1,8 +1,10 @@
 package io.civilizer.runtime.linkage;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.Identifiers;
@@ -17,11 +19,10 @@ import io.civilizer.planner.routine.RowFunction;
 import io.civilizer.runtime.folder.DecisionDifference;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.Set;
-import com.google.common.collect.ImmutableSet;
 
 /**
  * {@code attention()}: what needs a person. It reads what any query may, so a user's rights hold.
@@ -55,13 +56,17 @@ public record AttentionFunction(
     Set<String> chosen =
         arguments
             .optionalText(TOPICS)
-            .<Set<String>>map(list -> ImmutableSet.copyOf(Splitter.on(',').trimResults().split(list)))
+            .<Set<String>>map(
+                list -> ImmutableSet.copyOf(Splitter.on(',').trimResults().split(list)))
             .orElse(topics.keySet());
     for (String topic : chosen) {
       if (!topics.containsKey(topic)) {
         throw arguments.invalid(
             TOPICS,
-            "must list some of " + String.join(", ", topics.keySet()) + ", and has " + Values.display(topic));
+            "must list some of "
+                + String.join(", ", topics.keySet())
+                + ", and has "
+                + Values.display(topic));
       }
     }
     return topics.entrySet().stream()
@@ -98,7 +103,8 @@ public record AttentionFunction(
 
   private Stream<Concern> staleViews() {
     return each(
-        "SELECT schema_name, table_name, detail FROM linkage.views WHERE is_stale AND NOT is_broken",
+        "SELECT schema_name, table_name, detail FROM linkage.views WHERE is_stale AND NOT"
+            + " is_broken",
         row ->
             new Concern(
                 "stale_view",
@@ -115,7 +121,11 @@ public record AttentionFunction(
         row -> {
           String accept = call("accept_load", table(row).toString());
           return new Concern(
-              "bad_load", table(row), row.get(2), "Mend the data and index again, or " + accept + ".", accept);
+              "bad_load",
+              table(row),
+              row.get(2),
+              "Mend the data and index again, or " + accept + ".",
+              accept);
         });
   }
 
@@ -240,7 +250,11 @@ public record AttentionFunction(
   /** Each row comes as its cells' texts, in which NULL is empty. */
   private Stream<Concern> each(String sql, Function<List<String>, Concern> wording) {
     return query.apply(sql).stream()
-        .map(row -> Stream.of(row).map(cell -> requireNonNullElse(Values.textOrNull(cell), "")).toList())
+        .map(
+            row ->
+                Stream.of(row)
+                    .map(cell -> requireNonNullElse(Values.textOrNull(cell), ""))
+                    .toList())
         .map(wording);
   }
 

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param statement one action that settles it, if there is such
  */
 public record Concern(
-    String kind, @Nullable TableName table, String detail, String remedy, @Nullable String statement) {
+    String kind,
+    @Nullable TableName table,
+    String detail,
+    String remedy,
+    @Nullable String statement) {
   public String sentence() {
     return (detail + " " + remedy).strip();
   }

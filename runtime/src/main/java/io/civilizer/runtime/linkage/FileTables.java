@@ -1,6 +1,7 @@
 package io.civilizer.runtime.linkage;
 
 import static io.civilizer.planner.routine.BuiltInColumns.row;
+
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.Remarks;
@@ -69,5 +70,4 @@ public record FileTables(Catalog catalog, Remarks remarks) {
       return row(table, "unreadable", null, failure.getMessage());
     }
   }
-
 }

@@ -6,12 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.decision.DependencyVerdict;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.workspace.SourceEntry;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.Dependency;
@@ -195,7 +192,7 @@ public record LinkageSchema(WorkspaceSnapshot snapshot, Catalog catalog, Cleanli
                     requireNonNull(states.get(table.name())).changedFraction(),
                     Instant.ofEpochMilli(table.indexedAtMillis()),
                     quality.isExamined(table),
- sources.get(table.name())));
+                    sources.get(table.name())));
   }
 
   private Object[] source(SourceEntry source) {

@@ -1,8 +1,6 @@
 package io.civilizer.runtime.session;
 
 import io.civilizer.cleaning.check.CheckHistory;
-import io.civilizer.planner.routine.Parameter;
-import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.decision.DecisionStore;
@@ -12,6 +10,7 @@ import io.civilizer.core.error.Remarks;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.text.Text;
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Rights;
 import io.civilizer.discovery.index.IndexReport;
@@ -20,6 +19,7 @@ import io.civilizer.discovery.index.StepRunner;
 import io.civilizer.discovery.metrics.MetricStore;
 import io.civilizer.discovery.store.IndexWriter;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
+import io.civilizer.planner.routine.Parameter;
 import io.civilizer.planner.routine.Procedure;
 import io.civilizer.runtime.view.MaterializedViews;
 import java.util.ArrayList;
@@ -42,7 +42,8 @@ record IndexRun(
         sources.stream().map(source -> configuration.source(source).name()).distinct().toList();
     List<String> read = named.isEmpty() ? holds.federation.sources.names() : named;
     // Even the number of tables that are linked would tell of the hidden ones.
-    IndexReport report = asOwner().index(read, full, options.rights().isLimited() ? step -> {} : progress);
+    IndexReport report =
+        asOwner().index(read, full, options.rights().isLimited() ? step -> {} : progress);
     // Views are queries, and must see the new index. They run with the user's own rights, since
     // even that one has failed would tell of what it read.
     try (Execution views =
@@ -65,7 +66,8 @@ record IndexRun(
           // A hidden source fails as an unknown one does.
           Configuration visible = holds.federation.configuration.limitedTo(options.rights());
           List<String> named =
-              arguments.optionalText(SOURCE).map(name -> visible.source(name).name()).stream().toList();
+              arguments.optionalText(SOURCE).map(name -> visible.source(name).name()).stream()
+                  .toList();
           return options.rights().isLimited() ? refreshAllowed(named) : refresh(named);
         });
   }
@@ -106,7 +108,8 @@ record IndexRun(
 
   /** Reads only the user's sources for changes. */
   private long refreshAllowed(List<String> named) {
-    List<String> allowed = !named.isEmpty() ? named : holds.federation.sources.limitedTo(options.rights()).names();
+    List<String> allowed =
+        !named.isEmpty() ? named : holds.federation.sources.limitedTo(options.rights()).names();
     try {
       return allowed.isEmpty() ? 0 : refresh(allowed);
     } catch (CivilizerException failure) {

@@ -32,7 +32,6 @@ import io.civilizer.runtime.export.ExportReport;
 import io.civilizer.runtime.export.FileExport;
 import io.civilizer.runtime.export.QueryOrTable;
 import io.civilizer.runtime.folder.DecisionFolder;
-import io.civilizer.runtime.folder.DecisionScope;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -351,7 +350,8 @@ public final class Session implements Endpoint {
     return query;
   }
 
-  private <T> T explaining(String sql, Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
+  private <T> T explaining(
+      String sql, Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
     try {
       return cancellably(remarks, cancellation, work);
     } catch (CivilizerException failure) {
@@ -363,7 +363,8 @@ public final class Session implements Endpoint {
     return cancellably(new Remarks(), cancellation, work);
   }
 
-  private <T> T cancellably(Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
+  private <T> T cancellably(
+      Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
     return new StatementThread(cancellation)
         .run(
             () -> with(remarks, cancellation, work),
@@ -379,8 +380,7 @@ public final class Session implements Endpoint {
   }
 
   private <T> T with(Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
-    try (Execution execution =
-        new Execution(current(), options.in(zone), remarks, cancellation)) {
+    try (Execution execution = new Execution(current(), options.in(zone), remarks, cancellation)) {
       return work.apply(execution);
     } catch (RuntimeException | AssertionError failure) {
       throw CivilizerException.of(failure);
