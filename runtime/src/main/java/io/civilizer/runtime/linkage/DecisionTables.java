@@ -1,13 +1,17 @@
 package io.civilizer.runtime.linkage;
 
 import io.civilizer.core.decision.Action;
+import io.civilizer.core.decision.LinkVerdict;
 import io.civilizer.core.decision.StandingDecision;
 import io.civilizer.core.decision.Verdict;
 import io.civilizer.core.name.ColumnList;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.routine.BuiltInColumns;
 import io.civilizer.planner.routine.RowFunction;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +29,11 @@ public record DecisionTables(WorkspaceSnapshot snapshot) {
             this::repairs),
         RowFunction.table(
             "decisions", "action_id BIGINT, kind, detail, status, reason", this::decisions),
+        RowFunction.table(
+            "rejected_links",
+            "action_id BIGINT, from_schema, from_table, from_columns, to_schema, to_table,"
+                + " to_columns, made_by, made_at TIMESTAMP",
+            this::rejectedLinks),
         RowFunction.table(
             "history",
             "action_id BIGINT, kind, detail, made_by, made_at TIMESTAMP, is_undone BOOLEAN,"
@@ -61,6 +70,32 @@ public record DecisionTables(WorkspaceSnapshot snapshot) {
                     repair.action().madeBy(),
                     repair.action().madeAt(),
                     open.contains(repair)));
+  }
+
+  /** The rejections that are the last word on their columns, in either direction. */
+  private Stream<Object[]> rejectedLinks() {
+    List<StandingDecision<LinkVerdict>> last = new ArrayList<>();
+    for (StandingDecision<LinkVerdict> later : snapshot.decisions().standingLinks()) {
+      ColumnList a = later.decision().from();
+      ColumnList b = later.decision().to();
+      last.removeIf(
+          earlier ->
+              Edge.pairUp(earlier.decision().from(), earlier.decision().to(), a, b)
+                  || Edge.pairUp(earlier.decision().from(), earlier.decision().to(), b, a));
+      last.add(later);
+    }
+    return last.stream()
+        .filter(link -> !link.decision().isConfirmed())
+        .map(
+            link ->
+                BuiltInColumns.row(
+                    link.action().id(),
+                    link.decision().from().table(),
+                    Identifiers.list(link.decision().from().columns()),
+                    link.decision().to().table(),
+                    Identifiers.list(link.decision().to().columns()),
+                    link.action().madeBy(),
+                    link.action().madeAt()));
   }
 
   /** The verdicts on links and rules. One is lost while the index lacks a column that it names. */
