@@ -125,6 +125,16 @@ export function iconButton(name, label, onClick) {
  */
 export function ActionButton({ run, kind, label, isDisabled, children }) {
   const [isBusy, setBusy] = useState(false);
+  const element = useRef(/** @type {HTMLButtonElement | null} */ (null));
+  // Its action often takes it away, and the focus is then to stay in the screen.
+  useLayoutEffect(() => {
+    const shown = element.current;
+    return () => {
+      if (shown && shown === document.activeElement) {
+        shown.closest("main")?.focus({ preventScroll: true });
+      }
+    };
+  }, []);
   /** @param {MouseEvent} event */
   const onClick = (event) => {
     if (!isBusy && !isDisabled && event.detail < 2) {
@@ -135,6 +145,7 @@ export function ActionButton({ run, kind, label, isDisabled, children }) {
   return mayAct()
     ? button(
         {
+          ref: element,
           type: "button",
           class: kind,
           "aria-label": label,

@@ -1,0 +1,87 @@
+/** What the views of this screen share. */
+/** @import { ComponentChildren } from "preact" */
+/** @import { Cell } from "app/base/facts.js" */
+import { number } from "app/base/format.js";
+import { a, button, div, nav, span } from "app/base/html.js";
+import { icon } from "app/base/icons.js";
+import { go } from "app/base/route.js";
+import { value } from "app/base/widgets.js";
+import { useState } from "preact/hooks";
+
+/**
+ * How many rows of a list to show, and the line under it that offers more if it is cut.
+ * @param {number} first
+ */
+export function useLimit(first) {
+  const [limit, setLimit] = useState(first);
+  /** @param {boolean} isCut */
+  const more = (isCut) =>
+    isCut &&
+    div(
+      { class: "clean-more" },
+      span({ class: "muted" }, `These are the first ${number(limit)}.`),
+      button({ type: "button", onClick: () => setLimit(limit * 4) }, "Show more"),
+    );
+  return { limit, more };
+}
+
+/**
+ * @param {Cell} before
+ * @param {Cell} after
+ */
+export function change(before, after) {
+  return span(
+    { class: "clean-change" },
+    oldValue(before),
+    span({ role: "img", "aria-label": "becomes" }, icon("arrow")),
+    newValue(after),
+  );
+}
+
+/** @param {Cell} cell */
+export function oldValue(cell) {
+  return span({ class: "clean-value bad" }, value(cell));
+}
+
+/** @param {Cell} cell */
+export function newValue(cell) {
+  return span({ class: "clean-value good" }, value(cell));
+}
+
+/**
+ * Links down the side, of which one is shown beside them. They are one stop of Tab, and the arrows
+ * move among them.
+ * @param {string} label
+ * @param {{ href: string, isCurrent: boolean, content: ComponentChildren }[]} items
+ */
+export function sideList(label, items) {
+  const current = Math.max(
+    0,
+    items.findIndex((item) => item.isCurrent),
+  );
+  /** @param {KeyboardEvent & { currentTarget: HTMLElement }} event */
+  const onKeyDown = (event) => {
+    const next = { ArrowDown: current + 1, ArrowUp: current - 1, Home: 0, End: items.length - 1 }[
+      event.key
+    ];
+    const item = items[next ?? -1];
+    if (item) {
+      event.preventDefault();
+      go(item.href, { replace: true });
+      event.currentTarget.querySelectorAll("a")[next ?? 0]?.focus();
+    }
+  };
+  return nav(
+    { class: "clean-links", "aria-label": label, onKeyDown },
+    items.map((item, at) =>
+      a(
+        {
+          href: item.href,
+          tabIndex: at === current ? 0 : -1,
+          "aria-current": item.isCurrent ? "true" : undefined,
+        },
+        item.content,
+      ),
+    ),
+  );
+}
