@@ -1,5 +1,9 @@
 package io.civilizer.cleaning.duplicate;
 
+import io.civilizer.core.type.Values;
+import io.civilizer.core.store.Json;
+import java.util.stream.IntStream;
+import java.util.Arrays;
 import static java.util.stream.Collectors.toSet;
 
 import io.civilizer.cleaning.pair.KeyedTable;
@@ -40,7 +44,7 @@ public record DuplicatesFunction(
     return new RowFunction(
         "duplicates",
         List.of(TABLE_NAME),
-        BuiltInColumns.of("cluster_id BIGINT, row_key, file_row BIGINT, similarity DOUBLE"),
+        BuiltInColumns.of("cluster_id BIGINT, row_key, file_row BIGINT, similarity DOUBLE, cells"),
         this::duplicates);
   }
 
@@ -81,10 +85,16 @@ public record DuplicatesFunction(
                 clusterId,
                 table.keyOf(row).json(),
                 table.fileRowOf(row),
-                BuiltInColumns.rounded(cluster.similarities().get(member))));
+                BuiltInColumns.rounded(cluster.similarities().get(member)), cells(table, row)));
       }
     }
     return result;
+  }
+
+  /** The name and the value of each column. */
+  private static String cells(KeyedTable table, Object[] row) {
+    List<String> names = Column.names(table.schema().columns());
+    return Json.write(IntStream.range(0, names.size()).mapToObj(at -> Arrays.asList(names.get(at), Values.textOrNull(row[at]))).toList());
   }
 
   private Set<String> references(TableName table) {

@@ -1,5 +1,10 @@
 package io.civilizer.cleaning.entity;
 
+import io.civilizer.core.type.Values;
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.name.Identifiers;
+import org.apache.calcite.util.Util;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
@@ -103,6 +108,24 @@ public final class Entities {
     return failures;
   }
 
+  EntityDefinition named(String typed) {
+    String name = Util.last(Identifiers.parts(typed));
+    return NameLookup.matching(name, all(), EntityDefinition::name).stream()
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CivilizerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Unknown entity "
+                        + Values.display(typed)
+                        + ". "
+                        + NameLookup.suggestion(
+                            name,
+                            all(),
+                            EntityDefinition::name,
+                            "CALL create_entity makes one.")));
+  }
+
   EntityRecords records(EntityDefinition entity) {
     return records.computeIfAbsent(
         entity.key(),
@@ -130,7 +153,7 @@ public final class Entities {
   }
 
   /** With the records numbered through all tables. */
-  private List<PairAnswer> answers(List<MemberRows> tables) {
+  List<PairAnswer> answers(List<MemberRows> tables) {
     AnsweredRows answered =
         new PairAnswers(snapshot, remarks).on(tables.stream().map(rows -> rows.keyed).toList());
     int[] starts = EntityClusters.starts(tables);

@@ -32,7 +32,7 @@ final class EntityClusters {
   private static final double STRONG = 0.9;
 
   /** A pair below this probability adds nothing to those of its records' duplicates. */
-  private static final double FAINT = 0.05;
+  static final double FAINT = 0.05;
 
   final RowGroups groups;
 
@@ -69,7 +69,7 @@ final class EntityClusters {
     for (int one = 0; one < tables.size(); one++) {
       MemberRows left = tables.get(one);
       joinCopies(left, starts[one]);
-      List<PairAnswer> own = among(answers, one, one);
+      List<PairAnswer> own = among(answers, starts, one, one);
       for (ScoredPair pair :
           cache.pairs(
               one,
@@ -80,22 +80,12 @@ final class EntityClusters {
       }
       for (int other = one + 1; other < tables.size(); other++) {
         MemberRows right = tables.get(other);
-        List<PairAnswer> across = among(answers, one, other);
+        List<PairAnswer> across = among(answers, starts, one, other);
         Optional<List<ColumnPair>> given =
             Optional.of(given(entity, left.table, right.table))
                 .filter(columns -> entity.matchesByColumns());
         Supplier<List<ScoredPair>> match =
-            () ->
-                RecordMatching.between(
-                        left.records(),
-                        right.records(),
-                        given.orElseGet(
-                            () ->
-                                RecordMatching.pairColumns(
-                                    left.records(), right.records(), cancellation)),
-                        across,
-                        cancellation)
-                    .pairs(FAINT);
+            () -> between(entity, left, right, across, cancellation).pairs(FAINT);
         for (ScoredPair pair :
             cache.pairs(one, other, List.of(left.digest(), right.digest(), given, across), match)) {
           matches.add(
@@ -105,6 +95,13 @@ final class EntityClusters {
       }
     }
     joinMatches(likely(matches));
+  }
+
+  /** Matches two of the entity's tables, given the answers on a row of each. */
+  static RecordMatching between(EntityDefinition entity, MemberRows left, MemberRows right, List<PairAnswer> answers, Cancellation cancellation) {
+    return RecordMatching.between(left.records(), right.records(),
+        entity.matchesByColumns() ? given(entity, left.table, right.table) : RecordMatching.pairColumns(left.records(), right.records(), cancellation),
+        answers, cancellation);
   }
 
   /** The number of each table's first record, and then the count of all. */
@@ -248,7 +245,7 @@ final class EntityClusters {
   }
 
   /** The answers on a row of each of the two tables, as the matcher takes them. */
-  private List<PairAnswer> among(List<PairAnswer> answers, int one, int other) {
+  static List<PairAnswer> among(List<PairAnswer> answers, int[] starts, int one, int other) {
     List<PairAnswer> own = new ArrayList<>();
     for (PairAnswer answer : answers) {
       int left = answer.left();

@@ -35,7 +35,7 @@ public record EntityProcedures(Entities entities, ViewCompiler views, String use
   private static final Parameter TABLES = Parameter.required("tables", ColumnType.TEXT);
   private static final Parameter COLUMNS = Parameter.optional("columns", ColumnType.TEXT);
   private static final Parameter GOLDEN = Parameter.optional("golden", ColumnType.TEXT);
-  private static final Parameter ENTITY = Parameter.required("entity", ColumnType.TEXT);
+  static final Parameter ENTITY = Parameter.required("entity", ColumnType.TEXT);
   private static final Parameter COLUMN_NAME = Parameter.required("column_name", ColumnType.TEXT);
   private static final Parameter RULE = Parameter.required("rule", ColumnType.TEXT);
   private static final Parameter ARGUMENT = Parameter.optional("argument", ColumnType.TEXT);
@@ -113,7 +113,7 @@ public record EntityProcedures(Entities entities, ViewCompiler views, String use
   }
 
   private long drop(Arguments arguments) {
-    EntityDefinition entity = entity(arguments.text(NAME));
+    EntityDefinition entity = entities.named(arguments.text(NAME));
     for (View view : views.all()) {
       if (view.tables().values().stream()
           .anyMatch(
@@ -134,7 +134,7 @@ public record EntityProcedures(Entities entities, ViewCompiler views, String use
   }
 
   private long setSurvivor(Arguments arguments) {
-    EntityDefinition entity = entity(arguments.text(ENTITY));
+    EntityDefinition entity = entities.named(arguments.text(ENTITY));
     EntityDefinition.Rule rule =
         EntityDefinition.Rule.named(arguments.text(RULE))
             .orElseThrow(
@@ -194,7 +194,7 @@ public record EntityProcedures(Entities entities, ViewCompiler views, String use
   }
 
   /** One of the tables, by its full name, its own or its source's. */
-  private static TableName member(String typed, List<TableName> tables) {
+  static TableName member(String typed, List<TableName> tables) {
     List<String> parts = Identifiers.parts(typed);
     List<TableName> found =
         NameLookup.matchingLoosely(
@@ -257,24 +257,6 @@ public record EntityProcedures(Entities entities, ViewCompiler views, String use
           SqlState.UNKNOWN_TABLE, "Unknown view " + table + ". See linkage.views for the views.");
     }
     return table;
-  }
-
-  private EntityDefinition entity(String typed) {
-    String name = Util.last(Identifiers.parts(typed));
-    return NameLookup.matching(name, entities.all(), EntityDefinition::name).stream()
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new CivilizerException(
-                    SqlState.UNKNOWN_OBJECT,
-                    "Unknown entity "
-                        + Values.display(typed)
-                        + ". "
-                        + NameLookup.suggestion(
-                            name,
-                            entities.all(),
-                            EntityDefinition::name,
-                            "CALL create_entity makes one.")));
   }
 
   private Catalog catalog() {

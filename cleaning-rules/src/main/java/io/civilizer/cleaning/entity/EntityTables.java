@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.entity;
 
+import io.civilizer.planner.routine.RowFunction;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Lists;
@@ -85,15 +86,7 @@ public record EntityTables(Entities entities) implements ComputedSchema {
     List<CopiedCells.Origin> origins = new ArrayList<>();
     for (int position = 1; position <= columns.size(); position++) {
       GoldenColumn column = columns.get(position - 1);
-      EntityDefinition.Survivor survivor = entity.survivorOf(column.column().name());
-      Survival survival =
-          new Survival(
-              records,
-              trust,
-              entities.withRepairs,
-              column,
-              survivor,
-              dates(entity, survivor, columns));
+      Survival survival = survival(entity, trust, column, columns);
       int[] chosen = new int[rows.size()];
       for (int row = 0; row < chosen.length; row++) {
         entities.queries.cancellation().check();
@@ -119,6 +112,17 @@ public record EntityTables(Entities entities) implements ComputedSchema {
       }
     }
     return new CopiedCells(rows, origins);
+  }
+
+  Survival survival(EntityDefinition entity, List<CellTrust> trust, GoldenColumn column, List<GoldenColumn> columns) {
+    EntityDefinition.Survivor survivor = entity.survivorOf(column.column().name());
+    return new Survival(entities.records(entity), trust, entities.withRepairs, column, survivor, dates(entity, survivor, columns));
+  }
+
+  /** {@code linkage.entities}, which reads no source. */
+  public RowFunction listing() {
+    return RowFunction.table("entities", "entity_name, schema_name, table_name",
+        () -> entities.all().stream().flatMap(entity -> entity.tables().stream().map(table -> BuiltInColumns.row(entity.name(), table))));
   }
 
   /** The column that dates a record, if the rule has one. Fails unless it can order the records. */

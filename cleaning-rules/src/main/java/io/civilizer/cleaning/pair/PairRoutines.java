@@ -1,5 +1,9 @@
 package io.civilizer.cleaning.pair;
 
+import io.civilizer.cleaning.match.PairAnswer;
+import com.google.common.collect.ImmutableSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -38,6 +42,9 @@ public record PairRoutines(
 
   /** An answer holds for every pair of identical rows, and those grow with the square of this. */
   private static final int MOST_COPIES = 300;
+
+  /** A row that this statement has read. {@code fileRow} counts only in a file. */
+  public record TableRow(KeyedTable table, RowKey key, long fileRow) {}
 
   private record Chosen(PairVerdict.Side side, NamedRow row) {}
 
@@ -117,6 +124,36 @@ public record PairRoutines(
     return 1;
   }
 
+  /**
+   * Stores several answers as one action. They overrule whichever earlier ones they contradict.
+   *
+   * @param rows the rows that {@code given} names by their places
+   */
+  public void answerAll(String kind, String detail, List<TableRow> rows, List<PairAnswer> given) {
+    List<Chosen> chosen = rows.stream().map(this::choose).toList();
+    Map<Set<NamedRow>, PairVerdict> verdicts = new LinkedHashMap<>();
+    for (PairAnswer answer : given) {
+      Chosen left = chosen.get(answer.left());
+      Chosen right = chosen.get(answer.right());
+      // Identical rows share a name, and the later answer on a pair of names is the one that holds.
+      verdicts.put(ImmutableSet.of(left.row(), right.row()), new PairVerdict(left.side(), right.side(), answer.isSame()));
+    }
+    try (DecisionStore store = DecisionStore.open(answers.snapshot().workspace())) {
+      store.asOneAction(kind, detail, user, unused -> verdicts.values().forEach(verdict -> store.pairs().record(verdict, user)));
+    }
+  }
+
+  private Chosen choose(TableRow row) {
+    cancellation.check();
+    RowFollower follower = row.table().follower();
+    Set<SourceRow> rows = row.table().schema().isFile() ? follower.at(row.fileRow()).map(Set::of).orElse(Set.of()) : follower.withKey(row.key());
+    String cannot = "Cannot answer for row " + row.key().json() + " of " + row.table().name() + ": ";
+    if (rows.isEmpty() || !row.table().keyOf(rows.iterator().next()).equals(row.key())) {
+      throw new CivilizerException(SqlState.NOT_READY, cannot + "the table has just changed. Repeat the call.");
+    }
+    return sighted(row.table(), rows, cannot);
+  }
+
   private static String claim(PlacedVerdict verdict) {
     return verdict.left()
         + " and "
@@ -183,6 +220,12 @@ public record PairRoutines(
               + "it has changed since it was listed, or is now another row. Take a new row_key from"
               + " matches or duplicates, or repeat the call if you mean the row as it is now.");
     }
+    return sighted(table, rows, cannot);
+  }
+
+  /** Fails unless {@code rows} is one row, which can be known again. */
+  private static Chosen sighted(KeyedTable table, Set<SourceRow> rows, String cannot) {
+    SourceRow row = rows.iterator().next();
     RowSighting sighting =
         requireNonNull(table.follower().sight(Set.of(row), table.key()).get(row));
     RowFollower.Found found =

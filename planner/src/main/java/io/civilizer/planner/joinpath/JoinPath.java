@@ -1,11 +1,14 @@
 package io.civilizer.planner.joinpath;
 
+import io.civilizer.core.name.TableName;
+import java.util.Map;
 import java.util.List;
 
 /**
  * A route as {@code join_paths} lists it.
  *
  * @param meaning the number of its group of paths that answer the same question, from 1
+ * @param losses the rows that each table loses
  */
 record JoinPath(
     JoinRoute route,
@@ -14,4 +17,5 @@ record JoinPath(
     double rowsLost,
     double cleanliness,
     double score,
-    List<String> warnings) {}
+    List<String> warnings,
+    Map<TableName, Double> losses) {}

@@ -113,7 +113,7 @@ final class PathRanking {
                         warnings.ofListing(route, index == 0),
                         warnings.ofLinks(route))
                     .flatMap(List::stream)
-                    .toList()));
+                    .toList(), estimator.rowsLost(route)));
       }
     }
     return paths;

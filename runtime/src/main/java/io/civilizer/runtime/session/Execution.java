@@ -1,5 +1,7 @@
 package io.civilizer.runtime.session;
 
+import io.civilizer.cleaning.entity.ClusterProcedures;
+import io.civilizer.cleaning.entity.ClusterFunctions;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
@@ -236,6 +238,7 @@ final class Execution implements AutoCloseable {
                     remarks,
                     queries.cancellation())
                 .all())
+        .addAll(new ClusterFunctions(entities).all())
         .add(new SpellingsFunction(queries, provenance).function())
         .add(new CleanlinessFunction(compiler, lineage, quality).function())
         .add(new CellLineageFunction(compiler, lineage, quality, queries, repairs))
@@ -259,6 +262,7 @@ final class Execution implements AutoCloseable {
                 .all())
         .addAll(groupRoutines().procedures())
         .addAll(entityProcedures().all())
+        .addAll(new ClusterProcedures(entities, pairRoutines(provenance)).all())
         .addAll(ruleProcedures().all())
         .add(ruleSuggestions().procedure())
         .addAll(new DependencyProcedures(snapshot, queries.catalog(), user).all())
@@ -310,6 +314,7 @@ final class Execution implements AutoCloseable {
                 .table())
         .addAll(new DecisionTables(snapshot).all())
         .add(pairRoutines(provenance).table())
+.add(new EntityTables(entities).listing())
         .add(new RuleTable(queries, snapshot, queries.repairs).table())
         .build();
   }
