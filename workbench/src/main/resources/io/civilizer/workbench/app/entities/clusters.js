@@ -1,0 +1,139 @@
+/** An entity's clusters, beside the one that is chosen. */
+/** @import { Cell } from "app/base/facts.js" */
+/** @import { Entity } from "app/entities/screen.js" */
+import { as, useResult, useRows } from "app/base/data.js";
+import { count } from "app/base/format.js";
+import { a, button, div, input, li, p, span, ul } from "app/base/html.js";
+import { go, hrefWith, useRoute } from "app/base/route.js";
+import { joined, name, sql } from "app/base/sql.js";
+import { empty, warned, whenLoaded } from "app/base/states.js";
+import { badge, Dialog } from "app/base/widgets.js";
+import { Cluster } from "app/entities/cluster.js";
+import { h } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+
+const PAGE = 100;
+const TYPING_PAUSE_MILLIS = 200;
+
+/** @typedef {{ id: string, size: number, values: string[] }} Summary */
+
+/** @param {{ entity: Entity }} props */
+export function Clusters({ entity }) {
+  const { choices } = useRoute();
+  const [isMerging, setMerging] = useState(false);
+  const id = choices.get("id");
+  return div(
+    { class: "entity-clusters" },
+    h(ClusterList, {
+      entity,
+      search: choices.get("q") ?? "",
+      onSearch: (q) => go(hrefWith({ q: q || null }), { replace: true }),
+      current: id,
+      hrefTo: (other) => hrefWith({ id: other, with: null }),
+      onFirst: (first) => go(hrefWith({ id: first }), { replace: true }),
+    }),
+    div(
+      { class: "page" },
+      id !== null && h(Cluster, { key: id, entity, id, other: choices.get("with"), onMerge: () => setMerging(true) }),
+    ),
+    isMerging && h(Dialog, { title: "Merge with which cluster?", onClose: () => setMerging(false) },
+      h(PartnerChoice, { entity, id, onChoose: () => setMerging(false) })),
+  );
+}
+
+/** @param {{ entity: Entity, id: string | null, onChoose: () => void }} props */
+function PartnerChoice({ entity, id, onChoose }) {
+  const [search, onSearch] = useState("");
+  const element = useRef(/** @type {HTMLDivElement | null} */ (null));
+  // After the dialog around it has opened.
+  useLayoutEffect(() => queueMicrotask(() => element.current?.querySelector("input")?.focus()), []);
+  return div({ ref: element }, h(ClusterList, { entity, search, onSearch, except: id, hrefTo: (other) => hrefWith({ with: other }), onChoose }));
+}
+
+/**
+ * The clusters whose golden row holds each word, the largest first.
+ * @param {Entity} entity
+ * @param {string} search
+ * @param {number} limit
+ */
+function useSummaries(entity, search, limit) {
+  const columns = useRows(
+    sql`SELECT column_name FROM information_schema.columns
+      WHERE table_schema = 'entities' AND table_name = ${entity.name} AND data_type <> 'bytea'
+      AND column_name NOT IN ('entity_id', 'record_count')`,
+    { column_name: as.text },
+  );
+  const texts = columns.value?.map((column) => sql`CAST(${name(column.column_name)} AS VARCHAR)`);
+  const tests = (search.match(/\S+/g) ?? []).map(
+    (word) => sql`position(lower(${word}) IN lower(concat_ws(' ', CAST(entity_id AS VARCHAR), ${joined(texts ?? [])}))) > 0`,
+  );
+  const filter = tests.length > 0 ? sql` WHERE ${joined(tests, " AND ")}` : sql``;
+  const found = useResult(
+    texts ? sql`SELECT * FROM ${name("entities", entity.name)}${filter}
+      ORDER BY record_count DESC, entity_id LIMIT ${limit + 1}` : null,
+    { keep: true },
+  );
+  return columns.error ? { ...columns, value: undefined } : found;
+}
+
+/**
+ * Texts name a thing better than numbers do, so they come first.
+ * @param {Cell[]} row of an entity's table
+ * @returns {Summary}
+ */
+function summaryOf(row) {
+  const values = row.slice(1, -1).filter((cell) => cell !== null);
+  const isWordy = (/** @type {string} */ text) => Number(/^[^\p{L}]*$/u.test(text) ? 0 : 1);
+  return { id: row[0] ?? "", size: Number(row.at(-1)), values: values.sort((one, other) => isWordy(other) - isWordy(one)) };
+}
+
+/**
+ * The arrows move from the search box through the list.
+ * @param {{ entity: Entity, search: string, onSearch: (search: string) => void, hrefTo: (id: string) => string,
+ *   current?: string | null, except?: string | null, onFirst?: (id: string) => void, onChoose?: () => void }} props
+ */
+function ClusterList({ entity, search, onSearch, hrefTo, current, except, onFirst, onChoose }) {
+  const [limit, setLimit] = useState(PAGE);
+  const [settled, setSettled] = useState(search);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(search), TYPING_PAUSE_MILLIS);
+    return () => clearTimeout(timer);
+  }, [search]);
+  const found = useSummaries(entity, settled, limit);
+  const first = found.value?.rows[0]?.[0];
+  useEffect(() => void (first && !current && onFirst?.(first)), [first, current]);
+
+  return div(
+    {
+      class: "entity-list",
+      onKeyDown: (event) => {
+        const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+        if (step) {
+          event.preventDefault();
+          const stops = [...event.currentTarget.querySelectorAll("input, a, button")];
+          /** @type {HTMLElement | undefined} */ (stops[stops.indexOf(/** @type {Element} */ (event.target)) + step])?.focus();
+        }
+      },
+    },
+    input({ type: "search", placeholder: "Search the golden rows", "aria-label": "Search the golden rows", value: search, onInput: (event) => onSearch(event.currentTarget.value) }),
+    whenLoaded(found, ({ rows, warnings }) => {
+      const shown = rows.slice(0, limit).map(summaryOf).filter(({ id }) => id !== except);
+      const stop = shown.find(({ id }) => id === current) ?? shown[0];
+      return div(
+        { class: "entity-found", tabIndex: -1, "aria-busy": found.isLoading || settled !== search },
+        warned(warnings),
+        shown.length === 0 && (settled ? empty("Nothing found", "No golden row holds all these words.") : empty("No clusters", "There are no records to show.")),
+        ul({ "aria-label": "Clusters" }, shown.map(({ id, size, values }) =>
+          li({ key: id }, a(
+            { href: hrefTo(id), "aria-current": id === current, tabIndex: id === stop?.id ? 0 : -1, title: values.join(" · "), onClick: onChoose },
+            span({}, values[0] ?? id),
+            span({ role: "img", "aria-label": count(size, "record") }, badge(String(size), size > 1 ? "accent" : undefined)),
+            span({ class: "muted" }, values.slice(1, 6).join(" · ")),
+          )))),
+        rows.length > limit && p({ class: "row muted" },
+          span({ class: "grow" }, `The ${count(limit, "largest cluster")}`),
+          button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more")),
+      );
+    }, "Reading the records"),
+  );
+}
