@@ -1,9 +1,5 @@
 package io.civilizer.cleaning.duplicate;
 
-import io.civilizer.core.type.Values;
-import io.civilizer.core.store.Json;
-import java.util.stream.IntStream;
-import java.util.Arrays;
 import static java.util.stream.Collectors.toSet;
 
 import io.civilizer.cleaning.pair.KeyedTable;
@@ -14,8 +10,10 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.Remarks;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.store.Json;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
 import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
@@ -27,8 +25,10 @@ import io.civilizer.planner.routine.Parameter;
 import io.civilizer.planner.routine.RowFunction;
 import io.civilizer.planner.routine.TableFunction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 
 /** {@code duplicates(table_name)}: the rows that describe the same thing as another row. */
@@ -85,7 +85,8 @@ public record DuplicatesFunction(
                 clusterId,
                 table.keyOf(row).json(),
                 table.fileRowOf(row),
-                BuiltInColumns.rounded(cluster.similarities().get(member)), cells(table, row)));
+                BuiltInColumns.rounded(cluster.similarities().get(member)),
+                cells(table, row)));
       }
     }
     return result;
@@ -94,7 +95,10 @@ public record DuplicatesFunction(
   /** The name and the value of each column. */
   private static String cells(KeyedTable table, Object[] row) {
     List<String> names = Column.names(table.schema().columns());
-    return Json.write(IntStream.range(0, names.size()).mapToObj(at -> Arrays.asList(names.get(at), Values.textOrNull(row[at]))).toList());
+    return Json.write(
+        IntStream.range(0, names.size())
+            .mapToObj(at -> Arrays.asList(names.get(at), Values.textOrNull(row[at])))
+            .toList());
   }
 
   private Set<String> references(TableName table) {

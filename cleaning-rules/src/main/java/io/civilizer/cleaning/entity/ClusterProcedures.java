@@ -31,8 +31,12 @@ public record ClusterProcedures(Entities entities, PairRoutines pairs) {
 
   public List<Procedure> all() {
     return List.of(
-        new Procedure(MERGE, List.of(EntityProcedures.ENTITY, EntityCluster.ID, OTHER_ID), this::merge),
-        new Procedure(SPLIT, List.of(EntityProcedures.ENTITY, EntityCluster.ID, TABLE_NAME, ROW), this::split));
+        new Procedure(
+            MERGE, List.of(EntityProcedures.ENTITY, EntityCluster.ID, OTHER_ID), this::merge),
+        new Procedure(
+            SPLIT,
+            List.of(EntityProcedures.ENTITY, EntityCluster.ID, TABLE_NAME, ROW),
+            this::split));
   }
 
   private long merge(Arguments arguments) {
@@ -47,9 +51,17 @@ public record ClusterProcedures(Entities entities, PairRoutines pairs) {
     // A folder of decisions keeps each pair's last answer but not their order, so none may be left
     // to contradict the merge.
     entities.answers(one.records().tables).stream()
-        .filter(answer -> !answer.isSame() && all.contains(answer.left()) && all.contains(answer.right()))
-        .forEach(answer -> answers.add(new PairAnswer(all.indexOf(answer.left()), all.indexOf(answer.right()), true)));
-    pairs.answerAll(MERGE, one.entity().name() + " " + one.id() + " and " + other.id(), rows(one, all),
+        .filter(
+            answer ->
+                !answer.isSame() && all.contains(answer.left()) && all.contains(answer.right()))
+        .forEach(
+            answer ->
+                answers.add(
+                    new PairAnswer(all.indexOf(answer.left()), all.indexOf(answer.right()), true)));
+    pairs.answerAll(
+        MERGE,
+        one.entity().name() + " " + one.id() + " and " + other.id(),
+        rows(one, all),
         answers);
     return 1;
   }
@@ -62,38 +74,76 @@ public record ClusterProcedures(Entities entities, PairRoutines pairs) {
       throw arguments.invalid(EntityCluster.ID, "must name a row of two or more records");
     }
     // Those that answers tie to the leaving record may be tied to each other only by way of it.
-    List<Integer> tied = entities.answers(cluster.records().tables).stream()
-        .filter(answer -> answer.isSame() && (answer.left() == leaving || answer.right() == leaving))
-        .map(answer -> answer.left() == leaving ? answer.right() : answer.left())
-        .filter(record -> !cluster.areCopies(record, leaving))
-        .map(members::indexOf)
-        .toList();
+    List<Integer> tied =
+        entities.answers(cluster.records().tables).stream()
+            .filter(
+                answer ->
+                    answer.isSame() && (answer.left() == leaving || answer.right() == leaving))
+            .map(answer -> answer.left() == leaving ? answer.right() : answer.left())
+            .filter(record -> !cluster.areCopies(record, leaving))
+            .map(members::indexOf)
+            .toList();
     List<PairAnswer> answers = new ArrayList<>();
     tied.stream().skip(1).forEach(place -> answers.add(new PairAnswer(tied.get(0), place, true)));
     int own = members.indexOf(leaving);
-    IntStream.range(0, members.size()).filter(place -> place != own).forEach(place -> answers.add(new PairAnswer(own, place, false)));
-    pairs.answerAll(SPLIT,
-        cluster.table(leaving).table.name() + " " + cluster.key(leaving).json() + " from " + cluster.entity().name() + " " + cluster.id(),
-        rows(cluster, members), answers);
+    IntStream.range(0, members.size())
+        .filter(place -> place != own)
+        .forEach(place -> answers.add(new PairAnswer(own, place, false)));
+    pairs.answerAll(
+        SPLIT,
+        cluster.table(leaving).table.name()
+            + " "
+            + cluster.key(leaving).json()
+            + " from "
+            + cluster.entity().name()
+            + " "
+            + cluster.id(),
+        rows(cluster, members),
+        answers);
     return 1;
   }
 
   /** The id guards against a key or a number that has since become another row's. */
   private static int record(EntityCluster cluster, Arguments arguments) {
-    TableName table = EntityProcedures.member(arguments.text(TABLE_NAME), cluster.entity().tables());
+    TableName table =
+        EntityProcedures.member(arguments.text(TABLE_NAME), cluster.entity().tables());
     String text = arguments.text(ROW).strip();
     Optional<RowKey> key = RowKey.parse(text);
     return cluster.members().stream()
         .filter(record -> cluster.table(record).table.name().equals(table))
-        .filter(record -> key.map(cluster.key(record)::equals).orElse(false) || (cluster.fileRow(record) > 0 && text.equals(String.valueOf(cluster.fileRow(record)))))
+        .filter(
+            record ->
+                key.map(cluster.key(record)::equals).orElse(false)
+                    || (cluster.fileRow(record) > 0
+                        && text.equals(String.valueOf(cluster.fileRow(record)))))
         .findFirst()
-        .orElseThrow(() -> new CivilizerException(SqlState.UNKNOWN_OBJECT,
-            "Cannot split row " + text + " of " + table + " from " + cluster.entity().name() + " " + cluster.id()
-                + ": it is none of its records. Take an entity_id with its row_key or file_row from "
-                + EntityDefinition.SCHEMA + "." + cluster.entity().name() + EntityDefinition.RECORDS + "."));
+        .orElseThrow(
+            () ->
+                new CivilizerException(
+                    SqlState.UNKNOWN_OBJECT,
+                    "Cannot split row "
+                        + text
+                        + " of "
+                        + table
+                        + " from "
+                        + cluster.entity().name()
+                        + " "
+                        + cluster.id()
+                        + ": it is none of its records. Take an entity_id with its row_key or"
+                        + " file_row from "
+                        + EntityDefinition.SCHEMA
+                        + "."
+                        + cluster.entity().name()
+                        + EntityDefinition.RECORDS
+                        + "."));
   }
 
   private static List<PairRoutines.TableRow> rows(EntityCluster cluster, List<Integer> records) {
-    return records.stream().map(record -> new PairRoutines.TableRow(cluster.table(record).keyed, cluster.key(record), cluster.fileRow(record))).toList();
+    return records.stream()
+        .map(
+            record ->
+                new PairRoutines.TableRow(
+                    cluster.table(record).keyed, cluster.key(record), cluster.fileRow(record)))
+        .toList();
   }
 }

@@ -1,10 +1,5 @@
 package io.civilizer.cleaning.entity;
 
-import io.civilizer.core.type.Values;
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.name.NameLookup;
-import io.civilizer.core.name.Identifiers;
-import org.apache.calcite.util.Util;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
@@ -20,11 +15,15 @@ import io.civilizer.core.decision.EntityLedger;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.Remarks;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.ChangeWatch;
 import io.civilizer.core.source.TableDrift;
 import io.civilizer.core.store.Json;
+import io.civilizer.core.type.Values;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.estimate.Cleanliness;
 import java.util.ArrayList;
@@ -35,6 +34,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.calcite.util.Util;
 
 /**
  * One statement's view of the entities. It reads each of their tables at most once, and only for
@@ -120,10 +120,7 @@ public final class Entities {
                         + Values.display(typed)
                         + ". "
                         + NameLookup.suggestion(
-                            name,
-                            all(),
-                            EntityDefinition::name,
-                            "CALL create_entity makes one.")));
+                            name, all(), EntityDefinition::name, "CALL create_entity makes one.")));
   }
 
   EntityRecords records(EntityDefinition entity) {

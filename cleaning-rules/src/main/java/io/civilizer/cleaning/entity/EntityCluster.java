@@ -15,19 +15,36 @@ import java.util.stream.IntStream;
  *
  * @param members their numbers among all the entity's records, in order
  */
-record EntityCluster(EntityDefinition entity, EntityRecords records, long id, List<Integer> members) {
+record EntityCluster(
+    EntityDefinition entity, EntityRecords records, long id, List<Integer> members) {
   static final Parameter ID = Parameter.required("entity_id", ColumnType.BIGINT);
 
   /** The one that a call names. An id that was merged stands for the one that took it in. */
   static EntityCluster of(Entities entities, Arguments arguments, Parameter parameter) {
     EntityDefinition entity = entities.named(arguments.text(EntityProcedures.ENTITY));
-    long given = arguments.whole(parameter).orElseThrow(() -> arguments.invalid(parameter, "must not be NULL"));
+    long given =
+        arguments
+            .whole(parameter)
+            .orElseThrow(() -> arguments.invalid(parameter, "must not be NULL"));
     EntityRecords records = entities.records(entity);
     long id = EntityIds.successors(records.history).getOrDefault(given, given);
-    List<Integer> members = IntStream.range(0, records.size()).filter(record -> records.id(record) == id).boxed().toList();
+    List<Integer> members =
+        IntStream.range(0, records.size())
+            .filter(record -> records.id(record) == id)
+            .boxed()
+            .toList();
     if (members.isEmpty()) {
-      throw new CivilizerException(SqlState.UNKNOWN_OBJECT,
-          "Entity " + entity.name() + " has no row " + given + ". Take an entity_id from " + EntityDefinition.SCHEMA + "." + entity.name() + ".");
+      throw new CivilizerException(
+          SqlState.UNKNOWN_OBJECT,
+          "Entity "
+              + entity.name()
+              + " has no row "
+              + given
+              + ". Take an entity_id from "
+              + EntityDefinition.SCHEMA
+              + "."
+              + entity.name()
+              + ".");
     }
     return new EntityCluster(entity, records, id, members);
   }
@@ -47,6 +64,7 @@ record EntityCluster(EntityDefinition entity, EntityRecords records, long id, Li
 
   /** Whether they are rows of one table that are equal in every column. */
   boolean areCopies(int one, int other) {
-    return records.tableOf(one) == records.tableOf(other) && table(one).hash(records.rowOf(one)) == table(other).hash(records.rowOf(other));
+    return records.tableOf(one) == records.tableOf(other)
+        && table(one).hash(records.rowOf(one)) == table(other).hash(records.rowOf(other));
   }
 }

@@ -98,10 +98,20 @@ final class EntityClusters {
   }
 
   /** Matches two of the entity's tables, given the answers on a row of each. */
-  static RecordMatching between(EntityDefinition entity, MemberRows left, MemberRows right, List<PairAnswer> answers, Cancellation cancellation) {
-    return RecordMatching.between(left.records(), right.records(),
-        entity.matchesByColumns() ? given(entity, left.table, right.table) : RecordMatching.pairColumns(left.records(), right.records(), cancellation),
-        answers, cancellation);
+  static RecordMatching between(
+      EntityDefinition entity,
+      MemberRows left,
+      MemberRows right,
+      List<PairAnswer> answers,
+      Cancellation cancellation) {
+    return RecordMatching.between(
+        left.records(),
+        right.records(),
+        entity.matchesByColumns()
+            ? given(entity, left.table, right.table)
+            : RecordMatching.pairColumns(left.records(), right.records(), cancellation),
+        answers,
+        cancellation);
   }
 
   /** The number of each table's first record, and then the count of all. */

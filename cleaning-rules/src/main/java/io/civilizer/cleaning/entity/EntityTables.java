@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.entity;
 
-import io.civilizer.planner.routine.RowFunction;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Lists;
@@ -15,6 +14,7 @@ import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.language.ComputedSchema;
 import io.civilizer.planner.routine.Arguments;
 import io.civilizer.planner.routine.BuiltInColumns;
+import io.civilizer.planner.routine.RowFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -114,15 +114,32 @@ public record EntityTables(Entities entities) implements ComputedSchema {
     return new CopiedCells(rows, origins);
   }
 
-  Survival survival(EntityDefinition entity, List<CellTrust> trust, GoldenColumn column, List<GoldenColumn> columns) {
+  Survival survival(
+      EntityDefinition entity,
+      List<CellTrust> trust,
+      GoldenColumn column,
+      List<GoldenColumn> columns) {
     EntityDefinition.Survivor survivor = entity.survivorOf(column.column().name());
-    return new Survival(entities.records(entity), trust, entities.withRepairs, column, survivor, dates(entity, survivor, columns));
+    return new Survival(
+        entities.records(entity),
+        trust,
+        entities.withRepairs,
+        column,
+        survivor,
+        dates(entity, survivor, columns));
   }
 
   /** {@code linkage.entities}, which reads no source. */
   public RowFunction listing() {
-    return RowFunction.table("entities", "entity_name, schema_name, table_name",
-        () -> entities.all().stream().flatMap(entity -> entity.tables().stream().map(table -> BuiltInColumns.row(entity.name(), table))));
+    return RowFunction.table(
+        "entities",
+        "entity_name, schema_name, table_name",
+        () ->
+            entities.all().stream()
+                .flatMap(
+                    entity ->
+                        entity.tables().stream()
+                            .map(table -> BuiltInColumns.row(entity.name(), table))));
   }
 
   /** The column that dates a record, if the rule has one. Fails unless it can order the records. */

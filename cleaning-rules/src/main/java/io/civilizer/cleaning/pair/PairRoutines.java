@@ -1,16 +1,14 @@
 package io.civilizer.cleaning.pair;
 
-import io.civilizer.cleaning.match.PairAnswer;
-import com.google.common.collect.ImmutableSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Longs;
 import io.civilizer.cleaning.identity.RowFollower;
 import io.civilizer.cleaning.identity.SourceRow;
+import io.civilizer.cleaning.match.PairAnswer;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.decision.PairVerdict;
@@ -28,7 +26,9 @@ import io.civilizer.planner.routine.Parameter;
 import io.civilizer.planner.routine.Procedure;
 import io.civilizer.planner.routine.RowFunction;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -136,20 +136,31 @@ public record PairRoutines(
       Chosen left = chosen.get(answer.left());
       Chosen right = chosen.get(answer.right());
       // Identical rows share a name, and the later answer on a pair of names is the one that holds.
-      verdicts.put(ImmutableSet.of(left.row(), right.row()), new PairVerdict(left.side(), right.side(), answer.isSame()));
+      verdicts.put(
+          ImmutableSet.of(left.row(), right.row()),
+          new PairVerdict(left.side(), right.side(), answer.isSame()));
     }
     try (DecisionStore store = DecisionStore.open(answers.snapshot().workspace())) {
-      store.asOneAction(kind, detail, user, unused -> verdicts.values().forEach(verdict -> store.pairs().record(verdict, user)));
+      store.asOneAction(
+          kind,
+          detail,
+          user,
+          unused -> verdicts.values().forEach(verdict -> store.pairs().record(verdict, user)));
     }
   }
 
   private Chosen choose(TableRow row) {
     cancellation.check();
     RowFollower follower = row.table().follower();
-    Set<SourceRow> rows = row.table().schema().isFile() ? follower.at(row.fileRow()).map(Set::of).orElse(Set.of()) : follower.withKey(row.key());
-    String cannot = "Cannot answer for row " + row.key().json() + " of " + row.table().name() + ": ";
+    Set<SourceRow> rows =
+        row.table().schema().isFile()
+            ? follower.at(row.fileRow()).map(Set::of).orElse(Set.of())
+            : follower.withKey(row.key());
+    String cannot =
+        "Cannot answer for row " + row.key().json() + " of " + row.table().name() + ": ";
     if (rows.isEmpty() || !row.table().keyOf(rows.iterator().next()).equals(row.key())) {
-      throw new CivilizerException(SqlState.NOT_READY, cannot + "the table has just changed. Repeat the call.");
+      throw new CivilizerException(
+          SqlState.NOT_READY, cannot + "the table has just changed. Repeat the call.");
     }
     return sighted(row.table(), rows, cannot);
   }

@@ -118,8 +118,12 @@ record AgentTools(Session session, AgentLimits limits) {
     int rows = call.rows(USUAL_PATHS);
     return listed(
         "paths",
-        call.query("SELECT path_id, meaning, table_names, row_count, rows_lost, cleanliness, score, warning,"
- + " query_sql FROM join_paths(?, top => ?)", rows, call.text("columns"), rows + 1L));
+        call.query(
+            "SELECT path_id, meaning, table_names, row_count, rows_lost, cleanliness, score,"
+                + " warning, query_sql FROM join_paths(?, top => ?)",
+            rows,
+            call.text("columns"),
+            rows + 1L));
   }
 
   private static Map<String, Object> errors(ToolCall call) {

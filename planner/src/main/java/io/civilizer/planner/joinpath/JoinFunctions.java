@@ -1,15 +1,14 @@
 package io.civilizer.planner.joinpath;
 
-import io.civilizer.core.name.ColumnList;
-import io.civilizer.discovery.linkage.Edge;
 import com.google.common.collect.ImmutableMap;
-import io.civilizer.core.store.Json;
-import java.util.Map;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.Remarks;
+import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.Identifiers;
+import io.civilizer.core.store.Json;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.estimate.Cleanliness;
 import io.civilizer.planner.routine.Arguments;
@@ -18,6 +17,7 @@ import io.civilizer.planner.routine.Parameter;
 import io.civilizer.planner.routine.RowFunction;
 import io.civilizer.planner.routine.TableFunction;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
@@ -66,23 +66,45 @@ public record JoinFunctions(
                     path.warnings().isEmpty() ? null : String.join(" ", path.warnings()),
                     path.route().links().stream().anyMatch(EntityLinks::isOne)
                         ? composeSql(arguments, path.route())
-                        : PathSql.of(path.route(), snapshot.index()), joins(path.route()), losses(path)))
+                        : PathSql.of(path.route(), snapshot.index()),
+                    joins(path.route()),
+                    losses(path)))
         .toList();
   }
 
   private static String joins(JoinRoute route) {
-    return Json.write(route.links().stream().map(link -> ImmutableMap.of("from", end(link.from(), link), "to", end(link.to(), link))).toList());
+    return Json.write(
+        route.links().stream()
+            .map(
+                link -> ImmutableMap.of("from", end(link.from(), link), "to", end(link.to(), link)))
+            .toList());
   }
 
   /** A join through an entity compares no columns. */
   private static Map<String, Object> end(ColumnList end, Edge link) {
-    return ImmutableMap.of("schema", end.table().schema(), "table", end.table().table(), "columns", EntityLinks.isOne(link) ? List.of() : end.columns());
+    return ImmutableMap.of(
+        "schema",
+        end.table().schema(),
+        "table",
+        end.table().table(),
+        "columns",
+        EntityLinks.isOne(link) ? List.of() : end.columns());
   }
 
   private static String losses(JoinPath path) {
-    return Json.write(path.losses().entrySet().stream()
-        .filter(loss -> Math.round(loss.getValue()) > 0)
-        .map(loss -> ImmutableMap.of("schema", loss.getKey().schema(), "table", loss.getKey().table(), "rows", Math.round(loss.getValue()))).toList());
+    return Json.write(
+        path.losses().entrySet().stream()
+            .filter(loss -> Math.round(loss.getValue()) > 0)
+            .map(
+                loss ->
+                    ImmutableMap.of(
+                        "schema",
+                        loss.getKey().schema(),
+                        "table",
+                        loss.getKey().table(),
+                        "rows",
+                        Math.round(loss.getValue())))
+            .toList());
   }
 
   /** No join of plain SQL gives a row its entity. */

@@ -1,8 +1,8 @@
 package io.civilizer.planner.joinpath;
 
 import io.civilizer.core.name.TableName;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A route as {@code join_paths} lists it.

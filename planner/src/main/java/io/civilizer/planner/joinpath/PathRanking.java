@@ -113,7 +113,8 @@ final class PathRanking {
                         warnings.ofListing(route, index == 0),
                         warnings.ofLinks(route))
                     .flatMap(List::stream)
-                    .toList(), estimator.rowsLost(route)));
+                    .toList(),
+                estimator.rowsLost(route)));
       }
     }
     return paths;

@@ -1,7 +1,5 @@
 package io.civilizer.runtime.session;
 
-import io.civilizer.cleaning.entity.ClusterProcedures;
-import io.civilizer.cleaning.entity.ClusterFunctions;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
@@ -11,6 +9,8 @@ import io.civilizer.cleaning.check.CheckRoutines;
 import io.civilizer.cleaning.check.CheckedTables;
 import io.civilizer.cleaning.clean.CleanFunction;
 import io.civilizer.cleaning.duplicate.DuplicatesFunction;
+import io.civilizer.cleaning.entity.ClusterFunctions;
+import io.civilizer.cleaning.entity.ClusterProcedures;
 import io.civilizer.cleaning.entity.Entities;
 import io.civilizer.cleaning.entity.EntityJoins;
 import io.civilizer.cleaning.entity.EntityProcedures;
@@ -314,7 +314,7 @@ final class Execution implements AutoCloseable {
                 .table())
         .addAll(new DecisionTables(snapshot).all())
         .add(pairRoutines(provenance).table())
-.add(new EntityTables(entities).listing())
+        .add(new EntityTables(entities).listing())
         .add(new RuleTable(queries, snapshot, queries.repairs).table())
         .build();
   }

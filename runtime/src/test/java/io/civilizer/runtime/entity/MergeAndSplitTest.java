@@ -30,7 +30,8 @@ class MergeAndSplitTest {
     workspace.call("split_entity('customer', " + id + ", 'customers', '61')");
     assertThat(fellowsOf(61)).containsExactly("customers|61");
     assertThat(fellowsOf(3)).containsExactly("buyers|29", "customers|3");
-    assertThat(workspace.rows("SELECT kind FROM linkage.history ORDER BY action_id")).containsExactly("create_entity", "split_entity");
+    assertThat(workspace.rows("SELECT kind FROM linkage.history ORDER BY action_id"))
+        .containsExactly("create_entity", "split_entity");
 
     workspace.call("undo()");
     assertThat(fellowsOf(61)).containsExactly("buyers|29", "customers|3", "customers|61");
@@ -54,25 +55,55 @@ class MergeAndSplitTest {
   @Test
   void aRecordOfAnotherRowIsRefused() throws Exception {
     String id = idOf(3);
-    assertThatThrownBy(() -> workspace.call("split_entity('customer', " + id + ", 'customers', 5)")).hasMessageContaining("it is none of its records");
-    assertThatThrownBy(() -> workspace.call("merge_entities('customer', " + id + ", 7)")).hasMessageContaining("Entity customer has no row 7.");
+    assertThatThrownBy(() -> workspace.call("split_entity('customer', " + id + ", 'customers', 5)"))
+        .hasMessageContaining("it is none of its records");
+    assertThatThrownBy(() -> workspace.call("merge_entities('customer', " + id + ", 7)"))
+        .hasMessageContaining("Entity customer has no row 7.");
   }
 
   @Test
   void aRowIsExplainedByItsCellsAndReasons() throws Exception {
     workspace.call("set_survivor('customer', 'city', 'longest')");
     String call = "('customer', " + idOf(3) + ")";
-    assertThat(workspace.rows("SELECT record_number, source_columns, cell_value, is_chosen, rule FROM entity_cells" + call + " WHERE column_name = 'city' ORDER BY 1"))
-        .containsExactly("1|city|Oxford|false|longest", "2|city|Oxford City|true|longest", "3|town|Oxford|false|longest");
-    assertThat(workspace.rows("SELECT reason FROM entity_reasons" + call)).hasSize(3).allMatch(reason -> reason.matches("Equal: [^.]*name.*"));
-    assertThat(workspace.rows("SELECT entity_name, table_name FROM linkage.entities")).containsExactly("customer|customers", "customer|buyers");
+    assertThat(
+            workspace.rows(
+                "SELECT record_number, source_columns, cell_value, is_chosen, rule FROM"
+                    + " entity_cells"
+                    + call
+                    + " WHERE column_name = 'city' ORDER BY 1"))
+        .containsExactly(
+            "1|city|Oxford|false|longest",
+            "2|city|Oxford City|true|longest",
+            "3|town|Oxford|false|longest");
+    assertThat(
+            workspace.rows(
+                "SELECT record_number, reason FROM entity_reasons"
+                    + call
+                    + " WHERE partner_number = 2"))
+        .containsExactly("1|Equal: name, email, updated. Similar: city.");
+    assertThat(workspace.value("SELECT count(*) FROM entity_reasons" + call)).isEqualTo("2");
+    assertThat(
+            workspace.value(
+                "SELECT reason FROM entity_reasons" + call + " WHERE partner_number = 3"))
+        .isIn(
+            workspace.rows(
+                "SELECT reason FROM matches('customers', 'buyers', min_probability => 0.05) WHERE"
+                    + " right_file_row = 29"));
+    assertThat(workspace.rows("SELECT entity_name, table_name FROM linkage.entities"))
+        .containsExactly("customer|customers", "customer|buyers");
   }
 
   private String idOf(int customer) throws SQLException {
-    return workspace.value("SELECT entity_id FROM entities.customer_records WHERE table_name = 'customers' AND file_row = " + customer);
+    return workspace.value(
+        "SELECT entity_id FROM entities.customer_records WHERE table_name = 'customers' AND"
+            + " file_row = "
+            + customer);
   }
 
   private List<String> fellowsOf(int customer) throws SQLException {
-    return workspace.rows("SELECT table_name, file_row FROM entities.customer_records WHERE entity_id = " + idOf(customer) + " ORDER BY 1, 2");
+    return workspace.rows(
+        "SELECT table_name, file_row FROM entities.customer_records WHERE entity_id = "
+            + idOf(customer)
+            + " ORDER BY 1, 2");
   }
 }

@@ -70,6 +70,9 @@ class LimitedUserTest {
           .put("dependent_column", List.of("'city'"))
           .put("name", List.of("'people'", "'orders'", "'shop'"))
           .put("entity", List.of("'people'"))
+          .put("entity_id", List.of("1"))
+          .put("other_id", List.of("2"))
+          .put("row_key", List.of("1"))
           .put("tables", List.of("'customers'"))
           .put("rule", List.of("'longest'"))
           .buildOrThrow();

@@ -18,18 +18,34 @@ export function chosenColumns(request, typed) {
     request.columns.map((column, at) => {
       const total = request.totals[at];
       // The last name, in quotes or not, is the column's own.
-      const [, place = "", own = column] = column.match(/^(.*?)(?:\.| -> )("(?:[^"]|"")*"|[^."\s]+)$/s) ?? [];
+      const [, place = "", own = column] =
+        column.match(/^(.*?)(?:\.| -> )("(?:[^"]|"")*"|[^."\s]+)$/s) ?? [];
       return li(
         { key: column },
-        div({ class: "grow", title: column }, span({}, own.replace(/^"(.*)"$/s, "$1").replaceAll('""', '"')), span({ class: "muted" }, place)),
+        div(
+          { class: "grow", title: column },
+          span({}, own.replace(/^"(.*)"$/s, "$1").replaceAll('""', '"')),
+          span({ class: "muted" }, place),
+        ),
         select(
-          { "aria-label": `Total of ${column}`, onChange: (event) => go(withTotal(request, column, event.currentTarget.value)) },
+          {
+            "aria-label": `Total of ${column}`,
+            onChange: (event) => go(withTotal(request, column, event.currentTarget.value)),
+          },
           option({ value: "", selected: !total }, isGrouped && !total ? "Group" : "List"),
-          TOTALS.filter((each) => each === total || !each.needsNumbers || isNumeric(typed?.[at]?.type ?? ""))
-            .map((each) => option({ key: each.id, value: each.id, selected: each === total }, each.title)),
+          TOTALS.filter(
+            (each) => each === total || !each.needsNumbers || isNumeric(typed?.[at]?.type ?? ""),
+          ).map((each) =>
+            option({ key: each.id, value: each.id, selected: each === total }, each.title),
+          ),
         ),
         iconButton("close", `Remove ${column}`, () => {
-          go(withColumns(request, request.columns.filter((other) => other !== column)));
+          go(
+            withColumns(
+              request,
+              request.columns.filter((other) => other !== column),
+            ),
+          );
           document.querySelector("main")?.focus();
         }),
       );

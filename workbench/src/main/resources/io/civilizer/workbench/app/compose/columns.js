@@ -24,7 +24,13 @@ function useCandidates() {
   );
   const keys = useRows(
     sql`SELECT from_schema, from_table, from_columns, to_schema, to_table FROM linkage.foreign_keys`,
-    { from_schema: as.text, from_table: as.text, from_columns: as.text, to_schema: as.text, to_table: as.text },
+    {
+      from_schema: as.text,
+      from_table: as.text,
+      from_columns: as.text,
+      to_schema: as.text,
+      to_table: as.text,
+    },
   );
   const value = useMemo(() => {
     /** @type {Map<string, Table | undefined>} */
@@ -72,7 +78,10 @@ function search({ all, links }, typed, chosen, step) {
     return fit * 6 + (isNamed ? 0 : 3) + (own.has(tableId) ? 0 : linked.has(tableId) ? 1 : 2);
   };
   return all
-    .filter((each) => (!within || each.tableId === within) && words.every((word) => each.text.includes(word)))
+    .filter(
+      (each) =>
+        (!within || each.tableId === within) && words.every((word) => each.text.includes(word)),
+    )
     .map((each) => ({ each, rank: rank(each) }))
     .sort((one, other) => one.rank - other.rank)
     .map(({ each }) => each);
@@ -99,7 +108,8 @@ export function ColumnSearch({ chosen, onChoose }) {
   const shown = found.slice(0, MOST_SHOWN);
   useEffect(() => box.current?.focus(), []);
 
-  const attributeOf = (/** @type {Candidate} */ { id, column }) => (step ? `${step.attribute} -> ${name(column).text}` : id);
+  const attributeOf = (/** @type {Candidate} */ { id, column }) =>
+    step ? `${step.attribute} -> ${name(column).text}` : id;
   /** @param {Step[]} next */
   const restart = (next) => {
     setSteps(next);
@@ -116,13 +126,20 @@ export function ColumnSearch({ chosen, onChoose }) {
   };
   /** @param {Candidate | undefined} candidate */
   const follow = (candidate) =>
-    candidate?.target && restart([...steps, { attribute: attributeOf(candidate), title: candidate.column, target: candidate.target }]);
+    candidate?.target &&
+    restart([
+      ...steps,
+      { attribute: attributeOf(candidate), title: candidate.column, target: candidate.target },
+    ]);
 
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const current = shown[place];
-    const isArrow = event.key === ">" ? typed.endsWith("-") : event.key === "ArrowRight" && box.current?.selectionStart === typed.length;
+    const isArrow =
+      event.key === ">"
+        ? typed.endsWith("-")
+        : event.key === "ArrowRight" && box.current?.selectionStart === typed.length;
     if (move) {
       const next = Math.max(0, Math.min(shown.length - 1, place + move));
       setPlace(next);
@@ -140,9 +157,15 @@ export function ColumnSearch({ chosen, onChoose }) {
   };
   return div(
     { class: "compose-search" },
-    step && div({ class: "compose-steps" },
-      span({ class: "grow" }, [...steps.map(({ title }) => title), step.target.table].join(" → ")),
-      iconButton("close", "Stop following", () => restart([]))),
+    step &&
+      div(
+        { class: "compose-steps" },
+        span(
+          { class: "grow" },
+          [...steps.map(({ title }) => title), step.target.table].join(" → "),
+        ),
+        iconButton("close", "Stop following", () => restart([])),
+      ),
     input({
       ref: box,
       type: "text",
@@ -161,33 +184,57 @@ export function ColumnSearch({ chosen, onChoose }) {
     }),
     whenLoaded(known, ({ all }) =>
       all.length === 0
-        ? empty("Nothing is indexed", "Compose finds its joins in the index.", a({ class: "button", href: href("sources") }, "Sources"))
+        ? empty(
+            "Nothing is indexed",
+            "Compose finds its joins in the index.",
+            a({ class: "button", href: href("sources") }, "Sources"),
+          )
         : ul(
             { id, role: "listbox", "aria-label": "Columns of all tables", tabIndex: -1 },
             shown.map((each, at) =>
               li(
-                { key: each.id, id: `${id}-${at}`, role: "option", "aria-label": each.id, "aria-selected": at === place, "aria-disabled": chosen.includes(attributeOf(each)), title: `${each.id} (${each.type})`, onClick: () => pick(each) },
+                {
+                  key: each.id,
+                  id: `${id}-${at}`,
+                  role: "option",
+                  "aria-label": each.id,
+                  "aria-selected": at === place,
+                  "aria-disabled": chosen.includes(attributeOf(each)),
+                  title: `${each.id} (${each.type})`,
+                  onClick: () => pick(each),
+                },
                 span({}, each.column),
                 span({ class: "muted grow" }, `${each.schema}.${each.table}`),
-                each.target && button({
-                  type: "button",
-                  class: "quiet",
-                  tabIndex: -1,
-                  title: `Follow to ${each.target.table}`,
-                  "aria-label": `Follow ${each.column} to ${each.target.table}`,
-                  onClick: (event) => {
-                    event.stopPropagation();
-                    follow(each);
-                  },
-                }, "→"),
+                each.target &&
+                  button(
+                    {
+                      type: "button",
+                      class: "quiet",
+                      tabIndex: -1,
+                      title: `Follow to ${each.target.table}`,
+                      "aria-label": `Follow ${each.column} to ${each.target.table}`,
+                      onClick: (event) => {
+                        event.stopPropagation();
+                        follow(each);
+                      },
+                    },
+                    "→",
+                  ),
               ),
             ),
           ),
     ),
-    known.value && known.value.all.length > 0 && p({ class: "muted", role: "status" },
-      found.length === 0 ? "No column has that name. "
-        : found.length > shown.length && `Type to find the other ${number(found.length - shown.length)}. `,
-      known.isCut && `Only the first ${number(known.value.all.length)} columns are searched. `,
-      kbd({}, "->"), " follows a reference."),
+    known.value &&
+      known.value.all.length > 0 &&
+      p(
+        { class: "muted", role: "status" },
+        found.length === 0
+          ? "No column has that name. "
+          : found.length > shown.length &&
+              `Type to find the other ${number(found.length - shown.length)}. `,
+        known.isCut && `Only the first ${number(known.value.all.length)} columns are searched. `,
+        kbd({}, "->"),
+        " follows a reference.",
+      ),
   );
 }

@@ -21,8 +21,10 @@ export const PATH = {
   cleanliness: as.number,
   warning: as.cell,
   query_sql: as.text,
-  joins: (/** @type {Cell} */ json) => /** @type {{ from: End, to: End }[]} */ (JSON.parse(json ?? "[]")),
-  losses: (/** @type {Cell} */ json) => /** @type {(Table & { rows: number })[]} */ (JSON.parse(json ?? "[]")),
+  joins: (/** @type {Cell} */ json) =>
+    /** @type {{ from: End, to: End }[]} */ (JSON.parse(json ?? "[]")),
+  losses: (/** @type {Cell} */ json) =>
+    /** @type {(Table & { rows: number })[]} */ (JSON.parse(json ?? "[]")),
 };
 
 /**
@@ -38,9 +40,16 @@ export function pathList(paths, { current, keep, top, onMore }) {
       tools: [
         keep !== null && [
           span({ class: "muted" }, `Keeping all rows of ${keep}`),
-          a({ class: "button", href: hrefWith({ keep: null }) }, "Stop keeping"),
+          a(
+            { class: "button", href: hrefWith({ keep: null }), onClick: keepFocus },
+            "Stop keeping",
+          ),
         ],
-        !isListed && a({ class: "button", href: hrefWith({ path: null }) }, "Take the best path"),
+        !isListed &&
+          a(
+            { class: "button", href: hrefWith({ path: null }), onClick: keepFocus },
+            "Take the best path",
+          ),
         paths.length > top && button({ type: "button", onClick: onMore }, "Show more paths"),
       ],
     },
@@ -51,9 +60,21 @@ export function pathList(paths, { current, keep, top, onMore }) {
   );
 }
 
+/** For a link that goes with the paths that it changes. */
+function keepFocus() {
+  document.querySelector("main")?.focus();
+}
+
 /** @param {End} end */
 function endOf({ table, columns }) {
-  return span({}, table, span({ class: "muted" }, columns.length > 1 ? ` (${columns.join(", ")})` : columns.map((column) => `.${column}`)));
+  return span(
+    {},
+    table,
+    span(
+      { class: "muted" },
+      columns.length > 1 ? ` (${columns.join(", ")})` : columns.map((column) => `.${column}`),
+    ),
+  );
 }
 
 /**
@@ -67,26 +88,60 @@ function pathItem(path, isBest, isCurrent, keep) {
     { key: path.path_id, role: "presentation", class: classes(isCurrent && "current") },
     label(
       {},
-      input({ type: "radio", name: "path", checked: isCurrent, "aria-label": path.table_names, onChange: () => go(hrefWith({ path: path.path_id })) }),
+      input({
+        type: "radio",
+        name: "path",
+        checked: isCurrent,
+        "aria-label": path.table_names,
+        onChange: () => go(hrefWith({ path: path.path_id })),
+      }),
       div(
         { class: "compose-route" },
-        p({}, span({ class: "compose-tables" }, path.table_names), isBest ? badge("Best", "accent") : path.meaning > 1 && badge("Another meaning")),
+        p(
+          {},
+          span({ class: "compose-tables" }, path.table_names),
+          isBest ? badge("Best", "accent") : path.meaning > 1 && badge("Another meaning"),
+        ),
         path.joins.length === 0
           ? p({ class: "muted" }, "One table, so nothing is joined.")
           : path.joins.map(({ from, to }) =>
-              p({ class: "compose-join" }, endOf(from), span({ class: "muted" }, from.columns.length > 0 ? "=" : "through an entity to"), endOf(to))),
+              p(
+                { class: "compose-join" },
+                endOf(from),
+                span({ class: "muted" }, from.columns.length > 0 ? "=" : "through an entity to"),
+                endOf(to),
+              ),
+            ),
       ),
       div(
         { class: "compose-figures" },
         figure("Rows, about", number(path.row_count)),
         figure("Clean", meter(path.cleanliness, toneOf(path.cleanliness))),
-        figure("Lost rows", span({ class: classes(path.rows_lost > 0 && "compose-loss") }, number(path.rows_lost))),
+        figure(
+          "Lost, about",
+          span({ class: classes(path.rows_lost > 0 && "compose-loss") }, number(path.rows_lost)),
+        ),
       ),
     ),
     path.warning && p({ class: "compose-warning" }, icon("warning"), span({}, path.warning)),
-    isCurrent && path.losses.length > 0 && div({ class: "row compose-keep" },
-      path.losses.filter((loss) => idOf(loss) !== keep).map((loss) =>
-        a({ class: "button", title: `About ${count(loss.rows, "row")} would be lost`, href: hrefWith({ keep: idOf(loss), path: path.path_id }) }, `Keep all rows of ${loss.table}`))),
+    isCurrent &&
+      path.losses.length > 0 &&
+      div(
+        { class: "row compose-keep" },
+        path.losses
+          .filter((loss) => idOf(loss) !== keep)
+          .map((loss) =>
+            a(
+              {
+                class: "button",
+                title: `About ${count(loss.rows, "row")} would be lost`,
+                href: hrefWith({ keep: idOf(loss), path: path.path_id }),
+                onClick: keepFocus,
+              },
+              `Keep all rows of ${loss.table}`,
+            ),
+          ),
+      ),
   );
 }
 

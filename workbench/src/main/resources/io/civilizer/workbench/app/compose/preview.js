@@ -30,22 +30,51 @@ export function Preview({ request, pathId, columns, joinSql, told }) {
       {
         title: "Result",
         tools: [
-          shown && span({ class: "muted", role: "status" }, `${shown.isCut ? "The first " : ""}${count(shown.rows.length, "row")}`),
-          shown?.isCut && limit < MOST_ROWS && button({ type: "button", class: "quiet", onClick: () => setLimit(limit * 10) }, "Show more"),
-          div({ class: "row" },
+          shown &&
+            span(
+              { class: "muted", role: "status" },
+              `${shown.isCut ? "The first " : ""}${count(shown.rows.length, "row")}`,
+            ),
+          shown?.isCut &&
+            limit < MOST_ROWS &&
+            button(
+              { type: "button", class: "quiet", onClick: () => setLimit(limit * 10) },
+              "Show more",
+            ),
+          div(
+            { class: "row" },
             a({ class: "button", href: href("sql", { text: query.text }) }, "Open in the editor"),
-            a({ class: "button", href: href("clean", { view: "review", query: rows.text }) }, "Review its cells"),
+            a(
+              { class: "button", href: href("clean", { view: "review", query: rows.text }) },
+              "Review its cells",
+            ),
             h(ExportButton, { query }),
             h(SaveViewButton, { query }),
           ),
         ],
       },
       warned((shown?.warnings ?? []).filter((warning) => !told.includes(warning))),
-      div({ class: "compose-grid" }, whenLoaded(result, (loaded) =>
-        loaded.rows.length === 0 ? empty("No rows", "No row finds a partner along this path.") : h(ResultGrid, { result: loaded }), "Joining")),
-      div({ class: "compose-sql" },
+      div(
+        { class: "compose-grid" },
+        whenLoaded(
+          result,
+          (loaded) =>
+            loaded.rows.length === 0
+              ? empty("No rows", "No row finds a partner along this path.")
+              : h(ResultGrid, { result: loaded }),
+          "Joining",
+        ),
+      ),
+      div(
+        { class: "compose-sql" },
         h(SqlText, { statement: query }),
-        joinSql && query === rows && details({}, summary({ class: "muted" }, "As plain joins"), h(SqlText, { statement: new Sql(joinSql) })),
+        joinSql &&
+          query === rows &&
+          details(
+            {},
+            summary({ class: "muted" }, "As plain joins"),
+            h(SqlText, { statement: new Sql(joinSql) }),
+          ),
       ),
     ),
   );

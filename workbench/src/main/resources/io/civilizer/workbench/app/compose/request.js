@@ -31,7 +31,10 @@ export function readRequest(choices) {
  */
 function totalChoices({ columns, totals }, totalOf) {
   return Object.fromEntries(
-    TOTALS.map(({ id }) => [id, columns.filter((column, at) => totalOf(column, totals[at]?.id) === id)]),
+    TOTALS.map(({ id }) => [
+      id,
+      columns.filter((column, at) => totalOf(column, totals[at]?.id) === id),
+    ]),
   );
 }
 
@@ -82,11 +85,19 @@ export function queriesOf(request, pathId, columns) {
   }
   const selected = columns.map((column, at) => {
     const total = request.totals[at];
-    return total ? sql`${total.call}(${name(column.name)}) AS ${name(`${total.id}_${column.name}`)}` : name(column.name);
+    return total
+      ? sql`${total.call}(${name(column.name)}) AS ${name(`${total.id}_${column.name}`)}`
+      : name(column.name);
   });
   const groups = columns.filter((_, at) => !request.totals[at]).map((column) => name(column.name));
-  const grouping = groups.length === 0 ? sql`` : sql`
+  const grouping =
+    groups.length === 0
+      ? sql``
+      : sql`
     GROUP BY ${joined(groups)} ORDER BY ${first + 1} DESC NULLS LAST`;
-  return { rows, result: sql`SELECT ${joined(selected)}
-    FROM ${source}${grouping}` };
+  return {
+    rows,
+    result: sql`SELECT ${joined(selected)}
+    FROM ${source}${grouping}`,
+  };
 }

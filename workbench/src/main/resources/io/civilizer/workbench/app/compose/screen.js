@@ -1,5 +1,5 @@
 import { useResult, useRows } from "app/base/data.js";
-import { a, aside, div } from "app/base/html.js";
+import { a, aside, div, h2 } from "app/base/html.js";
 import { go, href, hrefWith, useRoute } from "app/base/route.js";
 import { sql } from "app/base/sql.js";
 import { empty, failed, loading } from "app/base/states.js";
@@ -22,7 +22,9 @@ export function ComposeScreen() {
     hasColumns ? sql`SELECT * FROM join_paths(${composed(request)}, top => ${top + 1})` : null,
     PATH,
   );
-  const labels = useResult(hasColumns ? sql`SELECT * FROM compose(${composed(request)}) LIMIT 0` : null);
+  const labels = useResult(
+    hasColumns ? sql`SELECT * FROM compose(${composed(request)}) LIMIT 0` : null,
+  );
   const columns = labels.value?.columns;
   const pathId = request.path ?? paths.value?.[0]?.path_id;
   const path = paths.value?.find((each) => each.path_id === pathId);
@@ -30,19 +32,41 @@ export function ComposeScreen() {
   const outcome = () => {
     const error = paths.error ?? labels.error;
     if (!hasColumns) {
-      return empty("Pick columns from any tables", "Civilizer finds the ways to join them, and shows the size, the cleanliness and the lost rows of each.");
+      return empty(
+        "Pick columns from any tables",
+        "Civilizer finds the ways to join them, and shows the size, the cleanliness and the lost rows of each.",
+      );
     } else if (error) {
       return noPath(error.message, paths.error ? paths.retry : labels.retry, request.keep);
     }
     return !paths.value || !columns || !pathId
       ? loading("Looking for join paths")
-      : h(Fragment, null,
-          pathList(paths.value, { current: pathId, keep: request.keep, top, onMore: () => setTop(top * 4) }),
-          h(Preview, { request, pathId, columns, joinSql: path?.query_sql, told: path?.warning ?? "" }),
+      : h(
+          Fragment,
+          null,
+          pathList(paths.value, {
+            current: pathId,
+            keep: request.keep,
+            top,
+            onMore: () => setTop(top * 4),
+          }),
+          h(Preview, {
+            request,
+            pathId,
+            columns,
+            joinSql: path?.query_sql,
+            told: path?.warning ?? "",
+          }),
         );
   };
-  return h(Fragment, null,
-    heading("Compose", div({ class: "grow" }), hasColumns && a({ class: "button quiet", href: href("compose") }, "Start again")),
+  return h(
+    Fragment,
+    null,
+    heading(
+      "Compose",
+      div({ class: "grow" }),
+      hasColumns && a({ class: "button quiet", href: href("compose") }, "Start again"),
+    ),
     div(
       { class: "compose" },
       aside(
@@ -51,6 +75,7 @@ export function ComposeScreen() {
           chosen: request.columns,
           onChoose: (column) => go(withColumns(request, [...request.columns, column])),
         }),
+        hasColumns && h2({}, "Picked"),
         chosenColumns(request, columns),
       ),
       div({ class: "page" }, outcome()),
@@ -64,7 +89,9 @@ export function ComposeScreen() {
  * @param {string | null} keep
  */
 function noPath(reason, retry, keep) {
-  return h(Fragment, null,
+  return h(
+    Fragment,
+    null,
     failed(reason, retry),
     empty(
       "No path for these columns",

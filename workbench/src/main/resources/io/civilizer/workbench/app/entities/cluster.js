@@ -39,10 +39,7 @@ const PAGE = 20;
  * @param {string | null} id
  */
 function useOffers(entity, id) {
-  return useRows(
-    id === null ? null : sql`SELECT * FROM entity_cells(${entity.name}, ${id})`,
-    CELL,
-  );
+  return useRows(id === null ? null : sql`SELECT * FROM entity_cells(${entity.name}, ${id})`, CELL);
 }
 
 /**
@@ -86,22 +83,38 @@ export function Cluster({ entity, id, other, onMerge }) {
     const columns = byColumn(offers);
     const records = columns[0] ?? [];
     const shown = records.slice(0, limit);
-    return h(Fragment, null,
+    return h(
+      Fragment,
+      null,
       panel(
         {
           title: "Records",
           tools: [
-            span({ class: "muted" }, `${count(records.length, "record")} · id ${records[0]?.entity_id}`),
-            mayAct() && button({ type: "button", "data-action": true, onClick: onMerge }, "Merge with…"),
+            span(
+              { class: "muted" },
+              `${count(records.length, "record")} · id ${records[0]?.entity_id}`,
+            ),
+            mayAct() &&
+              button({ type: "button", "data-action": true, onClick: onMerge }, "Merge with…"),
           ],
         },
         sideBySide(
           shown.map((record) => ({
             key: `${idOf(tableOf(record))} ${record.row_key} ${record.file_row}`,
-            title: div({ class: "entity-head" },
+            title: div(
+              { class: "entity-head" },
               badge(String(record.record_number)),
               recordName(tableOf(record), record.row_key, record.file_row),
-              records.length > 1 && h(ActionButton, { kind: "quiet", label: `Split off record ${record.record_number}`, run: () => split(record) }, "Split off"),
+              records.length > 1 &&
+                h(
+                  ActionButton,
+                  {
+                    kind: "quiet",
+                    label: `Split off record ${record.record_number}`,
+                    run: () => split(record),
+                  },
+                  "Split off",
+                ),
             ),
           })),
           columns.map((column) => {
@@ -110,31 +123,57 @@ export function Cluster({ entity, id, other, onMerge }) {
               name: column[0]?.column_name ?? "",
               values: column.slice(0, limit).map(shownValue),
               chosen: column.findIndex((offer) => offer.is_chosen),
-              golden: chosen && div({ class: "entity-golden" },
-                div({}, value(chosen.cell_value)),
-                chosen.cell_value !== null && records.length > 1 &&
-                  span({ title: `From record ${chosen.record_number}`, role: "img", "aria-label": `From record ${chosen.record_number}` }, badge(String(chosen.record_number))),
-                h(SurvivorChoice, { entity, column: chosen.column_name, rule: chosen.rule, argument: chosen.argument }),
-              ),
+              golden:
+                chosen &&
+                div(
+                  { class: "entity-golden" },
+                  div({}, value(chosen.cell_value)),
+                  chosen.cell_value !== null &&
+                    records.length > 1 &&
+                    span(
+                      {
+                        title: `From record ${chosen.record_number}`,
+                        role: "img",
+                        "aria-label": `From record ${chosen.record_number}`,
+                      },
+                      badge(String(chosen.record_number)),
+                    ),
+                  h(SurvivorChoice, {
+                    entity,
+                    column: chosen.column_name,
+                    rule: chosen.rule,
+                    argument: chosen.argument,
+                  }),
+                ),
             };
           }),
           { hasGolden: true },
         ),
-        records.length > limit && p({ class: "row padded muted" },
-          `The first ${count(limit, "record")}`,
-          button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more")),
+        records.length > limit &&
+          p(
+            { class: "row padded muted" },
+            `The first ${count(limit, "record")}`,
+            button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more"),
+          ),
       ),
       records.length > 1 && h(Reasons, { entity, id }),
     );
   };
   return div(
     { ref: element, class: "stack", tabIndex: -1 },
-    warned(own.isCut ? [...own.warnings, "This cluster is too large to show all its columns."] : own.warnings),
+    warned(
+      own.isCut
+        ? [...own.warnings, "This cluster is too large to show all its columns."]
+        : own.warnings,
+    ),
     whenLoaded(own, (offers) =>
       other === null
         ? golden(offers)
         : whenLoaded(added, (others) =>
-            others[0]?.entity_id === offers[0]?.entity_id ? golden(offers) : merging(entity, offers, others, keepFocus)),
+            others[0]?.entity_id === offers[0]?.entity_id
+              ? golden(offers)
+              : merging(entity, offers, others, keepFocus),
+          ),
     ),
   );
 }
@@ -168,11 +207,16 @@ function merging(entity, own, others, onDone) {
     sideBySide(
       (columns[0] ?? []).map((record) => ({
         key: `${record.entity_id} ${record.record_number}`,
-        title: div({ class: "entity-head" },
+        title: div(
+          { class: "entity-head" },
           recordName(tableOf(record), record.row_key, record.file_row),
-          Number(record.entity_id) === otherId && badge("to add", "accent")),
+          Number(record.entity_id) === otherId && badge("to add", "accent"),
+        ),
       })),
-      columns.map((column) => ({ name: column[0]?.column_name ?? "", values: column.map(shownValue) })),
+      columns.map((column) => ({
+        name: column[0]?.column_name ?? "",
+        values: column.map(shownValue),
+      })),
     ),
   );
 }
@@ -181,18 +225,27 @@ function merging(entity, own, others, onDone) {
 function Reasons({ entity, id }) {
   const ties = useRows(
     sql`SELECT record_number, partner_number, probability, reason FROM entity_reasons(${entity.name}, ${id})`,
-    { record_number: as.number, partner_number: as.number, probability: as.number, reason: as.text },
+    {
+      record_number: as.number,
+      partner_number: as.number,
+      probability: as.number,
+      reason: as.text,
+    },
   );
   const pairOf = (/** @type {{ record_number: number, partner_number: number }} */ tie) =>
-    [tie.record_number, tie.partner_number].sort((one, other) => one - other).join(" and ");
+    `${tie.record_number} and ${tie.partner_number}`;
   return panel(
     { title: "Why they match" },
     // The records may have other numbers after an action.
-    whenLoaded(ties.isLoading ? { ...ties, value: undefined } : ties, (all) =>
-      list([...new Map(all.map((tie) => [pairOf(tie), tie])).values()], pairOf, [
-        { title: "Records", kind: "fit", show: pairOf },
-        { title: "Probability", kind: "fit", show: (tie) => meter(tie.probability) },
-        { title: "Reason", show: (tie) => tie.reason },
-      ]), "Comparing the records"),
+    whenLoaded(
+      ties.isLoading ? { ...ties, value: undefined } : ties,
+      (all) =>
+        list(all, pairOf, [
+          { title: "Records", kind: "fit", show: pairOf },
+          { title: "Probability", kind: "fit", show: (tie) => meter(tie.probability) },
+          { title: "Reason", show: (tie) => tie.reason },
+        ]),
+      "Comparing the records",
+    ),
   );
 }

@@ -34,10 +34,21 @@ export function Clusters({ entity }) {
     }),
     div(
       { class: "page" },
-      id !== null && h(Cluster, { key: id, entity, id, other: choices.get("with"), onMerge: () => setMerging(true) }),
+      id !== null &&
+        h(Cluster, {
+          key: id,
+          entity,
+          id,
+          other: choices.get("with"),
+          onMerge: () => setMerging(true),
+        }),
     ),
-    isMerging && h(Dialog, { title: "Merge with which cluster?", onClose: () => setMerging(false) },
-      h(PartnerChoice, { entity, id, onChoose: () => setMerging(false) })),
+    isMerging &&
+      h(
+        Dialog,
+        { title: "Merge with which cluster?", onClose: () => setMerging(false) },
+        h(PartnerChoice, { entity, id, onChoose: () => setMerging(false) }),
+      ),
   );
 }
 
@@ -47,7 +58,17 @@ function PartnerChoice({ entity, id, onChoose }) {
   const element = useRef(/** @type {HTMLDivElement | null} */ (null));
   // After the dialog around it has opened.
   useLayoutEffect(() => queueMicrotask(() => element.current?.querySelector("input")?.focus()), []);
-  return div({ ref: element }, h(ClusterList, { entity, search, onSearch, except: id, hrefTo: (other) => hrefWith({ with: other }), onChoose }));
+  return div(
+    { ref: element },
+    h(ClusterList, {
+      entity,
+      search,
+      onSearch,
+      except: id,
+      hrefTo: (other) => hrefWith({ with: other }),
+      onChoose,
+    }),
+  );
 }
 
 /**
@@ -65,12 +86,15 @@ function useSummaries(entity, search, limit) {
   );
   const texts = columns.value?.map((column) => sql`CAST(${name(column.column_name)} AS VARCHAR)`);
   const tests = (search.match(/\S+/g) ?? []).map(
-    (word) => sql`position(lower(${word}) IN lower(concat_ws(' ', CAST(entity_id AS VARCHAR), ${joined(texts ?? [])}))) > 0`,
+    (word) =>
+      sql`position(lower(${word}) IN lower(concat_ws(' ', CAST(entity_id AS VARCHAR), ${joined(texts ?? [])}))) > 0`,
   );
   const filter = tests.length > 0 ? sql` WHERE ${joined(tests, " AND ")}` : sql``;
   const found = useResult(
-    texts ? sql`SELECT * FROM ${name("entities", entity.name)}${filter}
-      ORDER BY record_count DESC, entity_id LIMIT ${limit + 1}` : null,
+    texts
+      ? sql`SELECT * FROM ${name("entities", entity.name)}${filter}
+      ORDER BY record_count DESC, entity_id LIMIT ${limit + 1}`
+      : null,
     { keep: true },
   );
   return columns.error ? { ...columns, value: undefined } : found;
@@ -84,7 +108,11 @@ function useSummaries(entity, search, limit) {
 function summaryOf(row) {
   const values = row.slice(1, -1).filter((cell) => cell !== null);
   const isWordy = (/** @type {string} */ text) => Number(/^[^\p{L}]*$/u.test(text) ? 0 : 1);
-  return { id: row[0] ?? "", size: Number(row.at(-1)), values: values.sort((one, other) => isWordy(other) - isWordy(one)) };
+  return {
+    id: row[0] ?? "",
+    size: Number(row.at(-1)),
+    values: values.sort((one, other) => isWordy(other) - isWordy(one)),
+  };
 }
 
 /**
@@ -111,29 +139,70 @@ function ClusterList({ entity, search, onSearch, hrefTo, current, except, onFirs
         if (step) {
           event.preventDefault();
           const stops = [...event.currentTarget.querySelectorAll("input, a, button")];
-          /** @type {HTMLElement | undefined} */ (stops[stops.indexOf(/** @type {Element} */ (event.target)) + step])?.focus();
+          /** @type {HTMLElement | undefined} */ (
+            stops[stops.indexOf(/** @type {Element} */ (event.target)) + step]
+          )?.focus();
         }
       },
     },
-    input({ type: "search", placeholder: "Search the golden rows", "aria-label": "Search the golden rows", value: search, onInput: (event) => onSearch(event.currentTarget.value) }),
-    whenLoaded(found, ({ rows, warnings }) => {
-      const shown = rows.slice(0, limit).map(summaryOf).filter(({ id }) => id !== except);
-      const stop = shown.find(({ id }) => id === current) ?? shown[0];
-      return div(
-        { class: "entity-found", tabIndex: -1, "aria-busy": found.isLoading || settled !== search },
-        warned(warnings),
-        shown.length === 0 && (settled ? empty("Nothing found", "No golden row holds all these words.") : empty("No clusters", "There are no records to show.")),
-        ul({ "aria-label": "Clusters" }, shown.map(({ id, size, values }) =>
-          li({ key: id }, a(
-            { href: hrefTo(id), "aria-current": id === current, tabIndex: id === stop?.id ? 0 : -1, title: values.join(" · "), onClick: onChoose },
-            span({}, values[0] ?? id),
-            span({ role: "img", "aria-label": count(size, "record") }, badge(String(size), size > 1 ? "accent" : undefined)),
-            span({ class: "muted" }, values.slice(1, 6).join(" · ")),
-          )))),
-        rows.length > limit && p({ class: "row muted" },
-          span({ class: "grow" }, `The ${count(limit, "largest cluster")}`),
-          button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more")),
-      );
-    }, "Reading the records"),
+    input({
+      type: "search",
+      placeholder: "Search the golden rows",
+      "aria-label": "Search the golden rows",
+      value: search,
+      onInput: (event) => onSearch(event.currentTarget.value),
+    }),
+    whenLoaded(
+      found,
+      ({ rows, warnings }) => {
+        const shown = rows
+          .slice(0, limit)
+          .map(summaryOf)
+          .filter(({ id }) => id !== except);
+        const stop = shown.find(({ id }) => id === current) ?? shown[0];
+        return div(
+          {
+            class: "entity-found",
+            tabIndex: -1,
+            "aria-busy": found.isLoading || settled !== search,
+          },
+          warned(warnings),
+          shown.length === 0 &&
+            (settled
+              ? empty("Nothing found", "No golden row holds all these words.")
+              : empty("No clusters", "There are no records to show.")),
+          ul(
+            { "aria-label": "Clusters" },
+            shown.map(({ id, size, values }) =>
+              li(
+                { key: id },
+                a(
+                  {
+                    href: hrefTo(id),
+                    "aria-current": id === current,
+                    tabIndex: id === stop?.id ? 0 : -1,
+                    title: values.join(" · "),
+                    onClick: onChoose,
+                  },
+                  span({}, values[0] ?? id),
+                  span(
+                    { role: "img", "aria-label": count(size, "record") },
+                    badge(String(size), size > 1 ? "accent" : undefined),
+                  ),
+                  span({ class: "muted" }, values.slice(1, 6).join(" · ")),
+                ),
+              ),
+            ),
+          ),
+          rows.length > limit &&
+            p(
+              { class: "row muted" },
+              span({ class: "grow" }, `The ${count(limit, "largest cluster")}`),
+              button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more"),
+            ),
+        );
+      },
+      "Reading the records",
+    ),
   );
 }

@@ -34,31 +34,64 @@ export function Duplicates({ table }) {
   return div(
     { class: "page" },
     warned(found.warnings),
-    whenLoaded(found, (rows) => {
-      const [first] = rows;
-      if (!first) {
-        return empty("No duplicates", "No two rows of this table describe the same thing. An entity can still match it with other tables.");
-      }
-      return [
-        p({ class: "muted" }, `${count(first.all_rows, "row")} describe ${count(first.all_clusters, "thing")}. An entity keeps one golden row for each, and has the reasons, merging and splitting.`),
-        [...new Set(rows.map((row) => row.cluster_id))].map((id, place) => {
-          const records = rows.filter((row) => row.cluster_id === id);
-          const size = records[0]?.cluster_size ?? 0;
-          return panel(
-            { title: `Cluster ${place + 1}`, tools: span({ class: "muted" }, `${records.length < size ? `${records.length} of ` : ""}${count(size, "record")}`) },
-            sideBySide(
-              records.map((record, at) => ({
-                key: String(at),
-                title: div({ class: "entity-head" }, recordName(table, record.row_key, record.file_row), span({ title: "Similarity to the others" }, meter(record.similarity))),
-              })),
-              first.cells.map(([name], at) => ({ name, values: records.map((record) => record.cells[at]?.[1]) })),
-            ),
+    whenLoaded(
+      found,
+      (rows) => {
+        const [first] = rows;
+        if (!first) {
+          return empty(
+            "No duplicates",
+            "No two rows of this table describe the same thing. An entity can still match it with other tables.",
           );
-        }),
-        first.all_rows > rows.length && p({ class: "row muted" },
-          `The first ${count(rows.length, "row")}`,
-          button({ type: "button", "aria-busy": found.isLoading, onClick: () => setLimit(limit * 2) }, "Show more")),
-      ];
-    }, "Comparing the rows"),
+        }
+        return [
+          p(
+            { class: "muted" },
+            `${count(first.all_rows, "row")} describe ${count(first.all_clusters, "thing")}. An entity keeps one golden row for each, and has the reasons, merging and splitting.`,
+          ),
+          [...new Set(rows.map((row) => row.cluster_id))].map((id, place) => {
+            const records = rows.filter((row) => row.cluster_id === id);
+            const size = records[0]?.cluster_size ?? 0;
+            return panel(
+              {
+                title: `Cluster ${place + 1}`,
+                tools: span(
+                  { class: "muted" },
+                  `${records.length < size ? `${records.length} of ` : ""}${count(size, "record")}`,
+                ),
+              },
+              sideBySide(
+                records.map((record, at) => ({
+                  key: String(at),
+                  title: div(
+                    { class: "entity-head" },
+                    recordName(table, record.row_key, record.file_row),
+                    span({ title: "Similarity to the others" }, meter(record.similarity)),
+                  ),
+                })),
+                first.cells.map(([name], at) => ({
+                  name,
+                  values: records.map((record) => record.cells[at]?.[1]),
+                })),
+              ),
+            );
+          }),
+          first.all_rows > rows.length &&
+            p(
+              { class: "row muted" },
+              `The first ${count(rows.length, "row")}`,
+              button(
+                {
+                  type: "button",
+                  "aria-busy": found.isLoading,
+                  onClick: () => setLimit(limit * 2),
+                },
+                "Show more",
+              ),
+            ),
+        ];
+      },
+      "Comparing the rows",
+    ),
   );
 }

@@ -23,7 +23,8 @@ const PAIR = {
   right_file_row: as.cell,
   probability: as.number,
   reason: as.text,
-  cells: (/** @type {string | null} */ json) => /** @type {[string, string, string][]} */ (JSON.parse(json ?? "[]")),
+  cells: (/** @type {string | null} */ json) =>
+    /** @type {[string, string, string][]} */ (JSON.parse(json ?? "[]")),
 };
 
 /** @typedef {import("app/base/data.js").Row<typeof PAIR>} Pair */
@@ -40,19 +41,26 @@ export function Pairs({ entity }) {
     right,
     title: left === right ? `Within ${idOf(left)}` : `${idOf(left)} and ${idOf(right)}`,
   }));
-  const scope = scopes.find(({ left, right }) => idOf(left) === choices.get("left") && idOf(right) === choices.get("right")) ?? scopes[0];
+  const scope =
+    scopes.find(
+      ({ left, right }) =>
+        idOf(left) === choices.get("left") && idOf(right) === choices.get("right"),
+    ) ?? scopes[0];
   return div(
     { class: "page entity-pairs" },
-    scopes.length > 1 && select(
-      {
-        "aria-label": "Tables to compare",
-        onChange: (event) => {
-          const chosen = scopes[event.currentTarget.selectedIndex];
-          go(hrefWith({ left: chosen && idOf(chosen.left), right: chosen && idOf(chosen.right) }));
+    scopes.length > 1 &&
+      select(
+        {
+          "aria-label": "Tables to compare",
+          onChange: (event) => {
+            const chosen = scopes[event.currentTarget.selectedIndex];
+            go(
+              hrefWith({ left: chosen && idOf(chosen.left), right: chosen && idOf(chosen.right) }),
+            );
+          },
         },
-      },
-      scopes.map((each) => option({ selected: each === scope }, each.title)),
-    ),
+        scopes.map((each) => option({ selected: each === scope }, each.title)),
+      ),
     scope && h(Review, { key: scope.title, left: scope.left, right: scope.right }),
   );
 }
@@ -79,7 +87,9 @@ function useBatch(left, right) {
     run(query, { signal: fetching.signal })
       .then(
         (result) => ({
-          pairs: rowsOf(result, PAIR).filter((pair) => !request.skipped.includes(keyOf(pair))).slice(0, BATCH),
+          pairs: rowsOf(result, PAIR)
+            .filter((pair) => !request.skipped.includes(keyOf(pair)))
+            .slice(0, BATCH),
           warnings: result.warnings,
         }),
         (thrown) => ({ error: Failure.of(thrown).message }),
@@ -87,7 +97,10 @@ function useBatch(left, right) {
       .then((outcome) => fetching.signal.aborted || setBatch({ request, ...outcome }));
     return () => fetching.abort();
   }, [request]);
-  return { ...(batch.request === request ? batch : {}), load: (/** @type {string[]} */ skipped) => setRequest({ skipped }) };
+  return {
+    ...(batch.request === request ? batch : {}),
+    load: (/** @type {string[]} */ skipped) => setRequest({ skipped }),
+  };
 }
 
 /** @param {{ left: Table, right: Table }} props */
@@ -132,9 +145,15 @@ function Review({ left, right }) {
   useLayoutEffect(() => {
     /** @param {KeyboardEvent} event */
     const onKeyDown = (event) => {
-      const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
+      const isTyping =
+        event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
       if (!(isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey)) {
-        ({ y: () => answer(true), n: () => answer(false), s: skip })[event.key.toLowerCase()]?.();
+        const key = event.key.toLowerCase();
+        if (key === "y" || key === "n") {
+          void answer(key === "y");
+        } else if (key === "s") {
+          skip();
+        }
       }
     };
     addEventListener("keydown", onKeyDown);
@@ -148,36 +167,79 @@ function Review({ left, right }) {
    * @param {boolean} [isAction]
    */
   const control = (title, key, onClick, isAction) =>
-    button({ type: "button", "aria-label": title, "aria-keyshortcuts": key, "aria-busy": isBusy, "data-action": isAction, onClick }, title, kbd({}, key));
+    button(
+      {
+        type: "button",
+        "aria-label": title,
+        "aria-keyshortcuts": key,
+        "aria-busy": isBusy,
+        "data-action": isAction,
+        onClick,
+      },
+      title,
+      kbd({}, key),
+    );
   return div(
     { ref: element, class: "stack", tabIndex: -1 },
-    error ? failed(error, () => load(skipped))
-      : !pairs ? loading("Looking for doubtful pairs")
-      : !pair ? empty(
-          "No doubtful pairs left",
-          `${number(answered)} answered, ${number(skipped.length)} skipped.`,
-          skipped.length > 0 && button({ type: "button", onClick: () => { setSkipped([]); load([]); } }, "Show the skipped ones"),
-        )
-      : h(Fragment, null,
-          panel(
-            {
-              title: "Are these the same?",
-              tools: [
-                span({ class: "muted", role: "status" }, `${number(answered)} answered, ${number(skipped.length)} skipped`),
-                mayAct() && [control("Same", "y", () => answer(true), true), control("Different", "n", () => answer(false), true)],
-                control("Skip", "s", skip),
-              ],
-            },
-            sideBySide(
-              [
-                { key: "left", title: recordName(left, pair.left_row_key, pair.left_file_row) },
-                { key: "right", title: recordName(right, pair.right_row_key, pair.right_file_row) },
-              ],
-              pair.cells.map(([name, ...texts]) => ({ name, values: texts.map((text) => text || undefined) })),
+    error
+      ? failed(error, () => load(skipped))
+      : !pairs
+        ? loading("Looking for doubtful pairs")
+        : !pair
+          ? empty(
+              "No doubtful pairs left",
+              `${number(answered)} answered, ${number(skipped.length)} skipped.`,
+              skipped.length > 0 &&
+                button(
+                  {
+                    type: "button",
+                    onClick: () => {
+                      setSkipped([]);
+                      load([]);
+                    },
+                  },
+                  "Show the skipped ones",
+                ),
+            )
+          : h(
+              Fragment,
+              null,
+              panel(
+                {
+                  title: "Are these the same?",
+                  tools: [
+                    span(
+                      { class: "muted", role: "status" },
+                      `${number(answered)} answered, ${number(skipped.length)} skipped`,
+                    ),
+                    mayAct() && [
+                      control("Same", "y", () => answer(true), true),
+                      control("Different", "n", () => answer(false), true),
+                    ],
+                    control("Skip", "s", skip),
+                  ],
+                },
+                sideBySide(
+                  [
+                    { key: "left", title: recordName(left, pair.left_row_key, pair.left_file_row) },
+                    {
+                      key: "right",
+                      title: recordName(right, pair.right_row_key, pair.right_file_row),
+                    },
+                  ],
+                  pair.cells.map(([name, ...texts]) => ({
+                    name,
+                    values: texts.map((text) => text || undefined),
+                  })),
+                ),
+                p(
+                  { class: "entity-why" },
+                  span({ class: "muted" }, "Probability"),
+                  meter(pair.probability),
+                  span({}, pair.reason),
+                ),
+              ),
+              warned(warnings ?? []),
             ),
-            p({ class: "entity-why" }, span({ class: "muted" }, "Probability"), meter(pair.probability), span({}, pair.reason)),
-          ),
-          warned(warnings ?? []),
-        ),
   );
 }

@@ -19,31 +19,49 @@ import { value } from "app/base/widgets.js";
  * @param {{ hasGolden?: boolean }} options
  */
 export function sideBySide(records, fields, { hasGolden = false } = {}) {
+  const style = { width: `${100 / (records.length + Number(hasGolden))}%` };
   return div(
     { class: "entity-records", tabIndex: 0, role: "group", "aria-label": "Records side by side" },
     table(
       {},
-      thead({}, tr({},
-        td({}),
-        hasGolden && th({ scope: "col", class: "golden" }, "Golden row"),
-        records.map(({ key, title }) => th({ key, scope: "col" }, title)),
-      )),
-      tbody({}, fields.map(({ name, values, chosen, golden }, place) => {
-        const present = values.filter((cell) => typeof cell === "string");
-        const differs = new Set(present).size > 1;
-        return tr(
-          { key: place, class: classes(differs && "differs") },
-          th({ scope: "row" }, name),
-          hasGolden && td({ class: "golden" }, golden),
-          values.map((cell, at) =>
-            td({},
-              cell !== undefined && (differs && cell ? marked(cell, present) : value(cell)),
-              differs && at === chosen &&
-                span({ class: "entity-chosen", role: "img", title: "The golden value", "aria-label": "The golden value" }, icon("check")),
+      thead(
+        {},
+        tr(
+          {},
+          td({}),
+          hasGolden && th({ scope: "col", class: "golden", style }, "Golden row"),
+          records.map(({ key, title }) => th({ key, scope: "col", style }, title)),
+        ),
+      ),
+      tbody(
+        {},
+        fields.map(({ name, values, chosen, golden }, place) => {
+          const present = values.filter((cell) => typeof cell === "string");
+          const differs = new Set(present).size > 1;
+          return tr(
+            { key: place, class: classes(differs && "differs") },
+            th({ scope: "row" }, name),
+            hasGolden && td({ class: "golden" }, golden),
+            values.map((cell, at) =>
+              td(
+                {},
+                cell !== undefined && (differs && cell ? marked(cell, present) : value(cell)),
+                differs &&
+                  at === chosen &&
+                  span(
+                    {
+                      class: "entity-chosen",
+                      role: "img",
+                      title: "The golden value",
+                      "aria-label": "The golden value",
+                    },
+                    icon("check"),
+                  ),
+              ),
             ),
-          ),
-        );
-      })),
+          );
+        }),
+      ),
     ),
   );
 }
@@ -64,8 +82,11 @@ function marked(text, all) {
   const isReordered = sets.every((set) => [...set].every(isShared));
   /** @type {{ text: string, isMarked: boolean }[]} */
   const runs = [];
-  for (const piece of pieces(text)) {
-    const isMarked = isReordered || !isShared(piece);
+  const own = pieces(text);
+  for (const [at, piece] of own.entries()) {
+    const joinsMarks =
+      piece === " " && [own[at - 1], own[at + 1]].every((next) => next && !isShared(next));
+    const isMarked = isReordered || joinsMarks || !isShared(piece);
     const last = runs.at(-1);
     if (last?.isMarked === isMarked) {
       last.text += piece;
@@ -73,7 +94,10 @@ function marked(text, all) {
       runs.push({ text: piece, isMarked });
     }
   }
-  return span({ class: "value" }, runs.map((run) => (run.isMarked ? mark({}, run.text) : run.text)));
+  return span(
+    { class: "value" },
+    runs.map((run) => (run.isMarked ? mark({}, run.text) : run.text)),
+  );
 }
 
 /**

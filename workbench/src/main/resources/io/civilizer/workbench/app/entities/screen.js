@@ -5,7 +5,7 @@ import { list } from "app/base/list.js";
 import { TablePicker } from "app/base/picker.js";
 import { go, href, hrefOf, useChosenTable, useRoute } from "app/base/route.js";
 import { idOf, sql } from "app/base/sql.js";
-import { empty, whenLoaded } from "app/base/states.js";
+import { empty, loading, whenLoaded } from "app/base/states.js";
 import { heading, panel, tabs } from "app/base/widgets.js";
 import { Clusters } from "app/entities/clusters.js";
 import { DropButton, NewEntityButton } from "app/entities/definition.js";
@@ -23,7 +23,12 @@ export function EntitiesScreen() {
     { entity_name: as.text, schema: as.text, table: as.text },
   );
   if (!members.value) {
-    return h(Fragment, null, heading("Entities"), whenLoaded(members, () => null));
+    return h(
+      Fragment,
+      null,
+      heading("Entities"),
+      whenLoaded(members, () => null),
+    );
   }
   const rows = members.value;
   const entities = [...new Set(rows.map((row) => row.entity_name))].map((name) => ({
@@ -35,14 +40,24 @@ export function EntitiesScreen() {
   const entity = entities.find(({ name }) => name === wanted);
   if (entity) {
     return entityPage(entity, choices.get("view") === "pairs");
+  } else if (members.isLoading && wanted !== undefined) {
+    return h(Fragment, null, heading(trail(wanted)), loading("Loading"));
   } else if (wanted !== undefined) {
-    return h(Fragment, null,
+    return h(
+      Fragment,
+      null,
       heading(trail(wanted)),
-      empty("No such entity", "It may have been dropped.", a({ href: href("entities") }, "All entities")),
+      empty(
+        "No such entity",
+        "It may have been dropped.",
+        a({ href: href("entities") }, "All entities"),
+      ),
     );
   }
   return table
-    ? h(Fragment, null,
+    ? h(
+        Fragment,
+        null,
         heading(
           trail("Duplicates"),
           h(TablePicker, { table, onChoose: showDuplicates }),
@@ -66,7 +81,9 @@ function trail(title) {
 
 /** @param {Entity[]} entities */
 function overview(entities) {
-  return h(Fragment, null,
+  return h(
+    Fragment,
+    null,
     heading(
       "Entities",
       div({ class: "grow" }),
@@ -83,12 +100,22 @@ function overview(entities) {
           panel(
             { title: "All entities" },
             list(entities, ({ name }) => name, [
-              { title: "Entity", show: ({ name }) => a({ href: href("entities", { entity: name }) }, name) },
+              {
+                title: "Entity",
+                show: ({ name }) => a({ href: href("entities", { entity: name }) }, name),
+              },
               {
                 title: "Made of",
                 show: ({ tables }) =>
-                  div({ class: "row" }, tables.map((table) =>
-                    a({ class: "entity-table", href: hrefOf("table", table) }, `${table.schema}.${table.table}`))),
+                  div(
+                    { class: "row" },
+                    tables.map((table) =>
+                      a(
+                        { class: "entity-table", href: hrefOf("table", table) },
+                        `${table.schema}.${table.table}`,
+                      ),
+                    ),
+                  ),
               },
               { title: "", kind: "actions", show: ({ name }) => h(DropButton, { entity: name }) },
             ]),
@@ -102,12 +129,22 @@ function overview(entities) {
  * @param {boolean} showsPairs
  */
 function entityPage(entity, showsPairs) {
-  return h(Fragment, null,
+  return h(
+    Fragment,
+    null,
     heading(
       trail(entity.name),
       tabs([
-        { label: "Clusters", href: href("entities", { entity: entity.name }), isCurrent: !showsPairs },
-        { label: "Doubtful pairs", href: href("entities", { entity: entity.name, view: "pairs" }), isCurrent: showsPairs },
+        {
+          label: "Clusters",
+          href: href("entities", { entity: entity.name }),
+          isCurrent: !showsPairs,
+        },
+        {
+          label: "Doubtful pairs",
+          href: href("entities", { entity: entity.name, view: "pairs" }),
+          isCurrent: showsPairs,
+        },
       ]),
       div({ class: "grow" }),
       h(DropButton, { entity: entity.name }),

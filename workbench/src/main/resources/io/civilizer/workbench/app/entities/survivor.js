@@ -17,7 +17,11 @@ import { useState } from "preact/hooks";
 
 /** @param {Rule} rule */
 function wording({ rule, argument }) {
-  return { longest: "Longest", source: `From ${argument}`, most_recent: `Latest by ${argument}` }[rule] ?? "Most support";
+  return (
+    { longest: "Longest", source: `From ${argument}`, most_recent: `Latest by ${argument}` }[
+      rule
+    ] ?? "Most support"
+  );
 }
 
 /** @param {{ entity: Entity, column: string } & Rule} props */
@@ -26,13 +30,28 @@ export function SurvivorChoice(props) {
   const text = wording(props);
   const onClose = () => setOpen(false);
   return mayAct()
-    ? h(Fragment, null,
+    ? h(
+        Fragment,
+        null,
         button(
-          { type: "button", class: "quiet entity-rule", title: text, "aria-label": `Rule for ${props.column}: ${text}`, "aria-haspopup": "dialog", "data-action": true, onClick: () => setOpen(true) },
+          {
+            type: "button",
+            class: "quiet entity-rule",
+            title: text,
+            "aria-label": `Rule for ${props.column}: ${text}`,
+            "aria-haspopup": "dialog",
+            "data-action": true,
+            onClick: () => setOpen(true),
+          },
           props.rule !== "support" && span({}, text),
           icon("down"),
         ),
-        isOpen && h(Dialog, { title: `Which ${props.column} survives?`, onClose }, h(Rules, { ...props, onClose })),
+        isOpen &&
+          h(
+            Dialog,
+            { title: `Which ${props.column} survives?`, onClose },
+            h(Rules, { ...props, onClose }),
+          ),
       )
     : props.rule !== "support" && span({ class: "muted" }, text);
 }
@@ -49,22 +68,42 @@ function Rules({ entity, column, onClose, ...current }) {
     const text = wording({ rule, argument });
     const run = async () => {
       const rest = argument === null ? sql`` : sql`, ${argument}`;
-      await act(sql`CALL set_survivor(${entity.name}, ${column}, ${rule}${rest})`, () => `The rule for ${column} is now: ${text}.`);
+      await act(
+        sql`CALL set_survivor(${entity.name}, ${column}, ${rule}${rest})`,
+        () => `The rule for ${column} is now: ${text}.`,
+      );
       onClose();
     };
-    return h(ActionButton, { run, label: text },
-      span({}, text), span({ class: "muted grow" }, advice), text === wording(current) && icon("check"));
+    return h(
+      ActionButton,
+      { run, label: text },
+      span({}, text),
+      span({ class: "muted grow" }, advice),
+      text === wording(current) && icon("check"),
+    );
   };
   return div(
     { class: "entity-rules" },
-    p({ class: "muted" }, `The rule holds for every row of ${entity.name}. None takes NULL while a record has a value.`),
+    p(
+      { class: "muted" },
+      `The rule holds for every row of ${entity.name}. None takes NULL while a record has a value.`,
+    ),
     choice("support", null, "the value of the most and cleanest records"),
     choice("longest", null, "the longest text"),
-    entity.tables.length > 1 && entity.tables.map((table) => choice("source", idOf(table), "if it has a value")),
+    entity.tables.length > 1 &&
+      entity.tables.map((table) => choice("source", idOf(table), "if it has a value")),
     whenLoaded(golden, ({ columns }) => {
       const own = columns.slice(1, -1);
-      return [...own.filter(({ type }) => /^(DATE|TIMESTAMP)/.test(type)), ...own.filter(({ type }) => isNumeric(type))]
-        .map((dates) => choice("most_recent", dates.name, `the record with the ${isNumeric(dates.type) ? "highest number" : "latest date"}`));
+      return [
+        ...own.filter(({ type }) => /^(DATE|TIMESTAMP)/.test(type)),
+        ...own.filter(({ type }) => isNumeric(type)),
+      ].map((dates) =>
+        choice(
+          "most_recent",
+          dates.name,
+          `the record with the ${isNumeric(dates.type) ? "highest number" : "latest date"}`,
+        ),
+      );
     }),
   );
 }
