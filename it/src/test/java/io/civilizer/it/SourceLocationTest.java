@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.civilizer.cli.PackedReport;
 import io.civilizer.runtime.TestWorkspace;
 import java.net.URI;
 import java.nio.file.Files;
@@ -70,7 +71,9 @@ class SourceLocationTest {
           .hasMessageContaining("source s" + number)
           .hasMessageNotContaining("hunter2");
     }
-    assertThat(folder.resolve("report.html")).exists();
+    assertThat(PackedReport.dataOf(folder.resolve("report.html")))
+        .contains("cities")
+        .doesNotContain("hunter2");
     try (Stream<Path> files = Files.walk(folder)) {
       assertThat(
               files.filter(file -> Files.isRegularFile(file) && !file.endsWith("civilizer.yaml")))

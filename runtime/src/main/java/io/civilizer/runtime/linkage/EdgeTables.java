@@ -1,9 +1,14 @@
 package io.civilizer.runtime.linkage;
 
+import static io.civilizer.planner.parse.StatementParser.identifier;
+
 import com.google.common.collect.ObjectArrays;
 import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.discovery.linkage.Edge;
+import io.civilizer.discovery.linkage.JoinConditions;
+import io.civilizer.discovery.profile.ColumnProfile;
+import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.routine.BuiltInColumns;
 import io.civilizer.planner.routine.RowFunction;
@@ -14,9 +19,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of the {@code linkage} schema that show the graph. */
 public record EdgeTables(WorkspaceSnapshot snapshot) {
@@ -30,10 +37,15 @@ public record EdgeTables(WorkspaceSnapshot snapshot) {
         new RowFunction(
             "edges",
             List.of(),
-            BuiltInColumns.of("relation, " + EDGE),
+            BuiltInColumns.of("relation, " + EDGE + ", join_condition"),
             arguments ->
                 edges(EVERY_RELATION)
-                    .map(edge -> ObjectArrays.concat(edge.relation().toString(), row(edge)))
+                    .map(
+                        edge ->
+                            ObjectArrays.concat(
+                                ObjectArrays.concat(edge.relation().toString(), row(edge)),
+                                BuiltInColumns.row(joinCondition(edge)),
+                                Object.class))
                     .toList()),
         new RowFunction(
             "foreign_keys",
@@ -56,6 +68,26 @@ public record EdgeTables(WorkspaceSnapshot snapshot) {
             List.of(),
             BuiltInColumns.of("relation, from_source, to_source, edge_count BIGINT, weight DOUBLE"),
             arguments -> betweenSources()));
+  }
+
+  /** Of a foreign key, in which the referring table is called a, and its target b. */
+  private @Nullable String joinCondition(Edge edge) {
+    if (edge.relation() != Edge.Relation.FOREIGN_KEY) {
+      return null;
+    }
+    TableProfile from = snapshot.index().profile(edge.from().table(), "write its join");
+    TableProfile to = snapshot.index().profile(edge.to().table(), "write its join");
+    StringJoiner condition = new StringJoiner(" AND ");
+    for (int pair = 0; pair < edge.matches().size(); pair++) {
+      ColumnProfile a = from.column(edge.from().columns().get(pair));
+      ColumnProfile b = to.column(edge.to().columns().get(pair));
+      condition.add(
+          JoinConditions.keySql("a." + identifier(a.name()), a.type(), b.type(), edge.match(pair))
+              + " = "
+              + JoinConditions.keySql(
+                  "b." + identifier(b.name()), b.type(), a.type(), edge.match(pair)));
+    }
+    return condition.toString();
   }
 
   private List<Object[]> betweenSources() {

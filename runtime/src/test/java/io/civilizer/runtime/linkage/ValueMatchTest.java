@@ -72,6 +72,10 @@ class ValueMatchTest {
     assertThat(link.evidence()).contains("whatever their case");
     assertThat(
             workspace.rows(
+                "SELECT join_condition FROM linkage.edges WHERE relation = 'foreign_key'"))
+        .containsExactly("match_key(a.species) = match_key(b.species)");
+    assertThat(
+            workspace.rows(
                 "SELECT current_value FROM errors('plots') WHERE column_name = 'species'"))
         .containsExactly("Quince");
     String asked = "('species.height, plots.plot_id')";

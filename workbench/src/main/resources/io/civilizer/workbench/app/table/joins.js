@@ -1,10 +1,11 @@
 /** The joins that lead from one table along foreign keys, and their SQL. */
 /** @import { Table } from "app/base/sql.js" */
-import { idOf, joined, name, Sql, sql } from "app/base/sql.js";
+import { idOf, name, Sql, sql } from "app/base/sql.js";
 
 /**
  * @typedef {{ table: Table, columns: string[] }} End
- * @typedef {{ from: End, to: End }} Step a foreign key, in either direction
+ * @typedef {{ from: End, to: End, condition: string, isReversed?: boolean }} Step a foreign key with
+ *   its `join_condition`, in either direction
  * @typedef {{ last: Step, before?: Route, length: number }} Route
  */
 
@@ -17,7 +18,10 @@ import { idOf, joined, name, Sql, sql } from "app/base/sql.js";
 export function routesFrom(start, keys) {
   /** @type {Map<string, Step[]>} */
   const steps = new Map();
-  for (const step of keys.flatMap((key) => [key, { from: key.to, to: key.from }])) {
+  for (const step of keys.flatMap((key) => [
+    key,
+    { ...key, from: key.to, to: key.from, isReversed: true },
+  ])) {
     const id = idOf(step.from.table);
     steps.set(id, steps.get(id) ?? []);
     steps.get(id)?.push(step);
@@ -43,15 +47,16 @@ export function routesFrom(start, keys) {
  * @param {Route} route
  * @returns {Sql}
  */
-export function joinOf({ last: { from, to }, before, length }) {
+export function joinOf({ last: { from, to, condition, isReversed }, before, length }) {
   const [left, right] = [`t${length}`, `t${length + 1}`];
   const head = before
     ? joinOf(before)
     : sql`SELECT *
       FROM ${new Sql(idOf(from.table))} ${name(left)}`;
-  const pairs = from.columns.map(
-    (column, at) => sql`${name(left, column)} = ${name(right, to.columns[at] ?? "")}`,
+  // A name in quotes may hold anything, and stays as it is.
+  const renamed = condition.replace(/"[^"]*"|(?<![^ (])([ab])\./g, (found, alias) =>
+    alias ? `${(alias === "a") === Boolean(isReversed) ? right : left}.` : found,
   );
   return sql`${head}
-    JOIN ${new Sql(idOf(to.table))} ${name(right)} ON ${joined(pairs, " AND ")}`;
+    JOIN ${new Sql(idOf(to.table))} ${name(right)} ON ${new Sql(renamed)}`;
 }

@@ -154,7 +154,7 @@ function Values({ table, profile }) {
           "aria-expanded": showsAll,
           onClick: () => setShowsAll(!showsAll),
         },
-        showsAll ? "Show less" : `Show ${count(known, "frequent value")}`,
+        showsAll ? "Show less" : bars ? "Show frequent values" : "Show more",
       ),
   );
 }

@@ -30,12 +30,14 @@ const EDGE = {
   weight: as.number,
   origin: as.text,
   evidence: as.text,
+  join_condition: as.text,
 };
 
 /** @param {Row<typeof EDGE>} edge */
 function linkOf(edge) {
   return {
     ...edge,
+    condition: edge.join_condition,
     from: {
       table: { schema: edge.from_schema, table: edge.from_table },
       columns: namesIn(edge.from_columns),
