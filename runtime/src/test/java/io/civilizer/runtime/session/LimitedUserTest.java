@@ -245,6 +245,7 @@ class LimitedUserTest {
             "SELECT * FROM compose('amount, zqgrade')",
             "SELECT * FROM search('zqvaluable')",
             "CALL write_back('zqhr')",
+            "CALL refresh_index('zqhr')",
             "DROP VIEW zqview")) {
       assertThat(said(ana, sql).replace(MARK, "xj")).isEqualTo(said(ana, sql.replace(MARK, "xj")));
     }
