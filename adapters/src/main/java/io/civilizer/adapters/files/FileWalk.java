@@ -217,7 +217,7 @@ final class FileWalk {
         skip(file, "Its content is no table. The option include has it read as delimited text.");
       }
     } else if (included.isEmpty() && lake.isEmpty()) {
-      skip(file, "Its extension is that of no format that is read.");
+      skip(file, "Its extension is not one of a known format.");
     }
   }
 

@@ -1,26 +1,26 @@
 package io.civilizer.cli.workbench;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
-import io.civilizer.runtime.TestWorkspace;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import io.civilizer.core.workspace.Rights;
-import io.civilizer.core.workspace.Workspace;
 import io.civilizer.core.workspace.Users;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.discovery.store.IndexWriter;
+import io.civilizer.runtime.TestWorkspace;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.ArrayList;
-import java.net.ServerSocket;
-import java.net.InetAddress;
-import io.civilizer.discovery.store.IndexWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SourcesScreenTest {
   private static final String SECRET = "zq7secret";
@@ -39,7 +39,10 @@ class SourcesScreenTest {
     try (ServedWorkbench served = ServedWorkbench.toOwner(workspace);
         Chromium window = served.open("#/sources")) {
       assertThat(window.page.getByLabel("Location")).isFocused();
-      window.page.keyboard().insertText("~/" + Path.of(System.getProperty("user.home")).relativize(data));
+      window
+          .page
+          .keyboard()
+          .insertText("~/" + Path.of(System.getProperty("user.home")).relativize(data));
       assertThat(window.page.getByLabel("Name in SQL")).hasValue("data_2025_sales");
       window.page.getByText("Options").click();
       window.page.getByLabel("One KEY=VALUE a line").fill("delimiter=|");
@@ -99,7 +102,8 @@ class SourcesScreenTest {
       assertThat(workspace.rows(SOURCES)).containsExactly("files|indexed", "more|not indexed");
       window.button("Accept the load").click();
       assertThat(window.notices()).containsText("Accepted the load");
-      assertThat(workspace.rows("SELECT kind FROM attention()")).containsExactly("unindexed_source");
+      assertThat(workspace.rows("SELECT kind FROM attention()"))
+          .containsExactly("unindexed_source");
       window.button("Index now").click();
       assertThat(window.page.getByText("Nothing needs attention.")).isVisible();
     }

@@ -1,13 +1,14 @@
 package io.civilizer.runtime.linkage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.civilizer.runtime.TestWorkspace;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code index} leaves for a person to see: concerns, results of checks, and files. */
@@ -34,8 +35,10 @@ class AttentionTest {
   @Test
   void topicsChooseWhatIsLookedAt() throws SQLException {
     workspace.call("add_check('\"it''s\"', 'id < 100')");
-    assertThat(workspace.rows("SELECT kind FROM attention()")).containsExactly("unindexed_source", "check");
-    assertThat(workspace.rows("SELECT table_name FROM attention('loads, checks')")).containsExactly("it's");
+    assertThat(workspace.rows("SELECT kind FROM attention()"))
+        .containsExactly("unindexed_source", "check");
+    assertThat(workspace.rows("SELECT table_name FROM attention('loads, checks')"))
+        .containsExactly("it's");
     TestWorkspace.assertFails(
         () -> workspace.rows("SELECT * FROM attention('cheks')"), "22023", "'cheks'", "checks");
   }

@@ -118,7 +118,10 @@ function item({ kind, schema_name, table_name, detail, remedy, statement }, onGo
     look &&
       schema_name !== null &&
       table_name !== null &&
-      a({ class: "button quiet", href: look({ schema: schema_name, table: table_name }) }, "Look"),
+      a(
+        { class: "sources-look", href: look({ schema: schema_name, table: table_name }) },
+        "Details",
+      ),
     verb && statement !== null && h(ActionButton, { run: settle }, verb),
   );
 }

@@ -112,7 +112,7 @@ export function IndexRun({ onGone }) {
       { title: headline(ended), tools: iconButton("close", "Dismiss the result", dismiss) },
       failure && failure.state !== CANCELLED && failed(failure.message),
       warned(warnings),
-      h(Changes, { since }),
+      h(Changes, { since, isWhole: !failure }),
     ),
   );
 }
@@ -130,8 +130,8 @@ const TITLES = {
   link_lost: "Links lost",
 };
 
-/** @param {{ since: string | null }} props */
-function Changes({ since }) {
+/** @param {{ since: string | null, isWhole: boolean }} props */
+function Changes({ since, isWhole }) {
   const all = sql`SELECT * FROM linkage.changes`;
   const query = since === null ? all : sql`${all} WHERE changed_at > CAST(${since} AS TIMESTAMP)`;
   const changes = useRows(query, {
@@ -155,7 +155,8 @@ function Changes({ since }) {
   return whenLoaded(changes, (rows) =>
     div(
       { class: "sources-changes padded" },
-      rows.length === 0 && p({ class: "muted" }, "Nothing changed."),
+      rows.length === 0 &&
+        p({ class: "muted" }, isWhole ? "Nothing changed." : "No change is recorded so far."),
       [...new Set(rows.map((row) => row.kind))].map((kind) => {
         const own = rows.filter((row) => row.kind === kind);
         return details(
