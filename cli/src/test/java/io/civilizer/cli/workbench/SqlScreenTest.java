@@ -51,7 +51,7 @@ class SqlScreenTest {
       write(window, "SELECT ';' AS earlier;\nSELECT count(*) AS n FROM ");
       complete(window, "compo", "compose");
       complete(window, "'orders.cust", "customer_id");
-      complete(window, " -> ho", "\"Home Town\"");
+      complete(window, " -> ho", "Home Town");
       keys.type("')");
       assertThat(editor(window)).containsText("compose('orders.customer_id -> \"Home Town\"')");
       keys.press("Control+Enter");
@@ -62,7 +62,7 @@ class SqlScreenTest {
       assertThat(window.page.locator(".sql-fault")).hasText("nme");
 
       write(window, "SELECT * FROM customers c WHERE ");
-      complete(window, "c.ho", "\"Home Town\"");
+      complete(window, "c.ho", "Home Town");
       keys.press("Tab");
       assertThat(editor(window)).not().isFocused();
       window.link("History").click();
@@ -74,7 +74,7 @@ class SqlScreenTest {
   @Test
   void showsAResultAsRowsChartPlanAndCleanliness() {
     try (Chromium window = served.open("#/sql")) {
-      output(window).getByText("Count its rows by a column").click();
+      output(window).getByText("Count rows by a column").click();
       assertThat(output(window)).containsText("3 rows in");
       window.link("Chart").click();
       assertThat(window.role(AriaRole.IMG, "count by Home Town")).isVisible();
@@ -102,7 +102,9 @@ class SqlScreenTest {
                 window.button("Export").click();
                 window.button("Download").click();
                 window.page.waitForCondition(() -> statements() == 2);
-                window.link("Sources").evaluate("link => link.click()");
+                window.page.keyboard().press("Escape");
+                window.page.waitForCondition(() -> statements() == 1);
+                window.link("History").click();
               },
               () -> window.page.close())) {
         window.go("#/sql?text=" + URLEncoder.encode(ENDLESS, UTF_8));
@@ -174,7 +176,7 @@ class SqlScreenTest {
   }
 
   private static void write(Chromium window, String text) {
-    editor(window).click();
+    editor(window).focus();
     window.page.keyboard().press("Control+a");
     window.page.keyboard().insertText(text);
   }

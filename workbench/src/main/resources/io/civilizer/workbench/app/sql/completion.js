@@ -91,12 +91,15 @@ export async function complete(context, names) {
   const distinct = new Map(
     options.reverse().map((one) => [`${one.type} ${one.apply ?? one.label}`, one]),
   );
+  const hasQuote = typed.startsWith('"');
   return {
     from: context.pos - typed.length,
-    options: [...distinct.values()].map((one) =>
-      isQuoted ? { ...one, apply: String(one.apply ?? one.label).replaceAll("'", "''") } : one,
-    ),
-    validFor: /^(?:[\p{L}\p{N}_]+|"[^"]*)$/u,
+    options: [...distinct.values()].map((one) => ({
+      ...one,
+      label: hasQuote ? `"${one.label}"` : one.label,
+      apply: String(one.apply ?? one.label).replaceAll("'", isQuoted ? "''" : "'"),
+    })),
+    validFor: hasQuote ? /^"[^"]*$/ : /^[\p{L}\p{N}_]+$/u,
   };
 }
 
@@ -108,7 +111,7 @@ export async function complete(context, names) {
  * @returns {Completion}
  */
 function option(title, type, detail, boost) {
-  return { label: name(title).text, type, detail, boost };
+  return { label: title, apply: name(title).text, type, detail, boost };
 }
 
 /**
@@ -123,7 +126,7 @@ function tableOptions(tables) {
     ...tables
       .filter(({ schema }) => schema !== "information_schema")
       .map((table) => ({
-        ...option(table.table, "table", table.schema, table.schema === "linkage" ? -2 : 0),
+        ...option(table.table, "table", table.schema, table.schema === "linkage" ? -2 : 1),
         apply: idOf(table),
       })),
   ];

@@ -16,27 +16,25 @@ export function Examples({ onChoose }) {
       ORDER BY c.cleanliness = 1, row_count DESC, 1, 2, 3 LIMIT 1`,
     { schema: as.text, table: as.text, column_name: as.text },
   );
-  if (tables.isLoading || categories.isLoading) {
+  if (tables.isLoading) {
     return loading("Loading");
   }
   const category = categories.value?.[0];
-  const table = category ?? tables.value?.[0];
-  const from = table && name(table.schema, table.table);
+  const first = tables.value?.[0];
   /** @type {[string, Sql | undefined][]} */
   const examples = [
-    ["Look at a table", from && sql`SELECT * FROM ${from}`],
-    [
-      "Count its rows by a column",
-      category &&
-        from &&
-        sql`SELECT ${name(category.column_name)}, count(*) FROM ${from} GROUP BY 1 ORDER BY 2 DESC`,
-    ],
-    ["List its suspect cells", category && sql`SELECT * FROM errors(${idOf(category)})`],
-    ["Find what it joins with", category && sql`SELECT * FROM joinable(${idOf(category)})`],
+    ["Look at a table", first && sql`SELECT * FROM ${name(first.schema, first.table)}`],
     [
       "List the functions and actions",
       sql`SELECT signature, summary, example FROM information_schema.routines`,
     ],
+    [
+      "Count rows by a column",
+      category &&
+        sql`SELECT ${name(category.column_name)}, count(*) FROM ${name(category.schema, category.table)} GROUP BY 1 ORDER BY 2 DESC`,
+    ],
+    ["List a table's suspect cells", category && sql`SELECT * FROM errors(${idOf(category)})`],
+    ["Find what a table joins with", category && sql`SELECT * FROM joinable(${idOf(category)})`],
   ];
   return div(
     { class: "sql-examples" },

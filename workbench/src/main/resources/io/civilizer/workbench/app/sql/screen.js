@@ -94,7 +94,8 @@ export function SqlScreen() {
           acting.signal.aborted
             ? {
                 done,
-                cancelled: "An action that had already begun to store its changes has finished.",
+                cancelled:
+                  "If the action had begun to store its changes, they are kept. The history shows them.",
               }
             : { done, failure: { fault, statement } },
         );
