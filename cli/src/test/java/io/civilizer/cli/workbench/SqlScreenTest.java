@@ -33,7 +33,10 @@ class SqlScreenTest {
   static void serve(@TempDir Path folder) throws IOException {
     workspace = new TestWorkspace(folder);
     workspace.generate(
-        "customers.csv", "id,Home Town", 40, id -> id + "," + List.of("Oslo", "Lima", "Pune").get(id % 3));
+        "customers.csv",
+        "id,Home Town",
+        40,
+        id -> id + "," + List.of("Oslo", "Lima", "Pune").get(id % 3));
     workspace.generate("orders.csv", "id,customer_id", 1500, id -> id + "," + (id % 40 + 1));
     workspace.index();
     served = ServedWorkbench.toOwner(workspace);

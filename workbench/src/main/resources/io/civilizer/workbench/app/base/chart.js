@@ -86,6 +86,7 @@ function design({ kind, labels, series }, element) {
   const scale = kind === "bar" || new Set(labels).size < 2 ? null : scaleOf(labels);
   const font = { family: getComputedStyle(element).fontFamily, size: 11 };
   const ticks = { color: colour("muted"), font };
+  const isWhole = series.every(({ values }) => values.every((y) => Number.isInteger(y ?? 0)));
   const line = { color: colour("line") };
   return {
     type: scale || kind === "bar" ? kind : "line",
@@ -123,7 +124,12 @@ function design({ kind, labels, series }, element) {
               },
             }
           : { type: "category", border: line, grid: { display: false }, ticks },
-        y: { beginAtZero: kind === "bar", border: { display: false }, grid: line, ticks },
+        y: {
+          beginAtZero: kind === "bar",
+          border: { display: false },
+          grid: line,
+          ticks: { ...ticks, precision: isWhole ? 0 : undefined },
+        },
       },
       plugins: {
         legend: {

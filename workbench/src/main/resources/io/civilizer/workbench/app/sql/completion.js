@@ -13,7 +13,9 @@ import { render } from "preact";
 const KEYWORDS =
   `SELECT,DISTINCT,FROM,WHERE,GROUP BY,HAVING,ORDER BY,DESC,LIMIT,JOIN,LEFT JOIN,ON,AS,\
 AND,OR,NOT,IN,IS,NULL,LIKE,BETWEEN,BY,CASE,WHEN,THEN,ELSE,END,WITH,UNION,TABLE,CALL,EXPLAIN,CREATE,\
-MATERIALIZED,VIEW,REFRESH,DROP`.split(",");
+MATERIALIZED,VIEW,REFRESH,DROP,DESCRIBE,SUMMARIZE`.split(",");
+
+const LEADS = new Set(KEYWORDS.map((words) => words.split(" ").at(-1)));
 
 /** The parameters whose text names no table and no column. */
 const FREE_TEXT = /value|keyword|row_|_(id|row)$|^(expected|chosen|keep|look_in|entity|rule)$/;
@@ -44,6 +46,14 @@ export async function complete(context, names) {
   const isInvited = typed || path.length > 0 || (isQuoted && [undefined, ",", "->"].includes(lead));
   if (/^\d/.test(typed) || (!context.explicit && (!isInvited || lead === "AS"))) {
     return null;
+  }
+  // After a name comes an alias or a keyword, and Enter must not turn an alias into something else.
+  const followsName = lead === ")" || (rest.at(-1)?.kind === "name" && !LEADS.has(lead ?? ""));
+  if (followsName && path.length === 0 && !context.explicit) {
+    const fitting = KEYWORDS.filter(
+      (word) => typed.length > 2 && word.startsWith(typed.toUpperCase()),
+    );
+    return { from: context.pos - typed.length, options: fitting.map((label) => ({ label })) };
   }
   const [tables, routines] = await Promise.all([names.tables(), names.routines()]);
   if (isQuoted && !takesNames(before, routines)) {

@@ -84,7 +84,7 @@ function outline(steps) {
       const [, body = text, size] = text.match(/^(.*) \[((?:about|moved) [\d,]+ rows?)\]$/s) ?? [];
       const [, title, detail = body] =
         body.match(
-          depth === 0 ? /^(.*?):(?: (.*)|$)/s : /^(Fragment \d+|Shared part \d+|\S+) ?(.*)/s,
+          depth === 0 ? /^(.*?):(?: (.*)|$)/s : /^(Fragment \d+|Shared part \d+|\S+) *(.*)/s,
         ) ?? [];
       return li(
         {},

@@ -7,7 +7,7 @@ import { button, div, header, span } from "app/base/html.js";
 import { go, hrefWith, useRoute } from "app/base/route.js";
 import { Sql } from "app/base/sql.js";
 import { warned } from "app/base/states.js";
-import { tabs } from "app/base/widgets.js";
+import { badge, tabs } from "app/base/widgets.js";
 import { ResultGrid } from "app/grid/grid.js";
 import { Cleanliness } from "app/sql/cleanliness.js";
 import { ExportButton } from "app/sql/export.js";
@@ -82,15 +82,20 @@ function QueryViews(props) {
         { class: "row sql-status" },
         span(
           { class: "muted", role: "status" },
-          result &&
-            `${result.isCut ? "The first " : ""}${count(result.rows.length, "row")} in ${duration(millis)}`,
+          result && [
+            `${result.isCut ? "The first " : ""}${count(result.rows.length, "row")}`,
+            span({ class: "sql-duration" }, ` in ${duration(millis)}`),
+          ],
           result?.isCut && !more && ". Export gives all.",
         ),
+        !choices.get("text")?.includes(query.text) &&
+          span({ title: query.text }, badge("Edited since", "warning")),
         result?.isCut &&
           more &&
           button({ type: "button", class: "quiet", onClick: showMore }, `Show ${number(more)}`),
       ),
-      div({ class: "row" }, h(ExportButton, { query }), h(SaveViewButton, { query })),
+      !loaded.error &&
+        div({ class: "row" }, h(ExportButton, { query }), h(SaveViewButton, { query })),
     ),
     showsRows ? rows() : h(view === "plan" ? Plan : Cleanliness, props),
   );

@@ -1,6 +1,6 @@
 /** Saves a query as a view. */
 import { perform, tellChange } from "app/base/actions.js";
-import { a, button, div, form, input, label, p, span } from "app/base/html.js";
+import { a, button, div, form, input, label, p, pre, span } from "app/base/html.js";
 import { hrefOf } from "app/base/route.js";
 import { Failure, mayAct } from "app/base/server.js";
 import { idOf, name, Sql, sql } from "app/base/sql.js";
@@ -74,6 +74,7 @@ function SaveDialog({ query, onClose }) {
         save(false);
       },
     },
+    div({ class: "sql-text" }, pre({ class: "sql-saved", tabIndex: 0 }, query.text)),
     label(
       {},
       "Name",
