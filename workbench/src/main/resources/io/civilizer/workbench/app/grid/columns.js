@@ -38,7 +38,7 @@ function widthOf(text, weight) {
  * Widths that fit the first rows that arrive, and then change only when the user asks.
  * @param {Column[]} columns
  * @param {Cell[][]} sample
- * @param {{ least: number, besideName: number }} room
+ * @param {{ least: (column: Column) => number, besideName: number }} room
  */
 export function useWidths(columns, sample, { least, besideName }) {
   const shape = JSON.stringify(columns);
@@ -48,7 +48,7 @@ export function useWidths(columns, sample, { least, besideName }) {
   /** @param {number} at */
   const fitting = (at) =>
     Math.max(
-      least,
+      columns[at] ? least(columns[at]) : 0,
       widthOf(columns[at]?.name ?? "", 600) + besideName,
       ...sample.map((row) => widthOf(row[at] ?? null, 400)),
     );
@@ -114,5 +114,14 @@ export function useColumnWindow(scroller, widths, gutter, kept) {
       element.scrollLeft = Math.min(item.start - gutter, Math.max(least, element.scrollLeft));
     }
   };
-  return { items, width: virtualizer.getTotalSize(), reveal };
+  /**
+   * @param {number} at
+   * @param {number} width that of the grid
+   */
+  const isInView = (at, width) => {
+    const item = virtualizer.measurementsCache[at];
+    const left = scroller.current?.scrollLeft ?? 0;
+    return !!item && item.end > left + gutter && item.start < left + width;
+  };
+  return { items, isInView, width: virtualizer.getTotalSize(), reveal };
 }

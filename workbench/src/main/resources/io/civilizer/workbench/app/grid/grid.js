@@ -26,7 +26,7 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
  * @property {(first: number, end: number) => void} [onView] tells the rows in view
  * @property {(place: Place) => void} [onOpen] for Enter, F2 and a double click
  * @property {(event: KeyboardEvent) => void} [onKey] for the keys that the grid does not use
- * @property {{ height: number, least: number, besideName: number, show: (column: Column, at: number) => ComponentChildren }} [header]
+ * @property {{ height: number, least: (column: Column) => number, besideName: number, show: (column: Column, at: number) => ComponentChildren }} [header]
  * @property {{ column: string, isDescending: boolean } | null} [order]
  * @property {(place: Place) => Decoration} [decorate]
  * @property {RefObject<HTMLDivElement | null>} [element]
@@ -38,7 +38,7 @@ const RESIZE_STEP = 24;
 /** @type {NonNullable<GridProps["header"]>} */
 const PLAIN_HEADER = {
   height: 30,
-  least: 64,
+  least: () => 64,
   besideName: 0,
   show: ({ name, type }) => span({ class: "grid-name", title: `${name} ${type}` }, name),
 };
@@ -81,6 +81,19 @@ export function Grid(props) {
       revealed.current = { start: props.start, cursor: props.cursor };
     }
   }, [props.cursor, isMeasured, hasSample]);
+  // A cursor that is in view stays in view when the grid shrinks.
+  const room = useRef({ width: 0, end: 0 });
+  useLayoutEffect(() => {
+    if (cursor.row >= rows.first && cursor.row < room.current.end) {
+      rows.reveal(cursor.row);
+    }
+    if (across.isInView(cursor.column, room.current.width)) {
+      across.reveal(cursor.column);
+    }
+  }, [rows.width, rows.height]);
+  useLayoutEffect(() => {
+    room.current = { width: rows.width, end: isMeasured ? rows.end : 0 };
+  });
   useLayoutEffect(() => {
     if (isMeasured) {
       props.onView?.(rows.first, rows.end);

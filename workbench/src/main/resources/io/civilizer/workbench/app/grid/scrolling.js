@@ -16,6 +16,7 @@ const TALLEST = 8_000_000;
  */
 export function useRowWindow(scroller, rowCount, headerHeight) {
   const [height, setHeight] = useState(0);
+  const [width, setWidth] = useState(0);
   const [wanted, setWanted] = useState(0);
   /** Where the scroll bar was last seen or put. */
   const bar = useRef(0);
@@ -27,7 +28,10 @@ export function useRowWindow(scroller, rowCount, headerHeight) {
   const top = within(wanted);
 
   useLayoutEffect(() => {
-    const measure = () => setHeight(scroller.current?.clientHeight ?? 0);
+    const measure = () => {
+      setHeight(scroller.current?.clientHeight ?? 0);
+      setWidth(scroller.current?.clientWidth ?? 0);
+    };
     const observer = new ResizeObserver(measure);
     if (scroller.current) {
       observer.observe(scroller.current);
@@ -47,6 +51,7 @@ export function useRowWindow(scroller, rowCount, headerHeight) {
   return {
     top,
     height,
+    width,
     contentHeight: headerHeight + Math.min(full, TALLEST),
     first: Math.floor(top / ROW_HEIGHT),
     end: Math.min(rowCount, Math.ceil((top + body) / ROW_HEIGHT)),

@@ -19,7 +19,8 @@ export function useHeader(table, filters, onFacet) {
   const filtered = [...filters.picks, ...filters.ranges].map(({ column }) => column);
   return {
     height: profiles.value?.size === 0 || profiles.error ? 30 : 90,
-    least: 150,
+    // The picture of dates has the first and the last under it.
+    least: ({ type }) => (type === "DATE" ? 164 : 140),
     besideName: 40,
     show: ({ name, type }) => {
       const profile = profiles.value?.get(name);

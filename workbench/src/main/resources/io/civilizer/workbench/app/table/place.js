@@ -27,6 +27,8 @@ export function usePlace(choices, columns, rowsId) {
   const [, setMoves] = useState(0);
   const { current: now } = useRef({
     address: "",
+    query: "",
+    column: /** @type {string | null} */ (null),
     cursor: { row: 0, column: "" },
     start: { row: 0 },
     first: 0,
@@ -41,11 +43,14 @@ export function usePlace(choices, columns, rowsId) {
     now.address = address;
     now.cursor = {
       row: rowOf(row) ?? rowOf(top) ?? (isOnHeader ? HEADER : 0),
-      column: column ?? now.cursor.column,
+      // The address lags behind the cursor, so its column counts only when it is a new one.
+      column: column !== null && column !== now.column ? column : now.cursor.column,
     };
     now.start = { row: rowOf(top) ?? Math.max(0, now.cursor.row - ROWS_ABOVE) };
     now.first = now.start.row;
   }
+  now.column = column;
+  now.query = `${choices}`;
   useLayoutEffect(() => () => clearTimeout(now.timer), []);
   const at = columns.findIndex(({ name }) => name === now.cursor.column);
   const cursor = useMemo(
@@ -55,6 +60,10 @@ export function usePlace(choices, columns, rowsId) {
 
   const write = () => {
     clearTimeout(now.timer);
+    // A link may have been followed a moment ago.
+    if (`${new URLSearchParams(location.hash.replace(/^#\/table\?/, ""))}` !== now.query) {
+      return;
+    }
     const isInView = now.cursor.row >= now.first && now.cursor.row < now.end;
     const place = {
       row: isInView && now.cursor.row > 0 ? String(now.cursor.row + 1) : null,

@@ -83,16 +83,22 @@ function sorting({ order }) {
  * @returns {Promise<Page>}
  */
 export async function loadPage(selection, offset, limit, signal) {
-  const { columns, rows, warnings } = await run(pageQuery(selection, offset, limit), {
+  const { columns, rows, warnings, isCut } = await run(pageQuery(selection, offset, limit), {
     signal,
     limit,
   });
+  // An answer holds only so many characters, and a short page would pass for the last one.
+  const rest =
+    isCut && rows.length > 0 && rows.length < limit
+      ? await loadPage(selection, offset + rows.length, limit - rows.length, signal)
+      : { rows: [], keys: [] };
+  const keys = rows.map(([rowKey, hash]) =>
+    rowKey && selection.table.schema !== VIEWS ? `${hash} ${rowKey}` : null,
+  );
   return {
     columns: columns.slice(ADDED_COLUMNS),
-    rows: rows.map((row) => row.slice(ADDED_COLUMNS)),
-    keys: rows.map(([rowKey, hash]) =>
-      rowKey && selection.table.schema !== VIEWS ? `${hash} ${rowKey}` : null,
-    ),
+    rows: [...rows.map((row) => row.slice(ADDED_COLUMNS)), ...rest.rows],
+    keys: [...keys, ...rest.keys],
     warnings,
   };
 }

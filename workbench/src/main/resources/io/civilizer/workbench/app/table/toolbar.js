@@ -77,8 +77,6 @@ export function Toolbar({ filters, query, status, onRemoved }) {
       }),
       "Only suspects",
     ),
-    span({ class: "rows-status muted", role: "status" }, status),
-    query && h(ExportButton, { query }),
     (chips.length > 0 || order) &&
       ul(
         { "aria-label": "Filters" },
@@ -90,5 +88,7 @@ export function Toolbar({ filters, query, status, onRemoved }) {
         chips.length > 1 &&
           li({}, button({ type: "button", class: "quiet", onClick: clear }, "Clear filters")),
       ),
+    span({ class: "rows-status muted", role: "status" }, status),
+    query && h(ExportButton, { query }),
   );
 }
