@@ -26,7 +26,7 @@ import { idOf, joined, name, sql } from "app/base/sql.js";
 
 /** `keyed_rows` starts with `row_key`, `row_hash` and `file_row`, whatever it must call them. */
 const ADDED_COLUMNS = 3;
-const VIEWS = "views";
+const VIEWS = "workspace";
 const MOST_MARKS = 100_000;
 
 /**
