@@ -36,7 +36,8 @@
                 <artifactItem>
                   <groupId>org.webjars.npm</groupId>
                   <artifactId>preact</artifactId>
-                  <version>10.28.0</version>
+                  <!-- 10.28.0 leaves out new keyed children that follow a kept one. -->
+                  <version>10.27.2</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.webjars.npm</groupId>
