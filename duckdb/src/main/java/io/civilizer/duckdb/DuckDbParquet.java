@@ -55,6 +55,11 @@ final class DuckDbParquet {
             .collect(joining(", ", " FROM read_parquet([", "]"))
         // A file's minimum and maximum leave out NaN, which sorts after every number.
         + ", can_have_nan = true"
+        // Unless it is asked for, a filter on the position under a LIMIT fails in the optimizer.
+        + (run.columns().stream()
+                .anyMatch(column -> column instanceof ParquetColumn.RowNumber number && number.followsPosition())
+            ? ", file_row_number = true"
+            : "")
         + (parquet.partitioned()
             ? ", hive_partitioning = true, hive_types_autocast = false)"
             : ", hive_partitioning = false)")
@@ -76,9 +81,13 @@ final class DuckDbParquet {
           ? each(value, list.element(), DuckDbParquet::single)
           : single(value, stored.type());
     }
-    return column instanceof ParquetColumn.RowNumber number
-        ? "row_number() OVER () + " + number.rowsBefore()
-        : "NULL";
+    if (column instanceof ParquetColumn.RowNumber number) {
+      // No filter passes a window, and one thread computes it.
+      return number.followsPosition()
+          ? Fragment.Parquet.POSITION + " + " + (number.rowsBefore() + 1)
+          : "row_number() OVER () + " + number.rowsBefore();
+    }
+    return "NULL";
   }
 
   /** One value of ours: what is nested becomes JSON text. */

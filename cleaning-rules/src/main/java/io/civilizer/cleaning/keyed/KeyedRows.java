@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 record KeyedRows(OrderedRows rows, List<Column> columns, Optional<Naming> naming, Queries queries)
     implements Function<Cancellation, RowCursor> {
   static final List<Column> ADDED = BuiltInColumns.of("row_key, row_hash, file_row BIGINT");
-  private static final int KEY = 0;
+  static final int KEY = 0;
   private static final int HASH = 1;
 
   /** A table in its source's types, and the columns that name its rows. */

@@ -30,6 +30,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param table present if the rows are those of a source's table
  * @param inSource for each column of that table, the position of its value before any repair
  * @param fileRow the position of a row's number in its file
+ * @param isWhole whether no row of the relation is left out
  * @param order leaves no tie but between rows that are equal in every column
  */
 record OrderedRows(
@@ -37,6 +38,7 @@ record OrderedRows(
     Optional<TableSchema> table,
     List<Integer> inSource,
     OptionalInt fileRow,
+    boolean isWhole,
     List<RelFieldCollation> order) {
 
   static OrderedRows of(RelNode relation, RelBuilder builder) {
@@ -51,7 +53,7 @@ record OrderedRows(
                     relation,
                     Optional.empty(),
                     List.of(),
-                    OptionalInt.empty(),
+                    OptionalInt.empty(), true,
                     Stream.concat(
                             bare instanceof Sort sort
                                 ? sort.getCollation().getFieldCollations().stream()
@@ -77,7 +79,7 @@ record OrderedRows(
     builder.push(
         FragmentScan.ofRows(
             plan.getCluster(),
-            "suspect rows of " + schema.name(),
+            "chosen keys of " + schema.name(),
             key.stream().map(schema.columns()::get).toList(),
             values));
     List<RexNode> conditions = new ArrayList<>();
@@ -97,8 +99,8 @@ record OrderedRows(
         builder.project(builder.fields().subList(0, plan.getRowType().getFieldCount())).build());
   }
 
-  private OrderedRows with(RelNode other) {
-    return new OrderedRows(other, table, inSource, fileRow, order);
+  OrderedRows with(RelNode other) {
+    return new OrderedRows(other, table, inSource, fileRow, false, order);
   }
 
   private static RelNode withoutRenaming(RelNode node) {
@@ -133,7 +135,7 @@ record OrderedRows(
             builder),
         Optional.of(table),
         inSource,
-        table.isFile() ? OptionalInt.of(fileRow) : OptionalInt.empty(),
+        table.isFile() ? OptionalInt.of(fileRow) : OptionalInt.empty(), true,
         ascending(order));
   }
 

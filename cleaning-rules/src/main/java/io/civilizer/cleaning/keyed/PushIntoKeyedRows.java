@@ -1,5 +1,13 @@
 package io.civilizer.cleaning.keyed;
 
+import org.apache.calcite.util.NlsString;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexUtil;
+import io.civilizer.core.quality.RowKey;
+import org.apache.calcite.sql.SqlKind;
+import com.google.common.math.LongMath;
+import org.apache.calcite.rex.RexLiteral;
+import static java.util.Objects.requireNonNull;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.type.CalciteTypes;
@@ -72,6 +80,17 @@ public record PushIntoKeyedRows(
     if (whole.isPresent()) {
       return finish(whole.get(), node, ImmutableBitSet.range(whole.get().output().size()));
     }
+    if (node instanceof Filter filter && isUncorrelated(node) && !SubQueries.isInOwn(node)) {
+      Optional<Selection> rows = selection(filter.getInput());
+      if (rows.isPresent()) {
+        Selection narrowed = rows.get();
+        for (RexNode part : RelOptUtil.conjunctions(filter.getCondition())) {
+          narrowed = narrowed(narrowed, part);
+        }
+        ImmutableBitSet all = ImmutableBitSet.range(narrowed.output().size());
+        return filter.copy(filter.getTraitSet(), List.of(finish(narrowed, filter.getInput(), all)));
+      }
+    }
     if (node instanceof Aggregate aggregate) {
       Optional<Selection> rows = selection(aggregate.getInput());
       if (rows.isPresent()) {
@@ -105,12 +124,45 @@ public record PushIntoKeyedRows(
         .map(source -> new Selection(source, source.rows().plan(), builder(node).fields()));
   }
 
+  /** The rows that may meet the condition. {@code row_key = '...'} becomes one on the key's columns. */
+  private Selection narrowed(Selection rows, RexNode condition) {
+    Optional<RexNode> test = rows.overPlan(condition);
+    if (test.isPresent()) {
+      return rows.with(builder(rows.plan()).filter(test.get()).build());
+    }
+    if (rows.overSource(condition) instanceof RexCall call
+        && call.isA(SqlKind.EQUALS)
+        && call.getOperands().get(0) instanceof RexInputRef column
+        && column.getIndex() == KeyedRows.KEY
+        && RexUtil.removeCast(call.getOperands().get(1)) instanceof RexLiteral literal
+        && literal.getValue() instanceof NlsString text) {
+      OrderedRows all = rows.source().rows().with(rows.plan());
+      return RowKey.parse(text.getValue())
+          .map(key -> rows.with(all.among(List.of(key), builders.get()).plan()))
+          .orElse(rows);
+    }
+    return rows;
+  }
+
   private static boolean isUncorrelated(RelNode node) {
     return node.getVariablesSet().isEmpty() && RelOptUtil.getVariablesUsed(node).isEmpty();
   }
 
   private Optional<Selection> sorted(Selection rows, Sort sort) {
     RelBuilder plan = builder(rows.plan());
+    OrderedRows all = rows.source().rows();
+    if (all.isWhole() && all.fileRow().isPresent() && rows.plan().equals(all.plan())
+        && sort.getCollation().getKeys().isEmpty()
+        && sort.fetch instanceof RexLiteral fetch
+        && (sort.offset == null || sort.offset instanceof RexLiteral)) {
+      // A file's rows are numbered without gaps, and the engine skips to a range of them.
+      long before = sort.offset == null ? 0 : count(sort.offset);
+      RexNode number = plan.field(all.fileRow().getAsInt());
+      plan.filter(
+          plan.greaterThan(number, plan.literal(before)),
+          plan.lessThanOrEqual(number, plan.literal(LongMath.saturatedAdd(before, count(fetch)))));
+      return Optional.of(rows.with(plan.sortLimit(null, fetch, List.of(number)).build()));
+    }
     Map<RexNode, RelFieldCollation> keys = new LinkedHashMap<>();
     for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
       Optional<RexNode> value =
@@ -120,9 +172,7 @@ public record PushIntoKeyedRows(
       }
       keys.putIfAbsent(value.get(), key);
     }
-    rows.source()
-        .rows()
-        .order()
+    all.order()
         .forEach(key -> keys.putIfAbsent(plan.field(key.getFieldIndex()), key));
     List<RexNode> order = new ArrayList<>();
     keys.forEach(
@@ -134,6 +184,10 @@ public record PushIntoKeyedRows(
                   : plan.nullsLast(directed));
         });
     return Optional.of(rows.with(plan.sortLimit(sort.offset, sort.fetch, order).build()));
+  }
+
+  private static long count(RexNode literal) {
+    return requireNonNull(((RexLiteral) literal).getValueAs(Long.class));
   }
 
   /** The plan that replaces the node, of whose columns only those that are read must be right. */

@@ -11,8 +11,13 @@ public sealed interface ParquetColumn {
   /** The files have no value of it. */
   record Absent() implements ParquetColumn {}
 
-  /** The row's number in its table, from 1. */
-  record RowNumber(long rowsBefore) implements ParquetColumn {}
+  /**
+   * The row's number in its table, from 1.
+   *
+   * @param followsPosition whether its run is one file, in which {@link Fragment.Parquet#POSITION}
+   *     is no column's name
+   */
+  record RowNumber(long rowsBefore, boolean followsPosition) implements ParquetColumn {}
 
   /** A column of a file that we wrote. */
   static ParquetColumn of(Column column) {

@@ -1,5 +1,11 @@
 package io.civilizer.runtime.cleaning;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.nio.file.Files;
+import io.civilizer.core.name.Identifiers;
+import java.util.Map;
+import java.sql.Statement;
 import static io.civilizer.runtime.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -77,6 +83,33 @@ class KeyedRowsTest {
   }
 
   @Test
+  void parquetRowsAreNumberedAcrossPartsAndBesideAColumnOfTheEnginesName() throws Exception {
+    Path files = workspace.file("other.csv", "a", "1").getParent();
+    Files.createDirectory(files.resolve("parts"));
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      for (Map.Entry<String, String> file :
+          Map.of(
+                  "one", "SELECT 50 - range AS n FROM range(6)",
+                  "parts/part-0", "SELECT 50 - range AS n FROM range(3)",
+                  "parts/part-1", "SELECT 47 - range AS n FROM range(3)",
+                  "named", "SELECT 50 - range AS n, 9 AS File_Row_Number FROM range(6)")
+              .entrySet()) {
+        String path = Identifiers.literal(files.resolve(file.getKey() + ".parquet").toString());
+        statement.execute("COPY (" + file.getValue() + ") TO " + path);
+      }
+    }
+
+    for (String table : List.of("one", "parts", "named")) {
+      assertThat(workspace.rows("SELECT file_row, n FROM keyed_rows(TABLE files.\"" + table + "\") LIMIT 2 OFFSET 2"))
+          .as(table)
+          .containsExactly("3|48", "4|47");
+      assertThat(workspace.rows("SELECT n FROM keyed_rows(TABLE files.\"" + table + "\") WHERE file_row > 2 ORDER BY n LIMIT 1"))
+          .containsExactly("45");
+    }
+  }
+
+  @Test
   void itsKeysAreThoseOfErrorsAndServeInAnyClause() throws Exception {
     indexPeople();
 
@@ -102,6 +135,8 @@ class KeyedRowsTest {
         .containsExactly("3");
     assertThat(workspace.plan("SELECT count(*) FROM keyed_rows(TABLE people) WHERE id > 5"))
         .doesNotContain("keyed_rows");
+    assertThat(workspace.plan("SELECT * FROM keyed_rows(TABLE people) WHERE row_key = '{\"id\":998}'"))
+        .containsPattern("keyed_rows of .*chosen keys");
     assertThat(workspace.plan("SELECT * FROM keyed_rows(TABLE people) ORDER BY city LIMIT 5"))
         .containsPattern("keyed_rows of .*Sort");
   }

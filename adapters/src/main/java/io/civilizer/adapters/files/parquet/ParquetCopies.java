@@ -173,7 +173,7 @@ public final class ParquetCopies {
                     position < schema.columns().size()
                         ? ParquetColumn.of(
                             new Column("c" + position, schema.columns().get(position).type()))
-                        : new ParquetColumn.RowNumber(0))
+                        : new ParquetColumn.RowNumber(0, true))
             .toList(),
         fraction);
   }

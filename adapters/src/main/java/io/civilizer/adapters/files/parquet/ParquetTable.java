@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files.parquet;
 
+import java.util.stream.Stream;
 import com.google.common.collect.Sets;
 import io.civilizer.adapters.files.inference.CellParser;
 import io.civilizer.adapters.files.inference.TypeInference;
@@ -150,7 +151,7 @@ public final class ParquetTable implements FileTable {
                     .get(index)
                     .<ParquetColumn>map(ParquetFile.Leaf::column)
                     .orElseGet(ParquetColumn.Absent::new)
-                : new ParquetColumn.RowNumber(rowsBefore));
+                : new ParquetColumn.RowNumber(rowsBefore, end == start + 1 && !hidesPosition(files.get(start))));
       }
       List<ParquetFile> alike = files.subList(start, end);
       runs.add(new Fragment.Parquet.Run(alike.stream().map(ParquetFile::path).toList(), read));
@@ -162,6 +163,11 @@ public final class ParquetTable implements FileTable {
         runs,
         !folders.isEmpty(),
         fraction);
+  }
+
+  private boolean hidesPosition(ParquetFile file) {
+    return Stream.concat(folders.stream(), file.leaves().keySet().stream().map(path -> path.get(0)))
+        .anyMatch(Fragment.Parquet.POSITION::equalsIgnoreCase);
   }
 
   private List<Optional<ParquetFile.Leaf>> leaves(ParquetFile file, List<Integer> columns) {
