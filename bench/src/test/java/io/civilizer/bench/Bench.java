@@ -55,6 +55,7 @@ public final class Bench {
       case "checks" -> ChecksBench.run(report, folder, scale, runs);
       case "totals" -> TotalsBench.run(report, folder, scale, runs);
       case "rules" -> RulesBench.run(report, folder, scale, runs);
+      case "workbench" -> WorkbenchBench.run(report, folder, scale, runs);
       case "entities" -> EntityUpdates.run(report, folder, scale);
       case "errors" -> ErrorsBench.run(report, folder, scale);
       case "index" -> new IndexBench(folder, scale).run(report);

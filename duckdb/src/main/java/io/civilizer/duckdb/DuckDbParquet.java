@@ -57,7 +57,10 @@ final class DuckDbParquet {
         + ", can_have_nan = true"
         // Unless it is asked for, a filter on the position under a LIMIT fails in the optimizer.
         + (run.columns().stream()
-                .anyMatch(column -> column instanceof ParquetColumn.RowNumber number && number.followsPosition())
+                .anyMatch(
+                    column ->
+                        column instanceof ParquetColumn.RowNumber number
+                            && number.followsPosition())
             ? ", file_row_number = true"
             : "")
         + (parquet.partitioned()

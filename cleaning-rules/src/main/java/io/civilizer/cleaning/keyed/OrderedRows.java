@@ -53,7 +53,8 @@ record OrderedRows(
                     relation,
                     Optional.empty(),
                     List.of(),
-                    OptionalInt.empty(), true,
+                    OptionalInt.empty(),
+                    true,
                     Stream.concat(
                             bare instanceof Sort sort
                                 ? sort.getCollation().getFieldCollations().stream()
@@ -135,7 +136,8 @@ record OrderedRows(
             builder),
         Optional.of(table),
         inSource,
-        table.isFile() ? OptionalInt.of(fileRow) : OptionalInt.empty(), true,
+        table.isFile() ? OptionalInt.of(fileRow) : OptionalInt.empty(),
+        true,
         ascending(order));
   }
 

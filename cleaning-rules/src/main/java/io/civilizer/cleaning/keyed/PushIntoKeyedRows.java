@@ -1,14 +1,10 @@
 package io.civilizer.cleaning.keyed;
 
-import org.apache.calcite.util.NlsString;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexUtil;
-import io.civilizer.core.quality.RowKey;
-import org.apache.calcite.sql.SqlKind;
-import com.google.common.math.LongMath;
-import org.apache.calcite.rex.RexLiteral;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
 import io.civilizer.core.engine.FragmentScan;
+import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.planner.split.SubQueries;
@@ -26,11 +22,16 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.NlsString;
 
 /**
  * Moves the filters, the sort and the limit that stand on {@code keyed_rows} below it, so that only
@@ -124,7 +125,9 @@ public record PushIntoKeyedRows(
         .map(source -> new Selection(source, source.rows().plan(), builder(node).fields()));
   }
 
-  /** The rows that may meet the condition. {@code row_key = '...'} becomes one on the key's columns. */
+  /**
+   * The rows that may meet the condition. {@code row_key = '...'} becomes one on the key's columns.
+   */
   private Selection narrowed(Selection rows, RexNode condition) {
     Optional<RexNode> test = rows.overPlan(condition);
     if (test.isPresent()) {
@@ -151,7 +154,9 @@ public record PushIntoKeyedRows(
   private Optional<Selection> sorted(Selection rows, Sort sort) {
     RelBuilder plan = builder(rows.plan());
     OrderedRows all = rows.source().rows();
-    if (all.isWhole() && all.fileRow().isPresent() && rows.plan().equals(all.plan())
+    if (all.isWhole()
+        && all.fileRow().isPresent()
+        && rows.plan().equals(all.plan())
         && sort.getCollation().getKeys().isEmpty()
         && sort.fetch instanceof RexLiteral fetch
         && (sort.offset == null || sort.offset instanceof RexLiteral)) {
@@ -172,8 +177,7 @@ public record PushIntoKeyedRows(
       }
       keys.putIfAbsent(value.get(), key);
     }
-    all.order()
-        .forEach(key -> keys.putIfAbsent(plan.field(key.getFieldIndex()), key));
+    all.order().forEach(key -> keys.putIfAbsent(plan.field(key.getFieldIndex()), key));
     List<RexNode> order = new ArrayList<>();
     keys.forEach(
         (value, key) -> {

@@ -1,20 +1,20 @@
 package io.civilizer.runtime.cleaning;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import io.civilizer.core.name.Identifiers;
-import java.util.Map;
-import java.sql.Statement;
 import static io.civilizer.runtime.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.Column;
 import io.civilizer.runtime.TestWorkspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,10 +101,18 @@ class KeyedRowsTest {
     }
 
     for (String table : List.of("one", "parts", "named")) {
-      assertThat(workspace.rows("SELECT file_row, n FROM keyed_rows(TABLE files.\"" + table + "\") LIMIT 2 OFFSET 2"))
+      assertThat(
+              workspace.rows(
+                  "SELECT file_row, n FROM keyed_rows(TABLE files.\""
+                      + table
+                      + "\") LIMIT 2 OFFSET 2"))
           .as(table)
           .containsExactly("3|48", "4|47");
-      assertThat(workspace.rows("SELECT n FROM keyed_rows(TABLE files.\"" + table + "\") WHERE file_row > 2 ORDER BY n LIMIT 1"))
+      assertThat(
+              workspace.rows(
+                  "SELECT n FROM keyed_rows(TABLE files.\""
+                      + table
+                      + "\") WHERE file_row > 2 ORDER BY n LIMIT 1"))
           .containsExactly("45");
     }
   }
@@ -135,7 +143,8 @@ class KeyedRowsTest {
         .containsExactly("3");
     assertThat(workspace.plan("SELECT count(*) FROM keyed_rows(TABLE people) WHERE id > 5"))
         .doesNotContain("keyed_rows");
-    assertThat(workspace.plan("SELECT * FROM keyed_rows(TABLE people) WHERE row_key = '{\"id\":998}'"))
+    assertThat(
+            workspace.plan("SELECT * FROM keyed_rows(TABLE people) WHERE row_key = '{\"id\":998}'"))
         .containsPattern("keyed_rows of .*chosen keys");
     assertThat(workspace.plan("SELECT * FROM keyed_rows(TABLE people) ORDER BY city LIMIT 5"))
         .containsPattern("keyed_rows of .*Sort");

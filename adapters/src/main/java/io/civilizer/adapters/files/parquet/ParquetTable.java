@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files.parquet;
 
-import java.util.stream.Stream;
 import com.google.common.collect.Sets;
 import io.civilizer.adapters.files.inference.CellParser;
 import io.civilizer.adapters.files.inference.TypeInference;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One Parquet file, or the parts of one table. The engine scans them itself. */
 public final class ParquetTable implements FileTable {
@@ -151,7 +151,8 @@ public final class ParquetTable implements FileTable {
                     .get(index)
                     .<ParquetColumn>map(ParquetFile.Leaf::column)
                     .orElseGet(ParquetColumn.Absent::new)
-                : new ParquetColumn.RowNumber(rowsBefore, end == start + 1 && !hidesPosition(files.get(start))));
+                : new ParquetColumn.RowNumber(
+                    rowsBefore, end == start + 1 && !hidesPosition(files.get(start))));
       }
       List<ParquetFile> alike = files.subList(start, end);
       runs.add(new Fragment.Parquet.Run(alike.stream().map(ParquetFile::path).toList(), read));
