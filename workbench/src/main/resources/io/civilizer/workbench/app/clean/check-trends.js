@@ -9,6 +9,8 @@ import { whenLoaded } from "app/base/states.js";
 import { panel } from "app/base/widgets.js";
 import { h } from "preact";
 
+const CLEANLINESS = "Cleanliness";
+
 /** @param {{ id: string, label: string }} props */
 export function CheckTrend({ id, label }) {
   const results = useRows(
@@ -124,7 +126,7 @@ export function LoadTrend({ table }) {
               all.map((load) => load.suspect_cells),
             ),
             figure(
-              "Cleanliness",
+              CLEANLINESS,
               all.map((load) => load.cleanliness),
               true,
             ),
@@ -142,7 +144,8 @@ function trend(name, loads, values) {
   return div(
     { class: "checks-chart" },
     h(Chart, {
-      kind: "line",
+      // Bars start at zero, where a change of cleanliness would not show.
+      kind: name.startsWith(CLEANLINESS) ? "line" : "bar",
       title: `${name} in each load`,
       labels: loads.map((load) => moment(load.measured_at)),
       series: [{ name, values }],
