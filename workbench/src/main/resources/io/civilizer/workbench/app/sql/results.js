@@ -63,7 +63,7 @@ function QueryViews(props) {
   const rows = () => [
     loaded.isLoading && h(Waiting, { text: "Running", onCancel }),
     loaded.error && h(FaultNote, { fault: loaded.error, statement, editor }),
-    result && warned(result.warnings),
+    result && div({ class: "sql-warnings" }, warned(result.warnings)),
     result && (view === "chart" ? h(Plot, { result }) : h(ResultGrid, { result })),
   ];
   return h(
