@@ -73,18 +73,17 @@ public record ClusterProcedures(Entities entities, PairRoutines pairs) {
     if (members.size() == 1) {
       throw arguments.invalid(EntityCluster.ID, "must name a row of two or more records");
     }
-    // Those that answers tie to the leaving record may be tied to each other only by way of it.
-    List<Integer> tied =
-        entities.answers(cluster.records().tables).stream()
-            .filter(
-                answer ->
-                    answer.isSame() && (answer.left() == leaving || answer.right() == leaving))
-            .map(answer -> answer.left() == leaving ? answer.right() : answer.left())
+    // The others are answered for too. They may be tied only by way of the leaving record, and a
+    // model that has learnt from its answers may no longer match them.
+    List<Integer> staying =
+        members.stream()
             .filter(record -> !cluster.areCopies(record, leaving))
             .map(members::indexOf)
             .toList();
     List<PairAnswer> answers = new ArrayList<>();
-    tied.stream().skip(1).forEach(place -> answers.add(new PairAnswer(tied.get(0), place, true)));
+    staying.stream()
+        .skip(1)
+        .forEach(place -> answers.add(new PairAnswer(staying.get(0), place, true)));
     int own = members.indexOf(leaving);
     IntStream.range(0, members.size())
         .filter(place -> place != own)

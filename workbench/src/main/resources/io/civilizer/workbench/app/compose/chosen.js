@@ -25,7 +25,7 @@ export function chosenColumns(request, typed) {
         div(
           { class: "grow", title: column },
           span({}, own.replace(/^"(.*)"$/s, "$1").replaceAll('""', '"')),
-          span({ class: "muted" }, place),
+          span({ class: "muted compose-place" }, span({}, place)),
         ),
         select(
           {

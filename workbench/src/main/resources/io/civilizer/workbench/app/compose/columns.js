@@ -204,7 +204,10 @@ export function ColumnSearch({ chosen, onChoose }) {
                   onClick: () => pick(each),
                 },
                 span({}, each.column),
-                span({ class: "muted grow" }, `${each.schema}.${each.table}`),
+                span(
+                  { class: "muted grow compose-place" },
+                  span({}, `${each.schema}.${each.table}`),
+                ),
                 each.target &&
                   button(
                     {

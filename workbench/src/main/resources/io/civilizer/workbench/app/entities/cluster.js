@@ -43,11 +43,12 @@ function useOffers(entity, id) {
 }
 
 /**
- * The records' offers for each golden column.
+ * The records' offers for each golden column that one of their tables has.
  * @param {Offer[]} offers
  */
 function byColumn(offers) {
-  return [...new Set(offers.map((offer) => offer.column_name))].map((column) =>
+  const held = offers.filter((offer) => offer.source_columns !== null);
+  return [...new Set(held.map((offer) => offer.column_name))].map((column) =>
     offers.filter((offer) => offer.column_name === column),
   );
 }

@@ -1,7 +1,7 @@
 /** An entity's clusters, beside the one that is chosen. */
 /** @import { Cell } from "app/base/facts.js" */
 /** @import { Entity } from "app/entities/screen.js" */
-import { as, useResult, useRows } from "app/base/data.js";
+import { useResult } from "app/base/data.js";
 import { count } from "app/base/format.js";
 import { a, button, div, input, li, p, span, ul } from "app/base/html.js";
 import { go, hrefWith, useRoute } from "app/base/route.js";
@@ -78,26 +78,22 @@ function PartnerChoice({ entity, id, onChoose }) {
  * @param {number} limit
  */
 function useSummaries(entity, search, limit) {
-  const columns = useRows(
-    sql`SELECT column_name FROM information_schema.columns
-      WHERE table_schema = 'entities' AND table_name = ${entity.name} AND data_type <> 'bytea'
-      AND column_name NOT IN ('entity_id', 'record_count')`,
-    { column_name: as.text },
+  const golden = sql`SELECT * FROM ${name("entities", entity.name)}`;
+  const words = search.match(/\S+/g) ?? [];
+  const shape = useResult(words.length > 0 ? sql`${golden} LIMIT 0` : null);
+  const texts = (shape.value?.columns ?? [])
+    .slice(0, -1)
+    .map((column) => sql`CAST(${name(column.name)} AS VARCHAR)`);
+  const tests = words.map(
+    (word) => sql`position(lower(${word}) IN lower(concat_ws(' ', ${joined(texts)}))) > 0`,
   );
-  const texts = columns.value?.map((column) => sql`CAST(${name(column.column_name)} AS VARCHAR)`);
-  const tests = (search.match(/\S+/g) ?? []).map(
-    (word) =>
-      sql`position(lower(${word}) IN lower(concat_ws(' ', CAST(entity_id AS VARCHAR), ${joined(texts ?? [])}))) > 0`,
-  );
-  const filter = tests.length > 0 ? sql` WHERE ${joined(tests, " AND ")}` : sql``;
+  const filter = shape.value ? sql` WHERE ${joined(tests, " AND ")}` : sql``;
   const found = useResult(
-    texts
-      ? sql`SELECT * FROM ${name("entities", entity.name)}${filter}
-      ORDER BY record_count DESC, entity_id LIMIT ${limit + 1}`
-      : null,
+    sql`${golden}${filter}
+      ORDER BY record_count DESC, entity_id LIMIT ${limit + 1}`,
     { keep: true },
   );
-  return columns.error ? { ...columns, value: undefined } : found;
+  return shape.error ? shape : { ...found, isLoading: found.isLoading || shape.isLoading };
 }
 
 /**

@@ -40,7 +40,7 @@ export function sideBySide(records, fields, { hasGolden = false } = {}) {
           const differs = new Set(present).size > 1;
           return tr(
             { key: place, class: classes(differs && "differs") },
-            th({ scope: "row" }, name),
+            th({ scope: "row", title: name }, div({}, name)),
             hasGolden && td({ class: "golden" }, golden),
             values.map((cell, at) =>
               td(

@@ -4,7 +4,7 @@
 import { act } from "app/base/actions.js";
 import { useResult } from "app/base/data.js";
 import { isNumeric } from "app/base/format.js";
-import { button, div, p, span } from "app/base/html.js";
+import { button, details, div, p, span, summary } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
 import { mayAct } from "app/base/server.js";
 import { idOf, name, sql } from "app/base/sql.js";
@@ -94,16 +94,21 @@ function Rules({ entity, column, onClose, ...current }) {
       entity.tables.map((table) => choice("source", idOf(table), "if it has a value")),
     whenLoaded(golden, ({ columns }) => {
       const own = columns.slice(1, -1);
+      const numbers = own.filter(({ type }) => isNumeric(type));
       return [
-        ...own.filter(({ type }) => /^(DATE|TIMESTAMP)/.test(type)),
-        ...own.filter(({ type }) => isNumeric(type)),
-      ].map((dates) =>
-        choice(
-          "most_recent",
-          dates.name,
-          `the record with the ${isNumeric(dates.type) ? "highest number" : "latest date"}`,
-        ),
-      );
+        own
+          .filter(({ type }) => /^(DATE|TIMESTAMP)/.test(type))
+          .map((dates) => choice("most_recent", dates.name, "the record with the latest date")),
+        numbers.length > 0 &&
+          details(
+            { open: numbers.some((each) => each.name === current.argument) },
+            summary({ class: "muted" }, "Latest by a number, such as a year or a version"),
+            div(
+              { class: "entity-rules" },
+              numbers.map((each) => choice("most_recent", each.name, "")),
+            ),
+          ),
+      ];
     }),
   );
 }
