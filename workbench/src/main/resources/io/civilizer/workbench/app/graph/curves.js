@@ -2,6 +2,7 @@
 /** @import { Layout, Place } from "app/graph/layout.js" */
 /** @import { Link } from "app/graph/model.js" */
 import { d3 } from "app/graph/d3.js";
+import { STACK_STEP } from "app/graph/layout.js";
 
 /**
  * @typedef {{ x: number, y: number }} Point
@@ -25,7 +26,13 @@ export function curvesOf(links, { places }) {
         if (!from || !to) {
           return [];
         }
-        const bow = (at - (bundle.length - 1) / 2) * (from.id < to.id ? 44 : -44);
+        // A link within a column of tables goes round those between its ends.
+        const drop = to.y - from.y;
+        const isColumn = from.x === to.x;
+        const detour =
+          isColumn && Math.round(Math.abs(drop)) !== STACK_STEP ? Math.sign(drop) * 44 : 0;
+        const apart = (isColumn ? 20 : 44) * (from.id < to.id ? 1 : -1);
+        const bow = detour + (at - (bundle.length - 1) / 2) * apart;
         return { link, ...(from === to ? loop(from, at) : arc(from, to, bow)) };
       }),
   );

@@ -4,7 +4,7 @@
 /** @import { Box, Layout, Place } from "app/graph/layout.js" */
 /** @import { Ends, Node } from "app/graph/model.js" */
 import { count, number } from "app/base/format.js";
-import { BLOCK_HEAD } from "app/graph/layout.js";
+import { BLOCK_HEAD, ROW_HEIGHT } from "app/graph/layout.js";
 import { FONT_SIZE, shortened, widthOf } from "app/graph/text.js";
 
 /**
@@ -16,8 +16,10 @@ import { FONT_SIZE, shortened, widthOf } from "app/graph/text.js";
 const CELL = 64;
 const WIDEST_LABEL = 190;
 /** Below these zooms there is no room for the rows of a block, or for figures and columns. */
-const BLOCK_ZOOM = 0.5;
+const BLOCK_ZOOM = 0.42;
 const DETAIL_ZOOM = 0.72;
+/** From afar only the most linked tables are named, one in so many square pixels of the view. */
+const AREA_OF_A_HUB = 24_000;
 
 /** The boxes that are taken, by the cells of a grid. */
 class Taken {
@@ -76,14 +78,21 @@ export function chooseLabels(wishes, curves, layout, { transform, width, height 
   const { k } = transform;
   const scale = fontSizeAt(k) / FONT_SIZE;
   const line = fontSizeAt(k) * 1.28;
-  const near = { x: -300, y: -60, width: width + 400, height: height + 120 };
+  const view = { x: 0, y: 0, width, height };
+  const near = { x: -300, y: 0, width: width + 300, height };
+  const isFar = k < BLOCK_ZOOM;
   const [texts, dots] = [new Taken(), new Taken()];
   /** @type {Label[]} */
   const labels = [];
   /** @type {(label: Label, isUrgent: boolean) => boolean} */
   const put = (label, isUrgent) => {
     const padded = { ...label, x: label.x - 3, width: label.width + 6 };
-    const fits = overlap(label, near) && !texts.hits(padded) && (isUrgent || !dots.hits(label));
+    const isWhole = label.x >= 0 && label.x + label.width <= width;
+    const fits =
+      overlap(label, view) &&
+      (isWhole || label.isRow === true) &&
+      !texts.hits(padded) &&
+      (isUrgent || !dots.hits(label));
     if (fits) {
       texts.add(label);
       labels.push(label);
@@ -109,18 +118,20 @@ export function chooseLabels(wishes, curves, layout, { transform, width, height 
     const size = { width: widthOf(text) * scale, height: line };
     put({ key: `block ${source}`, text, x, y: y - line, ...size }, true);
   }
-  for (const { wish, x, y, r } of visible) {
+  const hubs = visible
+    .filter(
+      ({ wish, dot }) => overlap(dot, view) && (wish.isUrgent || wish.place.room === undefined),
+    )
+    .slice(0, Math.ceil((width * height) / AREA_OF_A_HUB));
+  for (const { wish, x, y, r } of isFar ? hubs : visible) {
     const { node, place, isUrgent } = wish;
-    const isRow = place.room !== undefined && k >= BLOCK_ZOOM;
-    if (place.room !== undefined && !isRow && !isUrgent) {
-      continue;
-    }
+    const isRow = place.room !== undefined && !isFar;
     const text = shortened(node.table, isRow ? ((place.room ?? 0) * k) / scale : WIDEST_LABEL);
     const notes = place.room === undefined && k >= DETAIL_ZOOM ? [count(node.rows, "row")] : [];
     [...notes, undefined].some((note) => {
       const width = Math.max(widthOf(text), widthOf(note ?? "") * 0.9) * scale;
-      const height = note ? 2 * line : line;
-      const gap = 2 + 4 * Math.min(k, 1);
+      const height = note ? 2 * line : isRow ? Math.min(line, ROW_HEIGHT * k - 0.1) : line;
+      const gap = 2 + (isRow ? 4 : 6) * Math.min(k, 1.3);
       const right = { side: "start", x: x + r + gap + 1, y: y - height / 2 };
       const spots = [
         { side: "middle", x: x - width / 2, y: y + r + gap },
@@ -128,9 +139,12 @@ export function chooseLabels(wishes, curves, layout, { transform, width, height 
         right,
         { side: "end", x: x - r - gap - 1 - width, y: y - height / 2 },
       ];
-      const order = place.room === undefined ? byFreedom(spots, place) : [right];
+      const order = isRow ? [right] : (place.sides ?? [2, 3]).flatMap((side) => spots[side] ?? []);
       return order.some((spot) =>
-        put({ key: node.id, text, note, node, isRow, width, height, ...spot }, isUrgent || isRow),
+        put(
+          { key: node.id, text, note, node, isRow, width, height, ...spot },
+          isUrgent || isRow || isFar,
+        ),
       );
     });
   }
@@ -144,14 +158,4 @@ export function chooseLabels(wishes, curves, layout, { transform, width, height 
     }
   }
   return labels;
-}
-
-/**
- * The spots below, above, right and left of a table, those that its links leave free first.
- * @template T
- * @param {T[]} spots
- * @param {Place} place
- */
-function byFreedom(spots, place) {
-  return place.sides?.flatMap((side) => spots[side] ?? []) ?? spots;
 }

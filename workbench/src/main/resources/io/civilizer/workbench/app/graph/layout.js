@@ -1,37 +1,40 @@
 /** Where each table stands. The same tables and links always give the same picture. */
-/** @import { SimulationNodeDatum } from "d3" */
+
 /** @import { Link, Node } from "app/graph/model.js" */
 import { d3 } from "app/graph/d3.js";
+import { LINK_LENGTH, spanningTree, spread } from "app/graph/forces.js";
 import { neighbours } from "app/graph/model.js";
 import { widthOf } from "app/graph/text.js";
 
 /**
  * @typedef {{ x: number, y: number, width: number, height: number }} Box
  * @typedef {{ id: string, x: number, y: number, radius: number, room?: number, sides?: number[] }} Place
- *   A table in a block has `room` for its name at its right. Another has {@link freeSides}.
+ *   A table in a block or a stack has `room` for its name at its right. Another has the `sides` for
+ *   it, best first.
  * @typedef {Box & { places: Place[], source?: string }} Part
  *   Tables that are linked, or the block of those of one `source` that are not.
  * @typedef {{ places: Map<string, Place>, blocks: Part[], bounds: Box }} Layout
  */
 
-const LINK_LENGTH = 150;
-const ROW_HEIGHT = 26;
+export const ROW_HEIGHT = 28;
+export const STACK_STEP = 56;
+const MOST_STACKED = 4;
+const BESIDE_NAME = 30;
 const WIDEST_NAME = 260;
 const BLOCK_PADDING = 16;
 export const BLOCK_HEAD = 36;
 const GAP = 24;
-/** The shape that the whole picture aims at, as width by height. */
-const ASPECT = 1.25;
 const MILLIS_AT_A_TIME = 12;
 
 /**
  * Works in short turns, so that the page stays alive.
  * @param {Node[]} nodes
  * @param {Link[]} links
+ * @param {number} aspect the shape that the whole picture aims at, as width by height
  * @param {AbortSignal} signal
  * @returns {Promise<Layout>}
  */
-export async function layOut(nodes, links, signal) {
+export async function layOut(nodes, links, aspect, signal) {
   const next = neighbours(
     nodes.map((node) => node.id),
     links,
@@ -57,13 +60,31 @@ export async function layOut(nodes, links, signal) {
     if (linked.has(hub.id) && !seen.has(hub.id)) {
       seen.add(hub.id);
       const tree = spanningTree(hub.id, next, seen);
-      parts.push(await spread(tree, next, (id) => radiusOf(byId.get(id)?.rows ?? 0), pause));
+      const part = await spread(tree, next, (id) => radiusOf(byId.get(id)?.rows ?? 0), pause);
+      const members = d3
+        .sort(part.places, (place) => place.x)
+        .flatMap(({ id }) => byId.get(id) ?? []);
+      const isStacked = members.length <= MOST_STACKED && roomFor(members) > LINK_LENGTH * 0.8;
+      parts.push(isStacked ? stack(members) : part);
     }
   }
-  const alone = nodes.filter((node) => !linked.has(node.id));
-  const blocks = d3.groups(alone, (node) => node.schema).map((group) => block(...group));
-  const all = [parts, blocks].flatMap((kind) => d3.sort(kind, (part) => -part.height));
-  const bounds = pack(all);
+  const alone = d3.groups(
+    nodes.filter((node) => !linked.has(node.id)),
+    (node) => node.schema,
+  );
+  const area =
+    d3.sum(parts, (part) => (part.width + GAP) * (part.height + GAP)) +
+    d3.sum(alone, ([, group]) => group.length * ROW_HEIGHT * (roomFor(group) + BESIDE_NAME));
+  const width = Math.max(1.1 * Math.sqrt(area * aspect), ...parts.map((part) => part.width));
+  const blocks = alone.map(([source, group]) => block(source, group, width));
+  pack(blocks, width, pack(parts, width, 0));
+  const all = [...parts, ...blocks];
+  const bounds = {
+    x: 0,
+    y: 0,
+    width: d3.max(all, (part) => part.x + part.width) ?? 0,
+    height: d3.max(all, (part) => part.y + part.height) ?? 0,
+  };
   const places = all.flatMap((part) =>
     part.places.map((place) => ({ ...place, x: place.x + part.x, y: place.y + part.y })),
   );
@@ -75,139 +96,43 @@ function radiusOf(rows) {
   return Math.min(28, 9 + 2.8 * Math.log10(rows + 1));
 }
 
-/**
- * The shortest ways from a table to those that have not been seen.
- * @param {string} root
- * @param {Map<string, Set<string>>} next
- * @param {Set<string>} seen
- */
-function spanningTree(root, next, seen) {
-  /** @type {Map<string, string[]>} */
-  const children = new Map([[root, []]]);
-  for (const [id, found] of children) {
-    for (const other of next.get(id) ?? []) {
-      if (!seen.has(other)) {
-        seen.add(other);
-        found.push(other);
-        children.set(other, []);
-      }
-    }
-  }
-  return d3.hierarchy(root, (id) => children.get(id));
+/** @param {Node[]} nodes */
+function roomFor(nodes) {
+  return Math.min(WIDEST_NAME, d3.max(nodes, (node) => widthOf(node.table) + 1) ?? 0);
 }
 
 /**
- * Forces untangle the tables, from a start in rings around the one with the most links.
- * @param {import("d3").HierarchyNode<string>} tree
- * @param {Map<string, Set<string>>} next
- * @param {(id: string) => number} radius
- * @param {() => Promise<void>} pause
- * @returns {Promise<Part>}
+ * A few linked tables below each other, for names that are too long to stand side by side.
+ * @param {Node[]} nodes
+ * @returns {Part}
  */
-async function spread(tree, next, radius, pause) {
-  /** @type {import("d3").PartitionLayout<string>} */
-  const sectors = d3.partition();
-  /** @type {(Place & SimulationNodeDatum)[]} */
-  const places = sectors(tree.count())
-    .descendants()
-    .map(({ data: id, depth, x0, x1 }) => ({
-      id,
-      radius: radius(id),
-      x: depth * LINK_LENGTH * Math.cos(Math.PI * (x0 + x1)),
-      y: depth * LINK_LENGTH * Math.sin(Math.PI * (x0 + x1)),
-    }));
-  const springs = places.flatMap(({ id: source }) =>
-    [...(next.get(source) ?? [])].filter((id) => id > source).map((target) => ({ source, target })),
-  );
-  const ticks = places.length > 200 ? 90 : 240;
-  const simulation = d3
-    .forceSimulation(places)
-    .stop()
-    .alphaDecay(1 - 0.005 ** (1 / ticks))
-    .force(
-      "links",
-      d3
-        .forceLink(springs)
-        .id((place) => /** @type {Place} */ (place).id)
-        .distance(LINK_LENGTH * 0.85),
-    )
-    .force("apart", d3.forceManyBody().strength(-900).theta(1.1))
-    .force("room", d3.forceCollide(52))
-    .force("x", d3.forceX().strength(0.035))
-    .force("y", d3.forceY().strength(0.035 * ASPECT));
-  for (let tick = 0; tick < ticks; tick++) {
-    simulation.tick();
-    await pause();
-  }
-  layFlat(places);
-  const byId = d3.index(places, (place) => place.id);
-  const [left = 0, right = 0] = d3.extent(places, (place) => place.x);
-  const [top = 0, bottom = 0] = d3.extent(places, (place) => place.y);
+function stack(nodes) {
   return {
     x: 0,
     y: 0,
-    width: right - left + 140,
-    height: bottom - top + 124,
-    places: places.map((place) => ({
-      id: place.id,
-      radius: place.radius,
-      x: place.x - left + 70,
-      y: place.y - top + 60,
-      sides: freeSides(
-        place,
-        [...(next.get(place.id) ?? [])].flatMap((id) => byId.get(id) ?? []),
-      ),
+    width: WIDEST_NAME + BESIDE_NAME - GAP,
+    height: (nodes.length - 1) * STACK_STEP + 30,
+    places: nodes.map(({ id }, at) => ({
+      id,
+      x: BLOCK_PADDING + 5,
+      y: 12 + at * STACK_STEP,
+      radius: 8,
+      room: WIDEST_NAME - 20,
     })),
   };
-}
-
-/**
- * Below (0), above (1), right (2) and left (3): first those in which no link leaves the table.
- * @param {Place} place
- * @param {Place[]} others
- */
-function freeSides(place, others) {
-  const angles = others.map((other) => Math.atan2(other.y - place.y, other.x - place.x));
-  // A label is wide, so a link crosses it sooner below or above the table than beside it.
-  const crossings = [
-    d3.sum(angles, (angle) => Number(Math.sin(angle) > 0.55)),
-    d3.sum(angles, (angle) => Number(Math.sin(angle) < -0.55)),
-    d3.sum(angles, (angle) => Number(Math.cos(angle) > 0.8)),
-    d3.sum(angles, (angle) => Number(Math.cos(angle) < -0.8)),
-  ];
-  return d3.sort([0, 1, 2, 3], (side) => crossings[side]);
-}
-
-/**
- * Turns the places until their longest extent is level, as screens are wider than high.
- * @param {Place[]} places
- */
-function layFlat(places) {
-  const midX = d3.mean(places, (place) => place.x) ?? 0;
-  const midY = d3.mean(places, (place) => place.y) ?? 0;
-  const angle =
-    Math.atan2(
-      d3.sum(places, ({ x, y }) => 2 * (x - midX) * (y - midY)),
-      d3.sum(places, ({ x, y }) => (x - midX) ** 2 - (y - midY) ** 2),
-    ) / 2;
-  for (const place of places) {
-    const { x, y } = place;
-    place.x = x * Math.cos(angle) + y * Math.sin(angle);
-    place.y = y * Math.cos(angle) - x * Math.sin(angle);
-  }
 }
 
 /**
  * The tables in columns, in the order of their names.
  * @param {string} source
  * @param {Node[]} nodes
+ * @param {number} widest
  * @returns {Part}
  */
-function block(source, nodes) {
-  const widest = d3.max(nodes, (node) => widthOf(node.table)) ?? 0;
-  const room = Math.min(WIDEST_NAME, Math.max(widest, widthOf(source) + 70, 110)) + 1;
-  const pitch = room + 30;
-  const columns = Math.max(1, Math.round(Math.sqrt((nodes.length * ROW_HEIGHT * ASPECT) / pitch)));
+function block(source, nodes, widest) {
+  const room = Math.max(roomFor(nodes), Math.min(WIDEST_NAME, widthOf(source) + 100));
+  const pitch = room + BESIDE_NAME;
+  const columns = Math.max(1, Math.min(Math.round(widest / pitch), Math.ceil(nodes.length / 8)));
   const rows = Math.ceil(nodes.length / columns);
   return {
     source,
@@ -226,20 +151,19 @@ function block(source, nodes) {
 }
 
 /**
- * Moves each part in turn to the highest corner that is free, and gives the bounds of all.
+ * Moves each part, the highest first, to the first corner that is free. Gives the top of what is next.
  * @param {Box[]} parts
+ * @param {number} limit of the width
+ * @param {number} top
  */
-function pack(parts) {
-  const area = d3.sum(parts, (part) => (part.width + GAP) * (part.height + GAP));
-  const widest = d3.max(parts, (part) => part.width) ?? 0;
-  const limit = Math.max(widest, 1.1 * Math.sqrt(area * ASPECT));
+function pack(parts, limit, top) {
   /** @type {Box[]} */
   const placed = [];
-  let corners = [{ x: 0, y: 0 }];
+  let corners = [{ x: 0, y: top }];
   /** @type {(a: Box, b: Box) => boolean} */
   const isBefore = (a, b) => a.x + a.width + GAP <= b.x || a.y + a.height + GAP <= b.y;
-  let bottom = 0;
-  for (const part of parts) {
+  let bottom = top;
+  for (const part of d3.sort(parts, ({ height }) => -height)) {
     const free = corners.find((corner) => {
       const box = { ...corner, width: part.width, height: part.height };
       return (
@@ -247,14 +171,14 @@ function pack(parts) {
         placed.every((other) => isBefore(other, box) || isBefore(box, other))
       );
     });
-    const { x, y } = Object.assign(part, free ?? { x: 0, y: bottom + GAP });
+    const { x, y } = Object.assign(part, free ?? { x: 0, y: bottom });
     placed.push(part);
-    bottom = Math.max(bottom, y + part.height);
+    bottom = Math.max(bottom, y + part.height + GAP);
     corners = [
       ...corners.filter((corner) => corner !== free),
       { x: x + part.width + GAP, y },
       { x, y: y + part.height + GAP },
     ].sort((a, b) => a.y - b.y || a.x - b.x);
   }
-  return { x: 0, y: 0, width: d3.max(parts, (part) => part.x + part.width) ?? 0, height: bottom };
+  return bottom;
 }

@@ -9,9 +9,10 @@ import { icon } from "app/base/icons.js";
 import { mayAct } from "app/base/server.js";
 import { sql } from "app/base/sql.js";
 import { failed } from "app/base/states.js";
-import { ActionButton, badge, meter } from "app/base/widgets.js";
+import { ActionButton, badge, meter, SqlText } from "app/base/widgets.js";
 import { ENDS, endsOf, tableHref, textOf } from "app/graph/model.js";
 import { figures, line, part } from "app/graph/parts.js";
+import { joinOf } from "app/table/joins.js";
 import { Fragment, h } from "preact";
 
 /** @param {Ends} link */
@@ -67,7 +68,19 @@ export function LinkDetails({ link }) {
           ),
         ),
     ),
+    !isCopy && part({ title: "Join" }, h(SqlText, { statement: joinAlong(link) })),
   );
+}
+
+/** @param {Link} link */
+function joinAlong({ from, to, condition }) {
+  const last = {
+    from: { table: from, columns: from.columns },
+    to: { table: to, columns: to.columns },
+    condition,
+  };
+  return sql`${joinOf({ last, length: 1 })}
+    LIMIT 100`;
 }
 
 /** @param {Rejection} link */

@@ -24,7 +24,7 @@ export const SELECTED_ID = "graph-selected";
  * @param {string} key
  * @param {Emphasis} emphasis
  */
-function stateOf(key, { selected, lit, matches }) {
+export function stateOf(key, { selected, lit, matches }) {
   return classes(
     key === selected && "is-selected",
     matches.has(key) && "is-match",
@@ -91,8 +91,10 @@ export function tableMark({ node, place }, colours, emphasis) {
       "data-table": node.id,
     },
     title({}, node.id),
-    circle({ class: "graph-halo", cx, cy, r: radius + 5 }),
+    circle({ class: "graph-halo", cx, cy, r: radius + 4 }),
     circle({ class: "graph-dot", cx, cy, r: radius }),
+    radius >= 11 &&
+      path({ class: "graph-glyph", d: `M${cx - 5.5},${cy - 4.5}h11v9h-11zm0 3h11m-7 0v6` }),
   );
 }
 

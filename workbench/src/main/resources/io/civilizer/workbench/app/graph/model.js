@@ -12,7 +12,7 @@ import { useMemo } from "preact/hooks";
  * @typedef {Table & { id: string, rows: number, cleanliness: number | null }} Node
  * @typedef {Table & { id: string, columns: string[] }} End
  * @typedef {{ key: string, from: End, to: End }} Ends
- * @typedef {Ends & { isCopy: boolean, weight: number, origin: string, evidence: string }} Link
+ * @typedef {Ends & { isCopy: boolean, weight: number, origin: string, evidence: string, condition: string }} Link
  * @typedef {Ends & { actionId: number, madeBy: string, madeAt: string }} Rejection
  * @typedef {{ nodes: Map<string, Node>, links: Link[], rejections: Rejection[] }} Graph
  */
@@ -42,7 +42,14 @@ export function useGraph() {
       sql`SELECT * FROM linkage.edges WHERE relation IN ('foreign_key', 'subsumption')`,
       "edges",
     ),
-    { ...ENDS, relation: as.text, weight: as.number, origin: as.text, evidence: as.text },
+    {
+      ...ENDS,
+      relation: as.text,
+      weight: as.number,
+      origin: as.text,
+      evidence: as.text,
+      join_condition: as.text,
+    },
     EVERY_ROW,
   );
   const rejected = useRows(
@@ -69,6 +76,7 @@ export function useGraph() {
           weight: row.weight,
           origin: row.origin,
           evidence: row.evidence,
+          condition: row.join_condition,
         })),
         rejections: (rejected.value ?? []).map((row) => ({
           ...endsOf(row),

@@ -3,7 +3,7 @@
 /** @import { Graph } from "app/graph/model.js" */
 import { count, number, percent } from "app/base/format.js";
 import { a, kbd, p, span } from "app/base/html.js";
-import { meter } from "app/base/widgets.js";
+
 import { d3 } from "app/graph/d3.js";
 import { tableHref } from "app/graph/model.js";
 import { figures, items, line, linkItem, part } from "app/graph/parts.js";
@@ -31,18 +31,20 @@ export function overview({ nodes, links, rejections }, colours) {
           { href: tableHref(node) },
           swatch(colours.of(node)),
           line(node.id, node.table),
-          span(
-            { class: "muted" },
-            count(node.rows, "row"),
-            node.cleanliness !== null && ` · ${percent(node.cleanliness)} clean`,
-          ),
+          span({ class: "muted" }, count(node.rows, "row")),
         ),
       ),
     ),
     found.length > 0 &&
       part(
         { title: "Discovered links, least sure first" },
-        items(found, (link) => linkItem(link, undefined, meter(link.weight))),
+        items(found, (link) =>
+          linkItem(
+            link,
+            undefined,
+            span({ class: "muted", title: "Weight" }, percent(link.weight)),
+          ),
+        ),
       ),
     rejections.length > 0 &&
       part(

@@ -31,7 +31,7 @@ export function part({ title, amount, tools }, ...content) {
 export function figures(pairs) {
   return dl(
     { class: "graph-figures" },
-    pairs.map(([term, figure]) => div({}, dt({}, term), dd({}, figure))),
+    pairs.map(([term, figure]) => figure && div({}, dt({}, term), dd({}, figure))),
   );
 }
 
@@ -77,16 +77,23 @@ export function line(title, ...content) {
  * @param {string} [here] a table that needs no naming
  */
 export function linkLine(link, here) {
-  /** @param {End} end */
-  const name = (end) => {
+  /** @type {(end: End, joint?: ComponentChildren) => ComponentChildren} */
+  const name = (end, joint) => {
     const columns = end.columns.join(", ");
-    return end.id === here
-      ? span({ class: "muted" }, columns || "this")
-      : span({}, end.table, columns && span({ class: "muted" }, `.${columns}`));
+    return span(
+      {},
+      joint,
+      end.id === here
+        ? span({ class: "muted" }, columns || "this table")
+        : [span({}, end.table), columns && span({ class: "muted" }, `.${columns}`)],
+    );
   };
-  const joint =
-    link.from.columns.length > 0 ? icon("arrow") : span({ class: "muted" }, "is a copy of");
-  return span({ class: "graph-ends", title: link.key }, name(link.from), joint, name(link.to));
+  const isCopy = link.from.columns.length === 0;
+  return span(
+    { class: "graph-ends", title: link.key },
+    name(link.from),
+    name(link.to, span({ class: "graph-joint" }, isCopy ? "is a copy of" : icon("arrow"))),
+  );
 }
 
 /**

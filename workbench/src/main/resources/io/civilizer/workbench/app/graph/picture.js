@@ -1,6 +1,8 @@
 /** The graph itself, for the mouse and for the keys. */
 /** @import { Colours } from "app/graph/colours.js" */
-/** @import { Point } from "app/graph/curves.js" */
+/** @import { VNode } from "preact" */
+/** @import { Curve, Point } from "app/graph/curves.js" */
+/** @import { Wish } from "app/graph/labels.js" */
 /** @import { Layout, Place } from "app/graph/layout.js" */
 /** @import { Emphasis } from "app/graph/marks.js" */
 /** @import { Graph } from "app/graph/model.js" */
@@ -11,7 +13,15 @@ import { useCamera } from "app/graph/camera.js";
 import { curvesOf } from "app/graph/curves.js";
 import { d3 } from "app/graph/d3.js";
 import { chooseLabels, fontSizeAt } from "app/graph/labels.js";
-import { blockMarks, g, labelMark, linkMark, SELECTED_ID, tableMark } from "app/graph/marks.js";
+import {
+  blockMarks,
+  g,
+  labelMark,
+  linkMark,
+  SELECTED_ID,
+  stateOf,
+  tableMark,
+} from "app/graph/marks.js";
 import { linkHref, NO_SELECTION, neighbours, tableHref } from "app/graph/model.js";
 import { Fragment, h } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
@@ -37,19 +47,7 @@ export function Picture({ graph, layout, colours, selected, matches }) {
   const curves = useMemo(() => curvesOf(graph.links, layout), [graph, layout]);
   const emphasis = useMemo(() => emphasisOf(graph, selected, matches), [graph, selected, matches]);
   const wishes = useMemo(() => wishesOf(graph, layout, emphasis), [graph, layout, emphasis]);
-  // A zoom only moves these as a whole, and Preact skips what is the same object.
-  const shapes = useMemo(
-    () =>
-      g(
-        {},
-        blockMarks(layout),
-        curves.map((curve) => linkMark(curve, emphasis)),
-        wishes
-          .toSorted((a, b) => d3.ascending(a.node.id, b.node.id))
-          .map((wish) => tableMark(wish, colours, emphasis)),
-      ),
-    [curves, wishes, colours],
-  );
+  const shapes = useShapes(layout, curves, wishes, colours, emphasis);
   const named = curves.filter(({ link }) => emphasis.lit?.has(link.key) ?? true);
   const labels = chooseLabels(wishes, named, layout, view);
 
@@ -106,7 +104,11 @@ export function Picture({ graph, layout, colours, selected, matches }) {
         class: classes("graph-picture", view.transform.k < 0.4 && "is-far"),
         role: "listbox",
         "aria-label": "Graph of the tables",
-        "aria-activedescendant": selected && SELECTED_ID,
+        "aria-activedescendant":
+          selected &&
+          (layout.places.has(selected) || named.some(({ link }) => link.key === selected))
+            ? SELECTED_ID
+            : undefined,
         "aria-keyshortcuts": "ArrowLeft ArrowRight ArrowUp ArrowDown + - 0",
         // SVG's attributes keep their case.
         tabindex: 0,
@@ -125,6 +127,41 @@ export function Picture({ graph, layout, colours, selected, matches }) {
       iconButton("minus", "Zoom out", () => camera.zoomBy(1 / ZOOM_STEP)),
       iconButton("fit", "Show the whole graph", camera.fit),
     ),
+  );
+}
+
+/**
+ * Preact skips a mark that is the same object as before. So a zoom draws none again, and a search
+ * only those that change.
+ * @param {Layout} layout
+ * @param {Curve[]} curves
+ * @param {Wish[]} wishes
+ * @param {Colours} colours
+ * @param {Emphasis} emphasis
+ */
+function useShapes(layout, curves, wishes, colours, emphasis) {
+  const drawn = useMemo(
+    () => /** @type {Map<string, { state: string, mark: VNode }>} */ (new Map()),
+    [curves, colours],
+  );
+  /** @type {(key: string, draw: () => VNode) => VNode} */
+  const kept = (key, draw) => {
+    const [state, last] = [stateOf(key, emphasis), drawn.get(key)];
+    const mark = last?.state === state ? last.mark : draw();
+    drawn.set(key, { state, mark });
+    return mark;
+  };
+  return useMemo(
+    () =>
+      g(
+        {},
+        blockMarks(layout),
+        curves.map((curve) => kept(curve.link.key, () => linkMark(curve, emphasis))),
+        d3
+          .sort(wishes, (wish) => wish.node.id)
+          .map((wish) => kept(wish.node.id, () => tableMark(wish, colours, emphasis))),
+      ),
+    [drawn, wishes],
   );
 }
 

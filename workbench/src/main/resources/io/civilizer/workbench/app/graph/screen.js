@@ -158,7 +158,11 @@ function useKeys() {
     };
     const changes = new MutationObserver(() => {
       const last = focused.current;
-      if (last instanceof Node && !last.isConnected && document.activeElement === document.body) {
+      if (
+        last instanceof Node &&
+        !last.isConnected &&
+        document.activeElement?.matches("body, main")
+      ) {
         side.current?.focus();
       }
     });

@@ -101,7 +101,7 @@ function useNames(graph, words) {
   const known = useMemo(
     () =>
       (names.value ?? []).map((row) => ({
-        row,
+        hit: { ...tableOf(row), column: row.column_name },
         own: folded(row.column_name),
         whole: folded(`${row.schema_name} ${row.table_name} ${row.column_name}`),
       })),
@@ -115,7 +115,7 @@ function useNames(graph, words) {
     );
     const columns = known
       .filter(({ own, whole }) => hasAll(whole) && words.some((word) => own.includes(word)))
-      .map(({ row }) => ({ ...tableOf(row), column: row.column_name }));
+      .map(({ hit }) => hit);
     // The shorter a name, the more of it has matched.
     return {
       tables: d3.sort(tables, (node) => node.table.length),

@@ -37,7 +37,12 @@ export function Stage(props) {
   );
   const arranged = useLoaded(`${round} ${key}`, async (signal) => {
     const nodes = centre ? around(graph, centre.id, steps) : [...graph.nodes.values()];
-    const made = layouts.get(key) ?? { layout: await layOut(nodes, graph.links, signal), links };
+    // In a narrow window, the side panel leaves a space that is higher than wide.
+    const aspect = innerWidth < 1000 ? 0.55 : 1.25;
+    const made = layouts.get(key) ?? {
+      layout: await layOut(nodes, graph.links, aspect, signal),
+      links,
+    };
     layouts.set(key, made);
     return made;
   });
