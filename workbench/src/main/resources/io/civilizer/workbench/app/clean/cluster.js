@@ -20,7 +20,8 @@ import {
 import { hrefOf } from "app/base/route.js";
 import { mayAct } from "app/base/server.js";
 import { idOf, joined, sql } from "app/base/sql.js";
-import { ActionButton, badge, value } from "app/base/widgets.js";
+import { ActionButton, badge } from "app/base/widgets.js";
+import { against } from "app/clean/parts.js";
 import { h } from "preact";
 import { useState } from "preact/hooks";
 
@@ -74,7 +75,7 @@ export function Cluster({ table, column, members, isStale }) {
             onChange: (event) =>
               choose({ leftOut: event.currentTarget.checked ? others : [...others, member.value] }),
           }),
-        value(member.value),
+        against(member.value, right),
       ),
       isRight
         ? badge("right spelling", "good")

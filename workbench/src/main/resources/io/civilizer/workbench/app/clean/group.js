@@ -76,7 +76,7 @@ export function GroupDetail({ group, isStale }) {
       ),
       p({ class: "clean-wrap muted" }, group.reason),
       div(
-        { class: "row clean-answers" },
+        { class: "row" },
         answer(
           "Apply once",
           isSuggested,
@@ -91,8 +91,10 @@ export function GroupDetail({ group, isStale }) {
           (changed) => `Made ${count(statements.length, "rule")}, changing ${changed} now.`,
         ),
         answer("Keep", true, sql`CALL dismiss_group(${id})`, (changed) => `Kept ${changed}.`),
-        div({ class: "grow" }),
-        !isSuggested &&
+      ),
+      div(
+        { class: "row clean-ways" },
+        (!isSuggested || rules.value?.length === 0) &&
           mayAct() &&
           a(
             { href: hrefOf("clean", table, { view: "rules", column: group.column_name }) },
@@ -122,7 +124,7 @@ export function GroupDetail({ group, isStale }) {
             div(
               { class: "clean-preview" },
               list(rows, (row) => joined([row.current_value, row.suggestion]).text, [
-                { title: "Now", show: (row) => oldValue(row.current_value) },
+                { title: "Now", show: (row) => oldValue(row.current_value, row.suggestion) },
                 {
                   title: isSuggested ? "After" : "",
                   show: (row) => isSuggested && newValue(row.suggestion),

@@ -53,10 +53,7 @@ export function GroupsView({ table }) {
               header(
                 {},
                 columnFilter(all, column),
-                span(
-                  { class: "muted" },
-                  `${count(cellsOf(shown), "cell")} in ${count(shown.length, "group")}`,
-                ),
+                span({ class: "muted" }, count(shown.length, "group")),
               ),
               sideList(
                 "Error groups",
@@ -94,11 +91,6 @@ export function GroupsView({ table }) {
           ),
     "Looking for errors",
   );
-}
-
-/** @param {Group[]} groups */
-function cellsOf(groups) {
-  return groups.reduce((sum, group) => sum + group.cell_count, 0);
 }
 
 /**

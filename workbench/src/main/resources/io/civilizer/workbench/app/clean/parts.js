@@ -2,7 +2,7 @@
 /** @import { ComponentChildren } from "preact" */
 /** @import { Cell } from "app/base/facts.js" */
 import { number } from "app/base/format.js";
-import { a, button, div, nav, span } from "app/base/html.js";
+import { a, button, div, mark, nav, span } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
 import { go } from "app/base/route.js";
 import { value } from "app/base/widgets.js";
@@ -32,15 +32,33 @@ export function useLimit(first) {
 export function change(before, after) {
   return span(
     { class: "clean-change" },
-    oldValue(before),
-    span({ role: "img", "aria-label": "becomes" }, icon("arrow")),
-    newValue(after),
+    oldValue(before, after),
+    span({}, span({ role: "img", "aria-label": "becomes" }, icon("arrow")), newValue(after)),
   );
 }
 
-/** @param {Cell} cell */
-export function oldValue(cell) {
-  return span({ class: "clean-value bad" }, value(cell));
+/**
+ * A value with those of its words marked that the other lacks, unless that is all of them.
+ * @param {Cell} cell
+ * @param {Cell} other
+ */
+export function against(cell, other) {
+  const known = new Set(other?.split(" "));
+  const words = cell?.split(" ") ?? [];
+  return cell !== cell?.trim() || !words.some((word) => word && known.has(word))
+    ? value(cell)
+    : span(
+        { class: "value" },
+        words.map((word, at) => [at > 0 && " ", known.has(word) ? word : mark({}, word)]),
+      );
+}
+
+/**
+ * @param {Cell} cell
+ * @param {Cell} after
+ */
+export function oldValue(cell, after = null) {
+  return span({ class: "clean-value bad" }, against(cell, after));
 }
 
 /** @param {Cell} cell */

@@ -125,7 +125,7 @@ export function TransformForm({ table, columns }) {
             p({ class: "clean-note", role: "status" }, totals(rows[0])),
             rows.length > 0 &&
               list(rows, (row) => joined([row.old_value, row.new_value, row.fails]).text, [
-                { title: "Now", show: (row) => oldValue(row.old_value) },
+                { title: "Now", show: (row) => oldValue(row.old_value, row.new_value) },
                 {
                   title: "After",
                   show: (row) => (row.fails ? badge("fails", "warning") : newValue(row.new_value)),
