@@ -78,7 +78,7 @@ class ReportTest {
         "species,height",
         7,
         id -> TREES.get(id - 1).toUpperCase(Locale.ROOT) + "," + id);
-    workspace.generate("large.csv", "reading", 3_001, id -> "R" + id);
+    workspace.generate("meters.csv", "reading", 3_001, id -> "R" + id);
     Path database = elsewhere.resolve("hr.db");
     try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + database);
         Statement statement = connection.createStatement()) {
@@ -118,6 +118,31 @@ class ReportTest {
   }
 
   @Test
+  void aClickOnATableInTheGraphLeadsToItsProfile() throws Exception {
+    Locator details = window.role(AriaRole.COMPLEMENTARY, "Details");
+    window.role(AriaRole.OPTION, "files.meters").click();
+    assertThat(details).containsText("reading");
+    assertThat(details).containsText("Not known");
+    assertThat(details).not().containsText("100%");
+
+    window.page.keyboard().press("/");
+    window.page.keyboard().type("portugal");
+    assertThat(details).containsText("country");
+    window.button("Show SQL").click();
+    assertThat(window.page.locator(".statements")).containsText("linkage.frequent_values");
+    Set<String> offered = new LinkedHashSet<>(window.page.locator("pre").allTextContents());
+    window.role(AriaRole.OPTION, "files.buyers").click();
+    assertThat(details).containsText("2,999");
+    assertThat(window.page.locator(".statements")).containsText("linkage.keys");
+    offered.addAll(window.page.locator("pre").allTextContents());
+    for (String sql : offered) {
+      workspace.rows(sql);
+    }
+    window.link("Profile").click();
+    assertThat(window.panel("Column zip")).isVisible();
+  }
+
+  @Test
   void columnsShowTheirTrueValuesAndCounts() throws Exception {
     window.link("Table").click();
     window.role(AriaRole.OPTION, "files.buyers").click();
@@ -141,12 +166,12 @@ class ReportTest {
     assertThat(heights.get(0) / heights.get(heights.size() - 2))
         .isCloseTo(81, withinPercentage(30));
 
-    show("files", "large");
+    show("files", "meters");
     assertThat(window.panel("Worst cells")).containsText("has not been examined");
     assertThat(window.panel("Column reading")).containsText("CleanUnknown");
     assertThat(window.page.locator("main")).not().containsText("100%");
     assertThat(workspace.rows("SELECT table_name FROM linkage.tables WHERE NOT is_examined"))
-        .containsExactly("large");
+        .containsExactly("meters");
     assertThat(PackedReport.dataOf(report)).contains("offices").doesNotContain("hr.db");
   }
 

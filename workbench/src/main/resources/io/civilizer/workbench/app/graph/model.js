@@ -34,7 +34,7 @@ export const ENDS = {
 export function useGraph() {
   const tables = useRows(
     linkage("tables"),
-    { ...TABLE_NAME, row_count: as.number, cleanliness: as.numberOrNull },
+    { ...TABLE_NAME, row_count: as.number, cleanliness: as.number, is_examined: as.flag },
     EVERY_ROW,
   );
   const edges = useRows(
@@ -66,7 +66,7 @@ export function useGraph() {
       const nodes = tables.value.map((row) => ({
         ...tableOf(row),
         rows: row.row_count,
-        cleanliness: row.cleanliness,
+        cleanliness: row.is_examined ? row.cleanliness : null,
       }));
       last.graph = {
         nodes: new Map(nodes.sort(byName).map((node) => [node.id, node])),

@@ -90,7 +90,7 @@ export function TableDetails({ graph, node, words }) {
             line(column, marked(column, words)),
             key.includes(column) && span({ class: "muted", title: "Primary key" }, icon("key")),
             span({ class: "muted" }, row.data_type.toLowerCase()),
-            cleanliness(row.cleanliness),
+            node.cleanliness !== null && cleanliness(row.cleanliness),
           ),
         ),
       ),

@@ -1,10 +1,12 @@
 /** The frame of the Table screen. The report has its Profile only. */
 /** @import { FunctionComponent } from "preact" */
 /** @import { Table } from "app/base/sql.js" */
+import { as, useRows } from "app/base/data.js";
 import { isReport } from "app/base/facts.js";
 import { count } from "app/base/format.js";
 import { a, div, span } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
+import { linkage } from "app/base/linkage.js";
 import { TableChoice, TablePicker } from "app/base/picker.js";
 import { go, href, hrefOf, useChosenTable, useRoute } from "app/base/route.js";
 import { Shared, useShared } from "app/base/shared.js";
@@ -61,7 +63,7 @@ export function TableScreen() {
         { class: "profile-ways" },
         way("graph", "Graph", hrefOf("graph", table)),
         !isReport && way("clean", "Clean", hrefOf("clean", table)),
-        !isReport && way("compose", "Compose", href("compose", { ...table })),
+        !isReport && h(ComposeLink, { table }),
       ),
     ),
     h(showsProfile ? ProfileView : Rows, { key: idOf(table), table }),
@@ -75,6 +77,16 @@ export function TableScreen() {
  */
 function way(screen, label, address) {
   return a({ class: "button quiet", href: address }, icon(screen), label);
+}
+
+/**
+ * Compose starts from a column.
+ * @param {{ table: Table }} props
+ */
+function ComposeLink({ table }) {
+  const columns = useRows(linkage("columns", table), { column_name: as.text }, { limit: 1 });
+  const column = columns.value?.map((first) => idOf(table, first.column_name));
+  return way("compose", "Compose", href("compose", { column }));
 }
 
 /** @param {{ table: Table }} props */
