@@ -16,8 +16,8 @@ function placeOf(text) {
 }
 
 /**
- * The rows in each bar, or null if the values lie on no axis. A frequent value counts where it
- * lies, and the other rows of its range are spread evenly over that range.
+ * The rows in each bar, or null if the values lie on no axis. A value with half the rows of its
+ * range counts where it lies, and the other rows are spread evenly over that range.
  * @param {Pick<Profile, "buckets" | "frequent">} profile
  */
 export function barsOf({ buckets, frequent }) {
@@ -53,7 +53,7 @@ export function barsOf({ buckets, frequent }) {
   for (const range of ranges) {
     let rest = range.rows;
     for (const { place, rows } of points) {
-      if (place >= range.low && place <= range.high) {
+      if (place >= range.low && place <= range.high && 2 * rows >= range.rows) {
         spread({ low: place, high: place, rows });
         rest -= rows;
       }
