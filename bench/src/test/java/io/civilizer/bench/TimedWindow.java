@@ -23,14 +23,17 @@ final class TimedWindow {
         for (const type of ["mousedown", "keydown"]) {
           addEventListener(type, (event) => { start = event.timeStamp; }, true);
         }
-        window.benchMillis = undefined;
-        const observer = new MutationObserver(() => {
-          if (isThere()) {
-            observer.disconnect();
-            window.benchMillis = performance.now() - start;
-          }
+        window.benchMillis = new Promise((resolve, reject) => {
+          const limit = setTimeout(() => reject(new Error(`No ${text} in ${selector}`)), 120000);
+          const observer = new MutationObserver(() => {
+            if (isThere()) {
+              observer.disconnect();
+              clearTimeout(limit);
+              resolve(performance.now() - start);
+            }
+          });
+          observer.observe(document.body, { childList: true, subtree: true, characterData: true });
         });
-        observer.observe(document.body, { childList: true, subtree: true, characterData: true });
         return isThere();
       }
       """;
@@ -65,7 +68,7 @@ final class TimedWindow {
     checkState(
         page.evaluate(WATCH, List.of(selector, text)).equals(false), "%s is there already", text);
     gesture.run();
-    double millis = ((Number) page.waitForFunction("window.benchMillis").jsonValue()).doubleValue();
+    double millis = ((Number) page.evaluate("() => window.benchMillis")).doubleValue();
     awaitRest();
     return millis;
   }
