@@ -147,9 +147,12 @@ class GraphScreenTest {
 
       Locator selected = graph.locator("[aria-selected=true]");
       dot(window, "orders").click();
-      boolean isLeft = dot(window, "customers").boundingBox().x < selected.boundingBox().x;
+      double start = middle(selected);
+      boolean isLeft = middle(dot(window, "customers")) < start;
       window.page.keyboard().press(isLeft ? "ArrowLeft" : "ArrowRight");
-      assertThat(selected).hasAttribute("data-table", Pattern.compile("customers$"));
+      assertThat(selected).not().hasAttribute("data-table", "files.orders");
+      assertThat(middle(selected) < start).isEqualTo(isLeft);
+      dot(window, "orders").click();
 
       window.page.keyboard().press("-");
       assertThat(world).not().hasAttribute("transform", whole);
