@@ -2,6 +2,7 @@
 /** @import { Cell, Result } from "app/base/facts.js" */
 /** @import { Table } from "app/base/sql.js" */
 import { facts } from "app/base/facts.js";
+import { Flights } from "app/base/flights.js";
 import { call, Failure } from "app/base/server.js";
 import { Shared, useShared } from "app/base/shared.js";
 import { Sql } from "app/base/sql.js";
@@ -23,6 +24,9 @@ export const revision = new Shared(0);
 
 /** The queries behind what is on the screen. */
 export const shownQueries = new Shared(/** @type {Sql[]} */ ([]));
+
+/** @type {Flights<Result>} */
+const running = new Flights();
 
 /** How a {@link Shape} reads a column. */
 export const as = {
@@ -59,7 +63,11 @@ export class ReportedSql extends Sql {
  */
 export async function run(query, { signal, limit } = {}) {
   if (!facts.report) {
-    return call("query", { sql: query.text, limit }, { signal });
+    return running.join(
+      `${revision.value} ${limit} ${query.text}`,
+      (shared) => call("query", { sql: query.text, limit }, { signal: shared }),
+      signal,
+    );
   }
   const part = query instanceof ReportedSql && facts.report.parts[query.part];
   if (!part) {

@@ -3,6 +3,12 @@
 import { as, ReportedSql, useRows } from "app/base/data.js";
 import { name, sql } from "app/base/sql.js";
 
+/** The foreign keys and the copies. */
+export const EDGES = new ReportedSql(
+  sql`SELECT * FROM linkage.edges WHERE relation IN ('foreign_key', 'subsumption')`,
+  "edges",
+);
+
 /**
  * A table of `linkage`, or its rows on one table.
  * @param {"sources" | "tables" | "columns" | "keys" | "histograms" | "frequent_values"} part

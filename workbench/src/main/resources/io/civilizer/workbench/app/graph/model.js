@@ -1,9 +1,9 @@
 /** The tables and links of the graph, as the index has them, and their addresses. */
 /** @import { Loaded, Row } from "app/base/data.js" */
 /** @import { Table } from "app/base/sql.js" */
-import { as, ReportedSql, useRows } from "app/base/data.js";
+import { as, useRows } from "app/base/data.js";
 import { isReport } from "app/base/facts.js";
-import { linkage } from "app/base/linkage.js";
+import { EDGES, linkage } from "app/base/linkage.js";
 import { hrefWith } from "app/base/route.js";
 import { idOf, namesIn, sql } from "app/base/sql.js";
 import { useMemo } from "preact/hooks";
@@ -38,10 +38,7 @@ export function useGraph() {
     EVERY_ROW,
   );
   const edges = useRows(
-    new ReportedSql(
-      sql`SELECT * FROM linkage.edges WHERE relation IN ('foreign_key', 'subsumption')`,
-      "edges",
-    ),
+    EDGES,
     {
       ...ENDS,
       relation: as.text,

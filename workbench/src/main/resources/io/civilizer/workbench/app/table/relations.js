@@ -2,10 +2,10 @@
 /** @import { Row } from "app/base/data.js" */
 /** @import { Table } from "app/base/sql.js" */
 /** @import { Route } from "app/table/joins.js" */
-import { as, ReportedSql, useRows } from "app/base/data.js";
+import { as, useRows } from "app/base/data.js";
 import { percent } from "app/base/format.js";
 import { a, div, label, li, option, p, select, span, strong, ul } from "app/base/html.js";
-import { linkage } from "app/base/linkage.js";
+import { EDGES, linkage } from "app/base/linkage.js";
 import { go, hrefOf, hrefWith, useRoute } from "app/base/route.js";
 import { idOf, name, namesIn, sql } from "app/base/sql.js";
 import { whenLoaded } from "app/base/states.js";
@@ -13,11 +13,6 @@ import { badge, panel, SqlText } from "app/base/widgets.js";
 import { joinOf, routesFrom } from "app/table/joins.js";
 import { h } from "preact";
 import { useMemo } from "preact/hooks";
-
-const EDGES = new ReportedSql(
-  sql`SELECT * FROM linkage.edges WHERE relation IN ('foreign_key', 'subsumption')`,
-  "edges",
-);
 
 const EDGE = {
   from_schema: as.text,
