@@ -93,7 +93,9 @@ class EveryScreenTest {
           window,
           address -> {
             assertThat(window.page.locator("img, main i").count()).as(address).isZero();
-            assertThat(window.page.locator("main .callout.bad").allInnerTexts()).as(address).isEmpty();
+            assertThat(window.page.locator("main .callout.bad").allInnerTexts())
+                .as(address)
+                .isEmpty();
             assertThat(
                     window.page.evaluate(
                         """
