@@ -121,6 +121,9 @@ class SourcesScreenTest {
       location.fill("me:" + SECRET + "@127.0.0.1/" + SECRET);
       assertThat(window.page.getByLabel("Name in SQL")).hasValue("");
       location.fill("postgresql://me:" + SECRET + "@127.0.0.1:" + closed + "/crm");
+      assertThat(location).hasCSS("-webkit-text-security", "disc");
+      window.page.getByLabel("Show it, with its password").check();
+      assertThat(location).hasCSS("-webkit-text-security", "none");
       location.press("Enter");
       assertThat(window.page.getByRole(AriaRole.ALERT)).containsText("crm");
       assertThat(window.page.content() + window.page.url()).doesNotContain(SECRET);

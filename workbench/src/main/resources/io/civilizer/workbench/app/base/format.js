@@ -18,16 +18,22 @@ export function count(amount, noun, plural = `${noun}s`) {
 }
 
 /**
- * With as many decimals as it takes, so that only none is 0% and only all is 100%.
+ * Whole from 10% to 90%. Nearer the ends it has the fewest decimals, one at least, that neither
+ * round it to 0% nor up to a whole percent: only all is 100%, and 98.96% does not pass for 99%.
  * @param {number} fraction
  */
 export function percent(fraction) {
-  const distance = Math.min(fraction, 1 - fraction) * 100;
-  const decimals = distance <= 0 || distance >= 10 ? 0 : Math.ceil(-Math.log10(distance)) + 1;
-  if (decimals > 5) {
-    return fraction < 0.5 ? "<0.0001%" : ">99.9999%";
+  const exact = Number((fraction * 100).toPrecision(14));
+  if (Number.isInteger(exact) || (exact >= 10 && exact <= 90)) {
+    return `${Math.round(exact)}%`;
   }
-  return `${Number((fraction * 100).toFixed(Math.max(0, decimals)))}%`;
+  const shown = [1, 2, 3, 4]
+    .map((decimals) => Number(exact.toFixed(decimals)))
+    .find((rounded) => rounded !== 0 && rounded !== Math.ceil(exact));
+  if (shown === undefined) {
+    return exact < 0.0001 ? "<0.0001%" : `>${Math.floor(exact)}.9999%`;
+  }
+  return `${shown}%`;
 }
 
 /**

@@ -77,6 +77,8 @@ export function line(title, ...content) {
  * @param {string} [here] a table that needs no naming
  */
 export function linkLine(link, here) {
+  // Two schemas may well have tables of one name.
+  const crosses = link.from.schema !== link.to.schema;
   /** @type {(end: End, joint?: ComponentChildren) => ComponentChildren} */
   const name = (end, joint) => {
     const columns = end.columns.join(", ");
@@ -85,7 +87,11 @@ export function linkLine(link, here) {
       joint,
       end.id === here
         ? span({ class: "muted" }, columns || "this table")
-        : [span({}, end.table), columns && span({ class: "muted" }, `.${columns}`)],
+        : [
+            crosses && span({ class: "muted" }, `${end.schema}.`),
+            span({}, end.table),
+            columns && span({ class: "muted" }, `.${columns}`),
+          ],
     );
   };
   const isCopy = link.from.columns.length === 0;

@@ -3,6 +3,7 @@ import { refresh, tell } from "app/base/actions.js";
 import { count } from "app/base/format.js";
 import {
   button,
+  classes,
   code,
   dd,
   details,
@@ -55,6 +56,16 @@ function suggestedName(location, taken) {
   return name;
 }
 
+/**
+ * Also while it is half typed: what follows "//name:" is a password until it proves to be a port.
+ * @param {string} location
+ */
+function mayHoldPassword(location) {
+  return /\/\/[^/]*:(?!\d+[/;?,])|^\w\w+:.*[:/][^/].*@|(password|pwd|secret|token|key)\w*=/i.test(
+    location,
+  );
+}
+
 /** @param {string} text a KEY=VALUE on each line */
 function optionsOf(text) {
   const pairs = text.split("\n").flatMap((line, at) => {
@@ -73,6 +84,8 @@ export function AddSource({ taken, onAdded }) {
   const first = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [suggested, setSuggested] = useState("");
   const [typedName, setTypedName] = useState(/** @type {string | null} */ (null));
+  const [hasPassword, setHasPassword] = useState(false);
+  const [isShown, setShown] = useState(false);
   const [error, setError] = useState("");
   const [isBusy, setBusy] = useState(false);
   const name = typedName ?? suggested;
@@ -119,11 +132,22 @@ export function AddSource({ taken, onAdded }) {
       "Location",
       input({
         ref: first,
+        class: classes(hasPassword && !isShown && "sources-masked"),
         required: true,
         placeholder: "A path on this machine, or a database's URL",
-        onInput: (event) => setSuggested(suggestedName(event.currentTarget.value.trim(), taken)),
+        onInput: (event) => {
+          const location = event.currentTarget.value.trim();
+          setSuggested(suggestedName(location, taken));
+          setHasPassword(mayHoldPassword(location));
+        },
       }),
     ),
+    hasPassword &&
+      label(
+        { class: "sources-show row muted" },
+        input({ type: "checkbox", checked: isShown, onChange: () => setShown(!isShown) }),
+        "Show it, with its password",
+      ),
     dl(
       { class: "muted" },
       FORMS.map(([kind, example]) => [dt({}, kind), dd({}, code({}, example))]),

@@ -10,7 +10,7 @@ import { useAllTables } from "app/base/linkage.js";
 import { list } from "app/base/list.js";
 import { go, hrefOf, hrefWith, useRoute } from "app/base/route.js";
 import { idOf, sql } from "app/base/sql.js";
-import { failed, warned, whenLoaded } from "app/base/states.js";
+import { failed, loading, warned, whenLoaded } from "app/base/states.js";
 import { badge, meter, panel, tabs, toneOf } from "app/base/widgets.js";
 import { h } from "preact";
 
@@ -112,6 +112,9 @@ function Tables({ choices, sources, indexed }) {
           rows: row.row_count,
           cleanliness: row.is_examined ? row.cleanliness : undefined,
         });
+      }
+      if (tables.size === 0 && present.isLoading) {
+        return loading("Listing the tables");
       }
       const order = Object.entries(ORDERS).find(([key]) => key === choices.get("order"))?.[1];
       const sorted = [...tables.values()].sort(

@@ -4,6 +4,7 @@ import { perform, tell } from "app/base/actions.js";
 import { as, run, useRows } from "app/base/data.js";
 import { count, number } from "app/base/format.js";
 import { a, button, details, div, li, p, span, summary, ul } from "app/base/html.js";
+import { icon } from "app/base/icons.js";
 import { href, hrefOf } from "app/base/route.js";
 import { Failure } from "app/base/server.js";
 import { Shared, useShared } from "app/base/shared.js";
@@ -109,7 +110,13 @@ export function IndexRun({ onGone }) {
   return div(
     { role: "status" },
     panel(
-      { title: headline(ended), tools: iconButton("close", "Dismiss the result", dismiss) },
+      {
+        title: headline(ended),
+        tools: [
+          !failure && a({ class: "button", href: href("graph") }, icon("graph"), "See the graph"),
+          iconButton("close", "Dismiss the result", dismiss),
+        ],
+      },
       failure && failure.state !== CANCELLED && failed(failure.message),
       warned(warnings),
       h(Changes, { since, isWhole: !failure }),

@@ -249,7 +249,7 @@ function picture(profile) {
 /** @param {Profile} profile */
 function figures({ nullShare, cleanliness }) {
   return div(
-    { class: "profile-ends" },
+    { class: "profile-ends profile-shares" },
     span({ title: "Share of NULLs" }, `${percent(nullShare)} null`),
     cleanliness !== null &&
       span(
