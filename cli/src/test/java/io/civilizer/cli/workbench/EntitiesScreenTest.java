@@ -103,10 +103,14 @@ class EntitiesScreenTest {
     try (Chromium window = served.open("#/entities?entity=prospect&view=pairs")) {
       Locator question = window.panel("Are these the same?");
       assertThat(question).containsText("0 answered");
+      assertThat(window.button("Same")).isEnabled();
       window.page.keyboard().press("y");
       assertThat(question).containsText("1 answered");
-      window.page.keyboard().press("s");
+      assertThat(window.button("Skip")).isEnabled();
+      // The second key comes before anybody can have read the next pair.
+      window.page.keyboard().type("sy");
       assertThat(question).containsText("1 skipped");
+      assertThat(window.button("Different")).isEnabled();
       window.page.keyboard().press("n");
       assertThat(window.page.getByRole(AriaRole.MAIN)).containsText("2 answered");
     }

@@ -1,10 +1,12 @@
 /** Runs what changes the workspace, and tells how it went. Leaving a screen stops no action. */
 /** @import { CallOptions } from "app/base/server.js" */
 /** @import { Sql } from "app/base/sql.js" */
+
 import { revision } from "app/base/data.js";
 import { call, Failure } from "app/base/server.js";
 import { Shared } from "app/base/shared.js";
 import { sql } from "app/base/sql.js";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /**
  * @typedef {{ changed: number, warnings: string[], notices: string[], actionId?: number }} Change
@@ -78,4 +80,47 @@ export async function act(action, wording) {
 /** @param {number} actionId */
 export function undo(actionId) {
   return act(sql`CALL undo(${actionId})`, () => "Undone.");
+}
+
+/**
+ * For a form that shows its action's failure itself. It runs one action at a time, and a failure
+ * that comes after the form has gone becomes a notice.
+ */
+export function useSubmission() {
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useState(/** @type {Failure | null} */ (null));
+  const isGone = useRef(false);
+  useLayoutEffect(
+    () => () => {
+      isGone.current = true;
+    },
+    [],
+  );
+
+  /**
+   * Whether it has succeeded, and the form is still there.
+   * @param {Sql} action
+   * @param {(changed: number) => string} wording
+   */
+  const submit = async (action, wording) => {
+    if (isBusy) {
+      return false;
+    }
+    setBusy(true);
+    setFailure(null);
+    try {
+      const change = await perform(action);
+      tellChange(change, wording(change.changed));
+      return !isGone.current;
+    } catch (thrown) {
+      setFailure(Failure.of(thrown));
+      if (isGone.current) {
+        tell({ tone: "bad", text: Failure.of(thrown).message });
+      }
+      return false;
+    } finally {
+      setBusy(false);
+    }
+  };
+  return { submit, isBusy, failure, forgetFailure: () => setFailure(null) };
 }

@@ -119,6 +119,7 @@ function design({ kind, labels, series }, element) {
               ticks: {
                 ...ticks,
                 maxRotation: 0,
+                precision: scale.places.every(Number.isInteger) ? 0 : undefined,
                 autoSkipPadding: 16,
                 ...(scale.tick && { callback: scale.tick }),
               },

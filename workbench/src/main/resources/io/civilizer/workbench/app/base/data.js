@@ -19,6 +19,9 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
  * @typedef {{ [Column in keyof S]: ReturnType<S[Column]> }} Row
  */
 
+/** The server gives no more in one result. */
+export const MOST_ROWS = 100_000;
+
 /** Counts the changes of the workspace that this page knows of. */
 export const revision = new Shared(0);
 
@@ -58,7 +61,7 @@ export class ReportedSql extends Sql {
 
 /**
  * @param {Sql} query
- * @param {{ signal?: AbortSignal, limit?: number }} options the server gives at most 100,000 rows
+ * @param {{ signal?: AbortSignal, limit?: number }} options
  * @returns {Promise<Result>}
  */
 export async function run(query, { signal, limit } = {}) {

@@ -1,5 +1,8 @@
 /** @import { ComponentChildren } from "preact" */
-import { classes, div, table, tbody, td, th, thead, tr } from "app/base/html.js";
+
+import { number } from "app/base/format.js";
+import { button, classes, div, span, table, tbody, td, th, thead, tr } from "app/base/html.js";
+import { useState } from "preact/hooks";
 
 /**
  * @template T
@@ -35,5 +38,29 @@ export function list(rows, keyOf, columns) {
         ),
       ),
     ),
+  );
+}
+
+/**
+ * How many rows of a list to show, and the line under it that offers more if it is cut.
+ * @param {number} first
+ */
+export function useLimit(first) {
+  const [limit, setLimit] = useState(first);
+  /** @param {boolean} isCut */
+  const more = (isCut) => isCut && moreLine(limit, () => setLimit(limit * 4));
+  return { limit, more };
+}
+
+/**
+ * The line under a list that is cut.
+ * @param {number} shown
+ * @param {() => void} onMore
+ */
+export function moreLine(shown, onMore) {
+  return div(
+    { class: "more" },
+    span({ class: "muted" }, `These are the first ${number(shown)}.`),
+    button({ type: "button", onClick: onMore }, "Show more"),
   );
 }

@@ -1,14 +1,16 @@
 /** Choosing a table, among a thousand too. */
 /** @import { Table } from "app/base/sql.js" */
+
 import { number } from "app/base/format.js";
 import { button, div, input, li, p, span, ul } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
 import { useAllTables } from "app/base/linkage.js";
+import { useListBox } from "app/base/listbox.js";
 import { idOf } from "app/base/sql.js";
 import { empty, whenLoaded } from "app/base/states.js";
-import { Dialog } from "app/base/widgets.js";
+import { Dialog, tableName } from "app/base/widgets.js";
 import { Fragment, h } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 const MOST_SHOWN = 200;
 
@@ -18,28 +20,23 @@ const MOST_SHOWN = 200;
  */
 export function TableChoice({ onChoose }) {
   const [typed, setTyped] = useState("");
-  const [place, setPlace] = useState(0);
   const box = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const id = useId();
   const tables = useAllTables();
   const words = typed.toLowerCase().split(/\s+/);
   const found = (tables.value ?? []).filter((table) =>
     words.every((word) => `${table.schema}.${table.table}`.toLowerCase().includes(word)),
   );
   const shown = found.slice(0, MOST_SHOWN);
+  const options = useListBox(shown.length);
+  const { place, setPlace } = options;
   // After a dialog around it has opened.
   useLayoutEffect(() => queueMicrotask(() => box.current?.focus()), []);
 
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    options.move(event);
     const chosen = shown[place];
-    if (step) {
-      event.preventDefault();
-      const next = Math.max(0, Math.min(shown.length - 1, place + step));
-      setPlace(next);
-      document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
-    } else if (event.key === "Enter" && chosen) {
+    if (event.key === "Enter" && chosen) {
       event.preventDefault();
       onChoose(chosen);
     }
@@ -48,13 +45,9 @@ export function TableChoice({ onChoose }) {
     { class: "table-choice" },
     input({
       ref: box,
-      type: "text",
-      role: "combobox",
+      ...options.box,
       placeholder: "Find a table",
       "aria-label": "Find a table",
-      "aria-expanded": true,
-      "aria-controls": id,
-      "aria-activedescendant": `${id}-${place}`,
       value: typed,
       onKeyDown,
       onInput: (event) => {
@@ -66,18 +59,15 @@ export function TableChoice({ onChoose }) {
       all.length === 0
         ? empty("No tables yet", "They appear here once a source has been added.")
         : ul(
-            { id, role: "listbox", "aria-label": "Tables", tabIndex: -1 },
+            { ...options.list, "aria-label": "Tables" },
             shown.map((table, at) =>
               li(
                 {
                   key: idOf(table),
-                  id: `${id}-${at}`,
-                  role: "option",
-                  "aria-selected": at === place,
+                  ...options.option(at),
                   onClick: () => onChoose(table),
                 },
-                span({ class: "muted" }, `${table.schema}.`),
-                table.table,
+                tableName(table),
               ),
             ),
           ),
@@ -107,7 +97,7 @@ export function TablePicker({ table, onChoose, label = "Choose a table" }) {
         "aria-haspopup": "dialog",
         onClick: () => setOpen(true),
       },
-      span({}, table ? [span({ class: "muted" }, `${table.schema}.`), table.table] : label),
+      span({}, table ? tableName(table) : label),
       icon("down"),
     ),
     isOpen &&

@@ -16,6 +16,16 @@ export function useRoute() {
   return useShared(route);
 }
 
+/**
+ * A count or an id from the address or a box. Null unless it is a whole number above 0.
+ * @param {string | null} text
+ * @param {number} most a larger one gives this
+ */
+export function wholeNumber(text, most = Number.MAX_SAFE_INTEGER) {
+  const given = Number(text);
+  return Number.isInteger(given) && given > 0 ? Math.min(given, most) : null;
+}
+
 /** The table that the address names, if it does. */
 export function useChosenTable() {
   const { choices } = useRoute();

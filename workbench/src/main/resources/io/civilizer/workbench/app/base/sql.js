@@ -73,3 +73,12 @@ export function namesIn(list) {
     ([, quoted, plain]) => plain ?? (quoted ?? "").replaceAll('""', '"'),
   );
 }
+
+/**
+ * The table that a row of `linkage`, or of one of our functions, names.
+ * @param {{ schema_name: string, table_name: string }} row
+ * @returns {Table}
+ */
+export function tableOf(row) {
+  return { schema: row.schema_name, table: row.table_name };
+}

@@ -2,7 +2,7 @@
 /** @import { ComponentChildren } from "preact" */
 /** @import { Cell } from "app/base/facts.js" */
 /** @import { IconName } from "app/base/icons.js" */
-/** @import { Sql } from "app/base/sql.js" */
+/** @import { Sql, Table } from "app/base/sql.js" */
 import { isReport } from "app/base/facts.js";
 import { percent } from "app/base/format.js";
 import {
@@ -75,6 +75,11 @@ export function value(cell) {
     core,
     spaces(cell.slice(start + core.length)),
   );
+}
+
+/** @param {Table} table */
+export function tableName({ schema, table }) {
+  return [span({ class: "muted" }, `${schema}.`), table];
 }
 
 /**
@@ -167,11 +172,21 @@ export function ActionButton({ run, kind, label, isDisabled, children }) {
  */
 export function SqlText({ statement }) {
   const [copied, setCopied] = useState("");
-  const copy = () =>
-    navigator.clipboard?.writeText(statement.text).then(() => setCopied(statement.text));
+  const shown = useRef(/** @type {HTMLPreElement | null} */ (null));
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(statement.text);
+      setCopied(statement.text);
+    } catch {
+      // A page may be refused the clipboard, and has none without HTTPS. Ctrl+C then does it.
+      if (shown.current) {
+        getSelection()?.selectAllChildren(shown.current);
+      }
+    }
+  };
   return div(
     { class: "sql-text" },
-    pre({}, statement.text),
+    pre({ ref: shown }, statement.text),
     iconButton(copied === statement.text ? "check" : "copy", "Copy", copy),
     !isReport &&
       a(

@@ -4,11 +4,11 @@
 import { as, useRows } from "app/base/data.js";
 import { count, number } from "app/base/format.js";
 import { button, div, h2, p, pre, section, span } from "app/base/html.js";
+import { Commands, useSeen } from "app/base/keys.js";
 import { list } from "app/base/list.js";
 import { sql } from "app/base/sql.js";
 import { empty, warned, whenLoaded } from "app/base/states.js";
 import { badge, meter, panel, value } from "app/base/widgets.js";
-import { Commands, useSeen } from "app/clean/keys.js";
 import { change, oldValue } from "app/clean/parts.js";
 import { planQuery, STEP } from "app/clean/plan.js";
 import { h } from "preact";
@@ -32,11 +32,11 @@ export function Answers({ review, progress }) {
     { key: "q", text: "Finish", isPossible: isFree, run: () => review.finish() },
   ].slice(0, end ? 1 : 2);
   return panel(
-    { title: "Answers", tools: div({ class: "row clean-keys" }, h(Commands, { commands: tools })) },
+    { title: "Answers", tools: div({ class: "row commands" }, h(Commands, { commands: tools })) },
     last &&
       Boolean(offered?.length) &&
       div(
-        { class: "clean-offer clean-keys" },
+        { class: "clean-offer commands" },
         div(
           { class: "clean-rule grow" },
           p({ class: "muted" }, "A rule would do the same for future rows:"),

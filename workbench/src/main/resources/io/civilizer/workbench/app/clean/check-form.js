@@ -1,10 +1,8 @@
 /** @import { Table } from "app/base/sql.js" */
-import { perform, tellChange } from "app/base/actions.js";
+import { useSubmission } from "app/base/actions.js";
 import { button, code, div, form, input, label, p } from "app/base/html.js";
-import { Failure } from "app/base/server.js";
 import { idOf, sql } from "app/base/sql.js";
 import { failed } from "app/base/states.js";
-import { useState } from "preact/hooks";
 
 const EXAMPLES = ["amount > 0", "unique(id)", "zip DETERMINES city", "count(*) >= 1000"];
 
@@ -13,15 +11,11 @@ const EXAMPLES = ["amount > 0", "unique(id)", "zip DETERMINES city", "count(*) >
  * @param {{ table: Table }} props
  */
 export function CheckForm({ table }) {
-  const [error, setError] = useState("");
-  const [isBusy, setBusy] = useState(false);
+  const { submit, isBusy, failure } = useSubmission();
 
   /** @param {SubmitEvent & { currentTarget: HTMLFormElement }} event */
   const onSubmit = async (event) => {
     event.preventDefault();
-    if (isBusy) {
-      return;
-    }
     const element = event.currentTarget;
     const fields = new FormData(element);
     const name = String(fields.get("name")).trim();
@@ -31,18 +25,13 @@ export function CheckForm({ table }) {
     const named = name ? sql`, name => ${name}` : sql``;
     const tolerant = tolerance > 0 ? sql`, tolerance => ${tolerance}` : sql``;
     const condition = String(fields.get("condition"));
-    setBusy(true);
-    setError("");
-    try {
-      const change = await perform(
-        sql`CALL add_check(${idOf(table)}, ${condition}${named}${tolerant})`,
-      );
-      tellChange(change, change.changed ? "Added the check." : "The table has that check already.");
+    const action = sql`CALL add_check(${idOf(table)}, ${condition}${named}${tolerant})`;
+    if (
+      await submit(action, (added) =>
+        added ? "Added the check." : "The table has that check already.",
+      )
+    ) {
       element.reset();
-    } catch (thrown) {
-      setError(Failure.of(thrown).message);
-    } finally {
-      setBusy(false);
     }
   };
   return form(
@@ -70,6 +59,6 @@ export function CheckForm({ table }) {
       button({ type: "submit", "aria-busy": isBusy, "data-action": true }, "Add check"),
     ),
     p({ class: "row muted" }, "Such as", ...EXAMPLES.map((text) => code({}, text))),
-    error && failed(error),
+    failure && failed(failure.message),
   );
 }

@@ -7,7 +7,7 @@ import { hrefOf, hrefWith } from "app/base/route.js";
 import { panel, value } from "app/base/widgets.js";
 
 export const FIRST_EXAMPLES = 5;
-const MOST_EXAMPLES = 500;
+export const MOST_EXAMPLES = 500;
 
 /** @typedef {string | boolean | null | ExampleCell[]} ExampleCell */
 

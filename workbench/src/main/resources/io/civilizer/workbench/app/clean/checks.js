@@ -6,14 +6,14 @@ import { as, useRows } from "app/base/data.js";
 import { count, percent } from "app/base/format.js";
 import { a, code, div, p, span } from "app/base/html.js";
 import { list } from "app/base/list.js";
-import { hrefWith, useRoute } from "app/base/route.js";
+import { hrefWith, useRoute, wholeNumber } from "app/base/route.js";
 import { mayAct } from "app/base/server.js";
 import { idOf, sql } from "app/base/sql.js";
 import { empty, failed, warned, whenLoaded } from "app/base/states.js";
 import { ActionButton, badge, panel } from "app/base/widgets.js";
 import { CheckForm } from "app/clean/check-form.js";
 import { CheckTrend, LoadTrend } from "app/clean/check-trends.js";
-import { FIRST_EXAMPLES, violatingRows } from "app/clean/check-violations.js";
+import { FIRST_EXAMPLES, MOST_EXAMPLES, violatingRows } from "app/clean/check-violations.js";
 import { h } from "preact";
 import { useRef } from "preact/hooks";
 
@@ -62,7 +62,7 @@ function DeclaredChecks({ table }) {
       WHERE schema_name = ${table.schema} AND table_name = ${table.table} ORDER BY action_id`,
     CHECK,
   );
-  const examples = Number.parseInt(choices.get("examples") ?? "", 10) || FIRST_EXAMPLES;
+  const examples = wholeNumber(choices.get("examples"), MOST_EXAMPLES) ?? FIRST_EXAMPLES;
   // The list is there at once, and the results take a pass over the table.
   const results = useRows(
     checks.value?.length

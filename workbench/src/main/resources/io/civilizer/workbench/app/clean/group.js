@@ -5,13 +5,13 @@ import { act } from "app/base/actions.js";
 import { as, useRows } from "app/base/data.js";
 import { count, number } from "app/base/format.js";
 import { a, div, h2, p, pre, section, span } from "app/base/html.js";
-import { list } from "app/base/list.js";
+import { list, useLimit } from "app/base/list.js";
 import { hrefOf } from "app/base/route.js";
 import { mayAct } from "app/base/server.js";
-import { joined, sql } from "app/base/sql.js";
+import { joined, sql, tableOf } from "app/base/sql.js";
 import { failed, loading, whenLoaded } from "app/base/states.js";
 import { ActionButton, meter, panel } from "app/base/widgets.js";
-import { newValue, oldValue, useLimit } from "app/clean/parts.js";
+import { newValue, oldValue } from "app/clean/parts.js";
 import { Fragment, h } from "preact";
 
 const CELLS = { current_value: as.cell, suggestion: as.cell, cells: as.number };
@@ -23,7 +23,7 @@ const CELLS = { current_value: as.cell, suggestion: as.cell, cells: as.number };
 export function GroupDetail({ group, isStale }) {
   const { limit, more } = useLimit(50);
   const id = group.group_id;
-  const table = { schema: group.schema_name, table: group.table_name };
+  const table = tableOf(group);
   const isSuggested = group.confidence !== null;
   const cells = useRows(
     sql`SELECT current_value, suggestion, count(*) AS cells FROM group_cells(${id})

@@ -1,14 +1,16 @@
 /** A table's error groups, and the one that is chosen beside them. */
 /** @import { Row } from "app/base/data.js" */
 /** @import { Table } from "app/base/sql.js" */
-import { as, useRows } from "app/base/data.js";
+
+import { as, MOST_ROWS, useRows } from "app/base/data.js";
 import { count, percent } from "app/base/format.js";
 import { a, div, header, option, select, span, strong } from "app/base/html.js";
+import { useLimit } from "app/base/list.js";
 import { go, hrefOf, hrefWith, useRoute } from "app/base/route.js";
 import { idOf, sql } from "app/base/sql.js";
 import { empty, warned, whenLoaded } from "app/base/states.js";
 import { GroupDetail } from "app/clean/group.js";
-import { sideList, useLimit } from "app/clean/parts.js";
+import { sideList } from "app/clean/parts.js";
 import { h } from "preact";
 import { useRef } from "preact/hooks";
 
@@ -32,7 +34,7 @@ export function GroupsView({ table }) {
   const { choices } = useRoute();
   const { limit, more } = useLimit(200);
   const groups = useRows(sql`SELECT * FROM error_groups(${idOf(table)})`, GROUP, {
-    limit: 100_000,
+    limit: MOST_ROWS,
   });
   const place = useRef(0);
   const column = choices.get("column");

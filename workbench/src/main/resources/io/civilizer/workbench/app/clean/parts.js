@@ -1,29 +1,10 @@
 /** What the views of this screen share. */
 /** @import { ComponentChildren } from "preact" */
 /** @import { Cell } from "app/base/facts.js" */
-import { number } from "app/base/format.js";
-import { a, button, div, mark, nav, span } from "app/base/html.js";
+import { a, mark, nav, span } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
 import { go } from "app/base/route.js";
 import { value } from "app/base/widgets.js";
-import { useState } from "preact/hooks";
-
-/**
- * How many rows of a list to show, and the line under it that offers more if it is cut.
- * @param {number} first
- */
-export function useLimit(first) {
-  const [limit, setLimit] = useState(first);
-  /** @param {boolean} isCut */
-  const more = (isCut) =>
-    isCut &&
-    div(
-      { class: "clean-more" },
-      span({ class: "muted" }, `These are the first ${number(limit)}.`),
-      button({ type: "button", onClick: () => setLimit(limit * 4) }, "Show more"),
-    );
-  return { limit, more };
-}
 
 /**
  * @param {Cell} before

@@ -1,13 +1,10 @@
 /** The cells that a review asks about, each with its row. */
 /** @import { Row } from "app/base/data.js" */
 /** @import { Cell } from "app/base/facts.js" */
-/** @import { Sql, Table } from "app/base/sql.js" */
-import { as, run } from "app/base/data.js";
-import { idOf, joined, name, sql } from "app/base/sql.js";
+/** @import { Sql } from "app/base/sql.js" */
+import { as, MOST_ROWS, run } from "app/base/data.js";
+import { idOf, joined, name, sql, tableOf } from "app/base/sql.js";
 import { loadPage, pageQuery } from "app/table/rows.js";
-
-/** Rows that are equal in every column share a key. */
-const MOST_ROWS = 100_000;
 
 export const STEP = {
   step: as.number,
@@ -40,14 +37,6 @@ export function cleanlinessQuery(query) {
 }
 
 /**
- * @param {Step} step
- * @returns {Table}
- */
-export function tableOf(step) {
-  return { schema: step.schema_name, table: step.table_name };
-}
-
-/**
  * Reads each table once. A row that has left its source is null.
  * @param {Step[]} steps
  * @param {AbortSignal} signal
@@ -63,6 +52,7 @@ export async function withRows(steps, signal) {
     const { columns } = await run(pageQuery(all, 0, 0), { signal });
     const keys = joined([...new Set(own.map((step) => step.row_key))]);
     const selection = { ...all, where: sql`${name(columns[0]?.name ?? "")} IN (${keys})` };
+    // Rows that are equal in every column share a key.
     const page = await loadPage(selection, 0, MOST_ROWS, signal);
     for (const step of own) {
       const cells = page.rows[page.keys.findIndex((key) => key?.endsWith(` ${step.row_key}`))];

@@ -20,11 +20,10 @@ import {
   span,
   textarea,
 } from "app/base/html.js";
-import { idOf, name, sql } from "app/base/sql.js";
+import { Commands, useSeen } from "app/base/keys.js";
+import { idOf, name, sql, tableOf } from "app/base/sql.js";
 import { meter, panel, value } from "app/base/widgets.js";
-import { Commands, useSeen } from "app/clean/keys.js";
 import { change, oldValue } from "app/clean/parts.js";
-import { tableOf } from "app/clean/plan.js";
 import { Fragment, h } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
@@ -93,7 +92,7 @@ export function QuestionView({ question, review, isBusy }) {
         p({ class: "clean-wrap muted grow" }, question.reason),
       ),
       editing === null
-        ? div({ class: "row clean-keys" }, h(Commands, { commands }))
+        ? div({ class: "row commands" }, h(Commands, { commands }))
         : h(Editor, {
             question,
             isForAll: editing === "all",
@@ -176,7 +175,7 @@ function Editor({ question, isForAll, onSave, onCancel }) {
       }),
     ),
     div(
-      { class: "row clean-keys" },
+      { class: "row commands" },
       button(
         { type: "submit", class: "primary", "data-action": true },
         kbd({ "aria-hidden": true }, "Enter"),

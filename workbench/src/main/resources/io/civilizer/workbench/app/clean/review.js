@@ -3,7 +3,7 @@
 import { as, useRows, useShownQuery } from "app/base/data.js";
 import { number, percent } from "app/base/format.js";
 import { div, input, label, span, strong, tag } from "app/base/html.js";
-import { go, hrefWith, useRoute } from "app/base/route.js";
+import { go, hrefWith, useRoute, wholeNumber } from "app/base/route.js";
 import { mayAct } from "app/base/server.js";
 import { useShared } from "app/base/shared.js";
 import { failed, loading, warned } from "app/base/states.js";
@@ -20,18 +20,12 @@ const MOST_BUDGET = 1000;
 
 /** @param {{ query: Sql, isTable: boolean }} props give it a key of the query */
 export function ReviewView({ query, isTable }) {
-  const budget = budgetOf(useRoute().choices.get("budget")) ?? USUAL_BUDGET;
+  const budget = wholeNumber(useRoute().choices.get("budget"), MOST_BUDGET) ?? USUAL_BUDGET;
   return div(
     { class: "page clean-review" },
     !isTable && h(SqlText, { statement: query }),
     h(mayAct() ? Review : PlanList, { query, budget }),
   );
-}
-
-/** @param {string | null} text */
-function budgetOf(text) {
-  const budget = Number(text);
-  return Number.isInteger(budget) && budget > 0 ? Math.min(budget, MOST_BUDGET) : null;
 }
 
 /** @param {number} budget */
@@ -109,7 +103,7 @@ function Spending({ used, budget }) {
         "aria-label": "Budget",
         onInput: (event) => setTyped(event.currentTarget.value),
         onChange: (event) => {
-          setBudget(budgetOf(event.currentTarget.value) ?? budget);
+          setBudget(wholeNumber(event.currentTarget.value, MOST_BUDGET) ?? budget);
           setTyped(null);
         },
       }),

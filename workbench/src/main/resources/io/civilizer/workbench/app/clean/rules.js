@@ -6,11 +6,11 @@ import { act } from "app/base/actions.js";
 import { as, useRows } from "app/base/data.js";
 import { count, moment, number } from "app/base/format.js";
 import { code, div, p, span } from "app/base/html.js";
-import { list } from "app/base/list.js";
+import { list, useLimit } from "app/base/list.js";
 import { sql } from "app/base/sql.js";
 import { empty, warned, whenLoaded } from "app/base/states.js";
 import { ActionButton, badge, panel } from "app/base/widgets.js";
-import { change, useLimit } from "app/clean/parts.js";
+import { change } from "app/clean/parts.js";
 import { TransformForm } from "app/clean/transform.js";
 import { h } from "preact";
 

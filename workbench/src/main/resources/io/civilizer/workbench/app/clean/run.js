@@ -6,8 +6,8 @@ import { perform } from "app/base/actions.js";
 import { rowsOf, run } from "app/base/data.js";
 import { Failure } from "app/base/server.js";
 import { Shared } from "app/base/shared.js";
-import { idOf, sql } from "app/base/sql.js";
-import { cleanlinessQuery, planQuery, STEP, tableOf, withRows } from "app/clean/plan.js";
+import { idOf, sql, tableOf } from "app/base/sql.js";
+import { cleanlinessQuery, planQuery, STEP, withRows } from "app/clean/plan.js";
 
 /** Each answer teaches the planner, but planning a large table takes seconds. */
 const ANSWERS_PER_PLAN = 3;

@@ -2,14 +2,16 @@
 /** @import { Column } from "app/base/facts.js" */
 /** @import { Table } from "app/base/sql.js" */
 /** @import { Member } from "app/clean/cluster.js" */
-import { as, run, useRows } from "app/base/data.js";
+
+import { as, MOST_ROWS, run, useRows } from "app/base/data.js";
 import { count, number } from "app/base/format.js";
 import { div, header, p, span } from "app/base/html.js";
+import { useLimit } from "app/base/list.js";
 import { go, hrefWith, useRoute } from "app/base/route.js";
 import { idOf, sql } from "app/base/sql.js";
 import { empty, loading, warned, whenLoaded } from "app/base/states.js";
 import { Cluster, MEMBER } from "app/clean/cluster.js";
-import { sideList, useLimit } from "app/clean/parts.js";
+import { sideList } from "app/clean/parts.js";
 import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
@@ -100,7 +102,7 @@ function Clusters({ table, column, onCount }) {
     sql`SELECT * FROM (SELECT *, max(cluster_id) OVER () AS clusters FROM spellings(${idOf(table, column)})) s
       WHERE cluster_id <= ${limit} ORDER BY cluster_id, "value" <> best_spelling, row_count DESC, "value"`,
     { ...MEMBER, clusters: as.number },
-    { limit: 100_000, keep: true },
+    { limit: MOST_ROWS, keep: true },
   );
   const total = members.value && (members.value[0]?.clusters ?? 0);
   useEffect(() => {

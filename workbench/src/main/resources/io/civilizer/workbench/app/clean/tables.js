@@ -2,12 +2,11 @@
 import { as, useRows } from "app/base/data.js";
 import { number } from "app/base/format.js";
 import { a, div, span } from "app/base/html.js";
-import { list } from "app/base/list.js";
+import { list, useLimit } from "app/base/list.js";
 import { href, hrefOf } from "app/base/route.js";
 import { idOf, sql } from "app/base/sql.js";
 import { empty, warned, whenLoaded } from "app/base/states.js";
-import { meter, panel, toneOf } from "app/base/widgets.js";
-import { useLimit } from "app/clean/parts.js";
+import { meter, panel, tableName, toneOf } from "app/base/widgets.js";
 
 export function DirtyTables() {
   const { limit, more } = useLimit(100);
@@ -33,11 +32,7 @@ export function DirtyTables() {
               {
                 title: "Table",
                 show: (row) =>
-                  a(
-                    { href: hrefOf("clean", row), class: "clean-wrap" },
-                    span({ class: "muted" }, `${row.schema}.`),
-                    row.table,
-                  ),
+                  a({ href: hrefOf("clean", row), class: "clean-wrap" }, tableName(row)),
               },
               {
                 title: "Rows",

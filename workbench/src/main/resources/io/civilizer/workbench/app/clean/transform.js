@@ -5,12 +5,12 @@ import { act } from "app/base/actions.js";
 import { as, useRows } from "app/base/data.js";
 import { count, number } from "app/base/format.js";
 import { div, input, label, option, p, select, span } from "app/base/html.js";
-import { list } from "app/base/list.js";
+import { list, useLimit } from "app/base/list.js";
 import { go, hrefWith, useRoute } from "app/base/route.js";
 import { idOf, joined, name, sql } from "app/base/sql.js";
 import { failed, loading, warned } from "app/base/states.js";
 import { ActionButton, badge, panel } from "app/base/widgets.js";
-import { newValue, oldValue, useLimit } from "app/clean/parts.js";
+import { newValue, oldValue } from "app/clean/parts.js";
 import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 

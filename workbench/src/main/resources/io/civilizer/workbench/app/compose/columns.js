@@ -1,13 +1,15 @@
 /** One box that finds a column of any table, and follows references. */
 /** @import { Table } from "app/base/sql.js" */
+
 import { as, useRows } from "app/base/data.js";
 import { number } from "app/base/format.js";
 import { a, button, div, input, kbd, li, p, span, ul } from "app/base/html.js";
+import { useListBox } from "app/base/listbox.js";
 import { href } from "app/base/route.js";
-import { idOf, name, sql } from "app/base/sql.js";
+import { idOf, name, namesIn, sql } from "app/base/sql.js";
 import { empty, whenLoaded } from "app/base/states.js";
 import { iconButton } from "app/base/widgets.js";
-import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 const MOST_SHOWN = 60;
 
@@ -38,10 +40,11 @@ function useCandidates() {
     const links = (keys.value ?? []).map((key) => {
       const from = { schema: key.from_schema, table: key.from_table };
       const to = { schema: key.to_schema, table: key.to_table };
-      for (const [column] of key.from_columns.matchAll(/"(?:[^"]|"")*"|[^",\s]+/g)) {
-        const id = idOf(from, column.replace(/^"|"$/g, "").replaceAll('""', '"'));
+      const own = namesIn(key.from_columns);
+      for (const column of own) {
+        const id = idOf(from, column);
         // A key of the column alone goes before one that it is a part of.
-        if (!targets.has(id) || column === key.from_columns) {
+        if (!targets.has(id) || own.length === 1) {
           targets.set(id, to);
         }
       }
@@ -93,10 +96,8 @@ function search({ all, links }, typed, chosen, step) {
  */
 export function ColumnSearch({ chosen, onChoose }) {
   const [typed, setTyped] = useState("");
-  const [place, setPlace] = useState(0);
   const [steps, setSteps] = useState(/** @type {Step[]} */ ([]));
   const box = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const id = useId();
   const known = useCandidates();
   const step = steps.at(-1);
   // Half an arrow leaves the list as it is.
@@ -106,6 +107,8 @@ export function ColumnSearch({ chosen, onChoose }) {
     [known.value, words, chosen.join(), step],
   );
   const shown = found.slice(0, MOST_SHOWN);
+  const options = useListBox(shown.length);
+  const { place, setPlace } = options;
   useEffect(() => box.current?.focus(), []);
 
   const attributeOf = (/** @type {Candidate} */ { id, column }) =>
@@ -134,17 +137,13 @@ export function ColumnSearch({ chosen, onChoose }) {
 
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {
-    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    options.move(event);
     const current = shown[place];
     const isArrow =
       event.key === ">"
         ? typed.endsWith("-")
         : event.key === "ArrowRight" && box.current?.selectionStart === typed.length;
-    if (move) {
-      const next = Math.max(0, Math.min(shown.length - 1, place + move));
-      setPlace(next);
-      document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
-    } else if (event.key === "Enter" && current) {
+    if (event.key === "Enter" && current) {
       pick(current);
     } else if (isArrow && current?.target) {
       follow(current);
@@ -168,13 +167,9 @@ export function ColumnSearch({ chosen, onChoose }) {
       ),
     input({
       ref: box,
-      type: "text",
-      role: "combobox",
+      ...options.box,
       placeholder: step ? `Find a column of ${step.target.table}` : "Find a column",
       "aria-label": "Find a column",
-      "aria-expanded": true,
-      "aria-controls": id,
-      "aria-activedescendant": `${id}-${place}`,
       value: typed,
       onKeyDown,
       onInput: ({ currentTarget: { value } }) => {
@@ -190,15 +185,13 @@ export function ColumnSearch({ chosen, onChoose }) {
             a({ class: "button", href: href("sources") }, "Sources"),
           )
         : ul(
-            { id, role: "listbox", "aria-label": "Columns of all tables", tabIndex: -1 },
+            { ...options.list, "aria-label": "Columns of all tables" },
             shown.map((each, at) =>
               li(
                 {
                   key: each.id,
-                  id: `${id}-${at}`,
-                  role: "option",
+                  ...options.option(at),
                   "aria-label": each.id,
-                  "aria-selected": at === place,
                   "aria-disabled": chosen.includes(attributeOf(each)),
                   title: `${each.id} (${each.type})`,
                   onClick: () => pick(each),

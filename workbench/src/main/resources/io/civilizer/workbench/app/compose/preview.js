@@ -1,7 +1,7 @@
 /** The result along the chosen path, and where to take it. */
 /** @import { Column } from "app/base/facts.js" */
 /** @import { Request } from "app/compose/request.js" */
-import { useResult } from "app/base/data.js";
+import { MOST_ROWS, useResult } from "app/base/data.js";
 import { count } from "app/base/format.js";
 import { a, button, details, div, span, summary } from "app/base/html.js";
 import { href } from "app/base/route.js";
@@ -16,7 +16,6 @@ import { h } from "preact";
 import { useState } from "preact/hooks";
 
 const FIRST_ROWS = 1000;
-const MOST_ROWS = 100_000;
 
 /** @param {{ request: Request, pathId: string, columns: Column[], joinSql?: string, told: string }} props */
 export function Preview({ request, pathId, columns, joinSql, told }) {

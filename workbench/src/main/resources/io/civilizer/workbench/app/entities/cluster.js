@@ -4,17 +4,17 @@
 import { act } from "app/base/actions.js";
 import { as, useRows } from "app/base/data.js";
 import { count } from "app/base/format.js";
-import { a, button, div, p, span } from "app/base/html.js";
-import { list } from "app/base/list.js";
+import { a, button, div, span } from "app/base/html.js";
+import { list, useLimit } from "app/base/list.js";
 import { go, hrefWith } from "app/base/route.js";
 import { mayAct } from "app/base/server.js";
-import { idOf, sql } from "app/base/sql.js";
+import { idOf, sql, tableOf } from "app/base/sql.js";
 import { warned, whenLoaded } from "app/base/states.js";
 import { ActionButton, badge, meter, panel, value } from "app/base/widgets.js";
 import { recordName, sideBySide } from "app/entities/records.js";
 import { SurvivorChoice } from "app/entities/survivor.js";
 import { Fragment, h } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 
 const CELL = {
   entity_id: as.text,
@@ -58,16 +58,11 @@ function shownValue(offer) {
   return offer.source_columns === null ? undefined : offer.cell_value;
 }
 
-/** @param {Offer} record */
-function tableOf(record) {
-  return { schema: record.schema_name, table: record.table_name };
-}
-
 /** @param {{ entity: Entity, id: string, other: string | null, onMerge: () => void }} props */
 export function Cluster({ entity, id, other, onMerge }) {
   const own = useOffers(entity, id);
   const added = useOffers(entity, other);
-  const [limit, setLimit] = useState(PAGE);
+  const { limit, more } = useLimit(PAGE);
   const element = useRef(/** @type {HTMLDivElement | null} */ (null));
   // The button that was pressed goes with the action.
   const keepFocus = () => element.current?.focus();
@@ -150,12 +145,7 @@ export function Cluster({ entity, id, other, onMerge }) {
           }),
           { hasGolden: true },
         ),
-        records.length > limit &&
-          p(
-            { class: "row padded muted" },
-            `The first ${count(limit, "record")}`,
-            button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more"),
-          ),
+        more(records.length > limit),
       ),
       records.length > 1 && h(Reasons, { entity, id }),
     );

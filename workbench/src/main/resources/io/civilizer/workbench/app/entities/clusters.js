@@ -1,10 +1,13 @@
 /** An entity's clusters, beside the one that is chosen. */
 /** @import { Cell } from "app/base/facts.js" */
 /** @import { Entity } from "app/entities/screen.js" */
+
 import { useResult } from "app/base/data.js";
 import { count } from "app/base/format.js";
-import { a, button, div, input, li, p, span, ul } from "app/base/html.js";
+import { a, div, li, span, ul } from "app/base/html.js";
+import { useLimit } from "app/base/list.js";
 import { go, hrefWith, useRoute } from "app/base/route.js";
+import { SearchBox } from "app/base/searchbox.js";
 import { joined, name, sql } from "app/base/sql.js";
 import { empty, warned, whenLoaded } from "app/base/states.js";
 import { badge, Dialog } from "app/base/widgets.js";
@@ -13,7 +16,6 @@ import { h } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 const PAGE = 100;
-const TYPING_PAUSE_MILLIS = 200;
 
 /** @typedef {{ id: string, size: number, values: string[] }} Summary */
 
@@ -117,13 +119,9 @@ function summaryOf(row) {
  *   current?: string | null, except?: string | null, onFirst?: (id: string) => void, onChoose?: () => void }} props
  */
 function ClusterList({ entity, search, onSearch, hrefTo, current, except, onFirst, onChoose }) {
-  const [limit, setLimit] = useState(PAGE);
-  const [settled, setSettled] = useState(search);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(search), TYPING_PAUSE_MILLIS);
-    return () => clearTimeout(timer);
-  }, [search]);
-  const found = useSummaries(entity, settled, limit);
+  const { limit, more } = useLimit(PAGE);
+
+  const found = useSummaries(entity, search, limit);
   const first = found.value?.rows[0]?.[0];
   useEffect(() => void (first && !current && onFirst?.(first)), [first, current]);
 
@@ -141,13 +139,7 @@ function ClusterList({ entity, search, onSearch, hrefTo, current, except, onFirs
         }
       },
     },
-    input({
-      type: "search",
-      placeholder: "Search the golden rows",
-      "aria-label": "Search the golden rows",
-      value: search,
-      onInput: (event) => onSearch(event.currentTarget.value),
-    }),
+    h(SearchBox, { label: "Search the golden rows", text: search, onSearch }),
     whenLoaded(
       found,
       ({ rows, warnings }) => {
@@ -160,11 +152,11 @@ function ClusterList({ entity, search, onSearch, hrefTo, current, except, onFirs
           {
             class: "entity-found",
             tabIndex: -1,
-            "aria-busy": found.isLoading || settled !== search,
+            "aria-busy": found.isLoading,
           },
           warned(warnings),
           shown.length === 0 &&
-            (settled
+            (search
               ? empty("Nothing found", "No golden row holds all these words.")
               : empty("No clusters", "There are no records to show.")),
           ul(
@@ -190,12 +182,7 @@ function ClusterList({ entity, search, onSearch, hrefTo, current, except, onFirs
               ),
             ),
           ),
-          rows.length > limit &&
-            p(
-              { class: "row muted" },
-              span({ class: "grow" }, `The ${count(limit, "largest cluster")}`),
-              button({ type: "button", onClick: () => setLimit(limit + PAGE) }, "Show more"),
-            ),
+          more(rows.length > limit),
         );
       },
       "Reading the records",

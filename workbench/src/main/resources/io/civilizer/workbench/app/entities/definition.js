@@ -1,11 +1,11 @@
 /** Making an entity, and dropping one. */
 /** @import { Table } from "app/base/sql.js" */
-import { act, perform, tellChange } from "app/base/actions.js";
+import { act, useSubmission } from "app/base/actions.js";
 import { count } from "app/base/format.js";
 import { button, div, form, input, label, li, p, span, ul } from "app/base/html.js";
 import { TableChoice } from "app/base/picker.js";
 import { go, href } from "app/base/route.js";
-import { Failure, mayAct } from "app/base/server.js";
+import { mayAct } from "app/base/server.js";
 import { idOf, sql } from "app/base/sql.js";
 import { failed } from "app/base/states.js";
 import { ActionButton, Dialog, iconButton } from "app/base/widgets.js";
@@ -37,7 +37,7 @@ export function NewEntityButton({ tables, label }) {
 function EntityForm({ first }) {
   const [tables, setTables] = useState(first);
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
-  const [state, setState] = useState(/** @type {{ isBusy?: boolean, error?: string }} */ ({}));
+  const { submit, isBusy, failure } = useSubmission();
   const name =
     typed ??
     (tables[0]?.table ?? "")
@@ -50,21 +50,9 @@ function EntityForm({ first }) {
   /** @param {Event} event */
   const onSubmit = async (event) => {
     event.preventDefault();
-    if (state.isBusy) {
-      return;
-    }
-    setState({ isBusy: true });
-    const from = location.hash;
-    try {
-      const change = await perform(
-        sql`CALL create_entity(${name}, ${tables.map((table) => idOf(table)).join(", ")})`,
-      );
-      tellChange(change, `Made ${name}, with ${count(change.changed, "golden row")}.`);
-      if (location.hash === from) {
-        go(href("entities", { entity: name }));
-      }
-    } catch (thrown) {
-      setState({ error: Failure.of(thrown).message });
+    const action = sql`CALL create_entity(${name}, ${tables.map((table) => idOf(table)).join(", ")})`;
+    if (await submit(action, (rows) => `Made ${name}, with ${count(rows, "golden row")}.`)) {
+      go(href("entities", { entity: name }));
     }
   };
   return form(
@@ -96,16 +84,16 @@ function EntityForm({ first }) {
         onInput: (event) => setTyped(event.currentTarget.value),
       }),
     ),
-    state.error && failed(state.error),
+    failure && failed(failure.message),
     div(
       { class: "row" },
-      span({ class: "grow muted", role: "status" }, state.isBusy && "Matching the records…"),
+      span({ class: "grow muted", role: "status" }, isBusy && "Matching the records…"),
       button(
         {
           type: "submit",
           class: "primary",
           disabled: tables.length === 0,
-          "aria-busy": state.isBusy,
+          "aria-busy": isBusy,
           "data-action": true,
         },
         "Make the entity",

@@ -1,20 +1,21 @@
 /** The duplicates of a table that is in no entity. */
 /** @import { Cell } from "app/base/facts.js" */
 /** @import { Table } from "app/base/sql.js" */
+
 import { as, useRows } from "app/base/data.js";
 import { count } from "app/base/format.js";
-import { button, div, p, span } from "app/base/html.js";
+import { div, p, span } from "app/base/html.js";
+import { useLimit } from "app/base/list.js";
 import { idOf, sql } from "app/base/sql.js";
 import { empty, warned, whenLoaded } from "app/base/states.js";
 import { meter, panel } from "app/base/widgets.js";
 import { recordName, sideBySide } from "app/entities/records.js";
-import { useState } from "preact/hooks";
 
 const PAGE = 100;
 
 /** @param {{ table: Table }} props */
 export function Duplicates({ table }) {
-  const [limit, setLimit] = useState(PAGE);
+  const { limit, more } = useLimit(PAGE);
   const found = useRows(
     sql`SELECT *, count(*) OVER (PARTITION BY cluster_id) AS cluster_size, count(*) OVER () AS all_rows,
       max(cluster_id) OVER () AS all_clusters
@@ -76,19 +77,7 @@ export function Duplicates({ table }) {
               ),
             );
           }),
-          first.all_rows > rows.length &&
-            p(
-              { class: "row muted" },
-              `The first ${count(rows.length, "row")}`,
-              button(
-                {
-                  type: "button",
-                  "aria-busy": found.isLoading,
-                  onClick: () => setLimit(limit * 2),
-                },
-                "Show more",
-              ),
-            ),
+          more(first.all_rows > rows.length),
         ];
       },
       "Comparing the rows",

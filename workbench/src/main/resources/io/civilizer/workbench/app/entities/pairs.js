@@ -1,10 +1,12 @@
 /** The pairs of which the matcher is least sure, answered by keyboard. */
 /** @import { Table } from "app/base/sql.js" */
 /** @import { Entity } from "app/entities/screen.js" */
+
 import { act } from "app/base/actions.js";
 import { as, rowsOf, run, useShownQuery } from "app/base/data.js";
 import { number } from "app/base/format.js";
-import { button, div, kbd, option, p, select, span } from "app/base/html.js";
+import { button, div, option, p, select, span } from "app/base/html.js";
+import { Commands, useSeen } from "app/base/keys.js";
 import { go, hrefWith, useRoute } from "app/base/route.js";
 import { Failure, mayAct } from "app/base/server.js";
 import { idOf, sql } from "app/base/sql.js";
@@ -124,10 +126,10 @@ function Review({ left, right }) {
       load(passed);
     }
   };
-  const skip = () => pair && !isBusy && advance([...skipped, keyOf(pair)]);
+  const skip = () => pair && advance([...skipped, keyOf(pair)]);
   /** @param {boolean} isSame */
   const answer = async (isSame) => {
-    if (pair && !isBusy && mayAct()) {
+    if (pair) {
       setBusy(true);
       const rows = sql`${idOf(left)}, ${pair.left_row_key}, ${idOf(right)}, ${pair.right_row_key}`;
       const change = await act(
@@ -142,43 +144,16 @@ function Review({ left, right }) {
     }
   };
   useEffect(() => element.current?.focus(), []);
-  useLayoutEffect(() => {
-    /** @param {KeyboardEvent} event */
-    const onKeyDown = (event) => {
-      const isTyping =
-        event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
-      if (!(isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey)) {
-        const key = event.key.toLowerCase();
-        if (key === "y" || key === "n") {
-          void answer(key === "y");
-        } else if (key === "s") {
-          skip();
-        }
-      }
-    };
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  });
 
-  /**
-   * @param {string} title
-   * @param {string} key
-   * @param {() => unknown} onClick
-   * @param {boolean} [isAction]
-   */
-  const control = (title, key, onClick, isAction) =>
-    button(
-      {
-        type: "button",
-        "aria-label": title,
-        "aria-keyshortcuts": key,
-        "aria-busy": isBusy,
-        "data-action": isAction,
-        onClick,
-      },
-      title,
-      kbd({}, key),
-    );
+  const isPossible = useSeen(pair) && !isBusy;
+  const answers = [
+    { key: "y", text: "Same", isPossible, run: () => answer(true) },
+    { key: "n", text: "Different", isPossible, run: () => answer(false) },
+  ];
+  const commands = [
+    ...(mayAct() ? answers : []),
+    { key: "s", text: "Skip", isPossible, run: skip, changesNothing: true },
+  ];
   return div(
     { ref: element, class: "stack", tabIndex: -1 },
     error
@@ -212,11 +187,7 @@ function Review({ left, right }) {
                       { class: "muted", role: "status" },
                       `${number(answered)} answered, ${number(skipped.length)} skipped`,
                     ),
-                    mayAct() && [
-                      control("Same", "y", () => answer(true), true),
-                      control("Different", "n", () => answer(false), true),
-                    ],
-                    control("Skip", "s", skip),
+                    div({ class: "row commands" }, h(Commands, { commands })),
                   ],
                 },
                 sideBySide(

@@ -4,7 +4,7 @@ import { moment, number } from "app/base/format.js";
 import { a, div, p, pre } from "app/base/html.js";
 import { list } from "app/base/list.js";
 import { href, hrefOf } from "app/base/route.js";
-import { sql } from "app/base/sql.js";
+import { sql, tableOf } from "app/base/sql.js";
 import { empty, whenLoaded } from "app/base/states.js";
 import { badge, Dialog, value } from "app/base/widgets.js";
 import { h } from "preact";
@@ -64,11 +64,7 @@ export function ActionDialog({ id, onClose }) {
                     show: (row) => [
                       a(
                         {
-                          href: hrefOf(
-                            "table",
-                            { schema: row.schema_name, table: row.table_name },
-                            { column: row.column_name },
-                          ),
+                          href: hrefOf("table", tableOf(row), { column: row.column_name }),
                         },
                         row.column_name,
                       ),

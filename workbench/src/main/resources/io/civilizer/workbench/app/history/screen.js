@@ -1,12 +1,14 @@
 /** Who did what, with undo. */
 /** @import { Row } from "app/base/data.js" */
+
 import { undo } from "app/base/actions.js";
-import { as, useRows } from "app/base/data.js";
+import { as, MOST_ROWS, useRows } from "app/base/data.js";
 import { moment } from "app/base/format.js";
-import { a, button, classes, div, input, option, select, span } from "app/base/html.js";
+import { a, classes, div, option, select, span } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
-import { list } from "app/base/list.js";
-import { go, hrefWith, useRoute } from "app/base/route.js";
+import { list, moreLine } from "app/base/list.js";
+import { go, hrefWith, useRoute, wholeNumber } from "app/base/route.js";
+import { SearchBox } from "app/base/searchbox.js";
 import { joined, sql } from "app/base/sql.js";
 import { empty, whenLoaded } from "app/base/states.js";
 import { ActionButton, heading, panel } from "app/base/widgets.js";
@@ -29,8 +31,8 @@ export function HistoryScreen() {
   const { choices } = useRoute();
   const words = choices.get("q") ?? "";
   const user = choices.get("user") ?? "";
-  const chosen = Number(choices.get("action"));
-  const limit = Number(choices.get("limit")) || PAGE;
+  const chosen = wholeNumber(choices.get("action"));
+  const limit = wholeNumber(choices.get("limit"), MOST_ROWS) ?? PAGE;
   const conditions = [
     user && sql`made_by = ${user}`,
     words && sql`strpos(lower(replace(kind, '_', ' ') || ' ' || detail), lower(${words})) > 0`,
@@ -50,13 +52,10 @@ export function HistoryScreen() {
     heading(
       "History",
       div({ class: "grow" }),
-      input({
-        type: "search",
-        placeholder: "Find an action",
-        "aria-label": "Find an action",
-        value: words,
-        onInput: (event) =>
-          go(hrefWith({ q: event.currentTarget.value || null }), { replace: true }),
+      h(SearchBox, {
+        label: "Find an action",
+        text: words,
+        onSearch: (q) => go(hrefWith({ q: q || null }), { replace: true }),
       }),
       select(
         {
@@ -83,21 +82,11 @@ export function HistoryScreen() {
           { title: "Actions" },
           actionList(rows),
           actions.isCut &&
-            div(
-              { class: "padded" },
-              button(
-                {
-                  type: "button",
-                  onClick: () => go(hrefWith({ limit: String(limit + PAGE) }), { replace: true }),
-                },
-                "Show older actions",
-              ),
-            ),
+            moreLine(limit, () => go(hrefWith({ limit: String(limit * 4) }), { replace: true })),
         );
       }),
     ),
-    Number.isSafeInteger(chosen) &&
-      chosen > 0 &&
+    chosen !== null &&
       h(ActionDialog, { id: chosen, onClose: () => go(hrefWith({ action: null })) }),
   );
 }

@@ -1,13 +1,15 @@
 /** Saves a query as a view. */
-import { perform, tellChange } from "app/base/actions.js";
+import { useSubmission } from "app/base/actions.js";
 import { a, button, div, form, input, label, p, pre, span } from "app/base/html.js";
 import { hrefOf } from "app/base/route.js";
-import { Failure, mayAct } from "app/base/server.js";
-import { idOf, name, Sql, sql } from "app/base/sql.js";
+import { mayAct } from "app/base/server.js";
+import { idOf, name, sql } from "app/base/sql.js";
 import { failed, warned } from "app/base/states.js";
 import { Dialog } from "app/base/widgets.js";
 import { Fragment, h } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** @import { Sql } from "app/base/sql.js" */
 
 const NAME_TAKEN = "42710";
 
@@ -35,25 +37,18 @@ export function SaveViewButton({ query }) {
 function SaveDialog({ query, onClose }) {
   const [typed, setTyped] = useState("");
   const [isStored, setStored] = useState(false);
-  const [stage, setStage] = useState(/** @type {"asking" | "busy" | "saved"} */ ("asking"));
-  const [failure, setFailure] = useState(/** @type {Failure | null} */ (null));
+  const [isSaved, setSaved] = useState(false);
+  const { submit, isBusy, failure, forgetFailure } = useSubmission();
   const link = useRef(/** @type {HTMLAnchorElement | null} */ (null));
-  useLayoutEffect(() => link.current?.focus(), [stage]);
+  useLayoutEffect(() => link.current?.focus(), [isSaved]);
   const view = { schema: "workspace", table: typed.trim() };
   const isTaken = failure?.state === NAME_TAKEN;
 
   const save = async (/** @type {boolean} */ replaces) => {
-    if (stage === "asking") {
-      setStage("busy");
-      const verb = `CREATE${replaces ? " OR REPLACE" : ""}${isStored ? " MATERIALIZED" : ""}`;
-      try {
-        const change = await perform(sql`${new Sql(verb)} VIEW ${name(view.table)} AS\n${query}`);
-        tellChange(change, `Saved the view ${idOf(view)}.`);
-        setStage("saved");
-      } catch (thrown) {
-        setFailure(Failure.of(thrown));
-        setStage("asking");
-      }
+    const verb = sql`CREATE${replaces ? sql` OR REPLACE` : sql``}${isStored ? sql` MATERIALIZED` : sql``}`;
+    const action = sql`${verb} VIEW ${name(view.table)} AS\n${query}`;
+    if (await submit(action, () => `Saved the view ${idOf(view)}.`)) {
+      setSaved(true);
     }
   };
   const saved = div(
@@ -84,10 +79,10 @@ function SaveDialog({ query, onClose }) {
         required: true,
         pattern: ".*\\S.*",
         autofocus: true,
-        readOnly: stage === "busy",
+        readOnly: isBusy,
         onInput: (event) => {
           setTyped(event.currentTarget.value);
-          setFailure(null);
+          forgetFailure();
         },
       }),
     ),
@@ -111,8 +106,8 @@ function SaveDialog({ query, onClose }) {
       div({ class: "grow" }),
       isTaken &&
         button({ type: "button", class: "danger", onClick: () => save(true) }, "Replace it"),
-      button({ type: "submit", class: "primary", "aria-busy": stage === "busy" }, "Save"),
+      button({ type: "submit", class: "primary", "aria-busy": isBusy }, "Save"),
     ),
   );
-  return h(Dialog, { title: "Save as a view", onClose }, stage === "saved" ? saved : asking);
+  return h(Dialog, { title: "Save as a view", onClose }, isSaved ? saved : asking);
 }

@@ -17,13 +17,13 @@ import {
   span,
   ul,
 } from "app/base/html.js";
+import { SearchBox } from "app/base/searchbox.js";
 import { name, sql } from "app/base/sql.js";
 import { whenLoaded } from "app/base/states.js";
 import { iconButton, value } from "app/base/widgets.js";
 import { asText, filter, holds, isAmong, pickOf, selectionOf } from "app/table/filters.js";
 import { hasRange, RangeFacet } from "app/table/range.js";
 import { rowsQuery } from "app/table/rows.js";
-import { SearchBox } from "app/table/searchbox.js";
 import { h } from "preact";
 import { useState } from "preact/hooks";
 

@@ -4,10 +4,10 @@
 /** @import { Bounds, Filters } from "app/table/filters.js" */
 import { button, div, input, label, li, span, ul } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
+import { SearchBox } from "app/base/searchbox.js";
 import { value } from "app/base/widgets.js";
 import { ExportButton } from "app/sql/export.js";
 import { clearFilters, filter, pickText } from "app/table/filters.js";
-import { SearchBox } from "app/table/searchbox.js";
 import { h } from "preact";
 
 /** @param {Bounds} bounds */

@@ -1,19 +1,19 @@
-/** The letters of a review, and the guard that keeps them from a cell that nobody has seen. */
+/** The letters that answer a question, and the guard that keeps them from one that nobody has seen. */
 import { button, kbd } from "app/base/html.js";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** Less than it takes to read a cell, and more than lies between the letters of a word. */
 const GLANCE_MILLIS = 300;
 
-/** @typedef {{ key: string, text: string, isPossible: boolean, run: () => void, kind?: "primary" | "quiet" }} Command */
+/** @typedef {{ key: string, text: string, isPossible: boolean, run: () => void, kind?: "primary" | "quiet", changesNothing?: boolean }} Command */
 
 /**
  * Whether the component has been on the screen for a glance with no key pressed. So keys that were
  * typed ahead never count, however many follow.
- * @param {number} turn another one starts the wait anew
+ * @param {unknown} turn another one starts the wait anew
  */
 export function useSeen(turn = 0) {
-  const [seenTurn, setSeen] = useState(-1);
+  const [seenTurn, setSeen] = useState(/** @type {unknown} */ (null));
   const isSeen = seenTurn === turn;
   useLayoutEffect(() => {
     if (isSeen) {
@@ -67,13 +67,13 @@ export function Commands({ commands }) {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
-  return commands.map(({ key, text, isPossible, run, kind }) =>
+  return commands.map(({ key, text, isPossible, run, kind, changesNothing }) =>
     button(
       {
         key,
         type: "button",
         class: kind,
-        "data-action": true,
+        "data-action": changesNothing ? undefined : true,
         "aria-keyshortcuts": key,
         "aria-disabled": !isPossible,
         onClick: (event) => isPossible && event.detail < 2 && run(),
