@@ -31,6 +31,9 @@ public final class ServedStatement {
   /** Is told the steps of a long statement, on that statement's thread. */
   public volatile Consumer<String> progress = step -> {};
 
+  /** Runs after each statement. What it throws is that statement's failure, in the log too. */
+  public volatile Runnable check = () -> {};
+
   private final ServedSession client;
 
   private final Cancellation cancellation = new Cancellation();
@@ -101,6 +104,7 @@ public final class ServedStatement {
             outcome =
                 client.session.execute(
                     order.sql(), order.parameters(), order.onlyQueries(), cancellation, progress);
+            check.run();
           } catch (CivilizerException failure) {
             client.log.add(start, client.user, order.sql(), 0, failure.state().code());
             throw failure;

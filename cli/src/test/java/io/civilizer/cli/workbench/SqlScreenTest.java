@@ -132,6 +132,7 @@ class SqlScreenTest {
       assertThat(window.role(AriaRole.GRID, "Result")).containsText("42");
       run(window, "SET TIME ZONE 'Europe/Paris'");
       assertThat(output(window)).containsText("The time zone stays UTC");
+      assertThat(log()).anyMatch(line -> line.contains("SET TIME ZONE") && line.contains("0A000"));
       window.page.goBack();
       assertThat(window.role(AriaRole.GRID, "Result")).containsText("42");
       window.page.reload();

@@ -214,7 +214,7 @@ public final class FileExport {
     if (traced.isEmpty()) {
       remarks.warn(
           "The repairs are applied but not marked, because the rows are groups or shared, or a"
-              + " table is not indexed. The option --changes lists the repairs.");
+              + " table is not indexed. linkage.repairs lists them.");
     }
     RepairMarks marks = traced.orElseGet(() -> RepairMarks.none(plan));
     try (RowCursor rows = queries.run(marks.plan())) {

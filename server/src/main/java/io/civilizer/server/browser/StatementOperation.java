@@ -28,19 +28,12 @@ record StatementOperation(boolean onlyQueries) implements BrowserCall.Operation 
     ServedStatement statement = call.client().create();
     SessionZone zone = call.client().session.options().zone();
     statement.progress = call.progress();
+    statement.check = () -> requireSameZone(call, zone);
     // One row more tells whether there are others.
     ServedStatement.Reply reply =
         statement.execute(
             new ServedStatement.Order(call.text("sql"), List.of(), onlyQueries, limit + 1L, -1),
             AS_TEXT);
-    if (!call.client().session.options().zone().equals(zone)) {
-      throw new CivilizerException(
-          SqlState.UNSUPPORTED,
-          "The time zone stays "
-              + zone.name()
-              + ", since the workbench runs each statement in a session of its own. Convert in the"
-              + " query, as in created_at AT TIME ZONE 'Europe/Paris'.");
-    }
     if (reply.outcome() instanceof StatementOutcome.Changed changed) {
       ImmutableMap.Builder<String, Object> change =
           ImmutableMap.<String, Object>builder()
@@ -68,5 +61,16 @@ record StatementOperation(boolean onlyQueries) implements BrowserCall.Operation 
         rows.size() > limit || !frame.isLast(),
         "warnings",
         reply.outcome().warnings());
+  }
+
+  private static void requireSameZone(BrowserCall call, SessionZone zone) {
+    if (!call.client().session.options().zone().equals(zone)) {
+      throw new CivilizerException(
+          SqlState.UNSUPPORTED,
+          "The time zone stays "
+              + zone.name()
+              + ", since the workbench runs each statement in a session of its own. Convert in the"
+              + " query, as in created_at AT TIME ZONE 'Europe/Paris'.");
+    }
   }
 }
