@@ -177,6 +177,20 @@ class CleanScreenTest {
     }
   }
 
+  @Test
+  void aReviewTellsThatAnotherHasChangedAllCellsLikeThis() throws SQLException {
+    String query = "SELECT \"Home Town\" FROM shops WHERE shop = 'S1031'";
+    try (Chromium window =
+        served.open("#/clean?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8))) {
+      press(window, "All like this", "l");
+      assertThat(window.panel("Question")).containsText("New value for the 1 cell with");
+      workspace.call("repair_all('shops.\"Home Town\"', 'Helsinkki', 'Espoo')");
+      window.page.keyboard().press("Enter");
+      assertThat(window.notices()).containsText("holds 'Helsinkki'");
+      assertThat(workspace.value(query)).isEqualTo("Espoo");
+    }
+  }
+
   private static void press(Chromium window, String button, String key) {
     assertThat(window.button(button)).isEnabled();
     window.page.keyboard().press(key);

@@ -49,15 +49,20 @@ export async function perform(action, options = {}) {
   }
 }
 
+/** @param {string[]} warnings */
+export function tellWarnings(warnings) {
+  for (const text of warnings) {
+    tell({ tone: "warning", text });
+  }
+}
+
 /**
  * Tells that an action has succeeded, with its warnings.
  * @param {Change} change
  * @param {string} text
  */
 export function tellChange(change, text) {
-  for (const warning of change.warnings) {
-    tell({ tone: "warning", text: warning });
-  }
+  tellWarnings(change.warnings);
   tell({ tone: "good", text, actionId: change.actionId });
 }
 

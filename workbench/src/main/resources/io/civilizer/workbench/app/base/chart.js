@@ -1,5 +1,6 @@
 /** A bar, line or scatter chart in the page's colours. It fills its parent. */
 /** @import * as ChartJs from "chart.js" */
+import { d3 } from "app/base/d3.js";
 import "chart.js/global";
 import { canvas, div } from "app/base/html.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -16,6 +17,7 @@ const Drawing = /** @type {typeof ChartJs.Chart} */ (Reflect.get(globalThis, "Ch
 export const SERIES_COLOURS = ["accent", "warning", "good", "bad", "muted"];
 
 const DAY_MILLIS = 86_400_000;
+const TIME_TICKS = 8;
 
 /**
  * A line or a scatter whose labels are all numbers, or all dates and times, is drawn to scale.
@@ -51,7 +53,7 @@ function useColourScheme() {
 /**
  * Where the labels lie on an axis, if they have a scale.
  * @param {string[]} labels
- * @returns {{ places: number[], tick?: (place: string | number) => string } | null}
+ * @returns {{ places: number[], time?: { ticks: number[], text: (place: string | number) => string } } | null}
  */
 function scaleOf(labels) {
   if (labels.every((label) => label.trim() && Number.isFinite(Number(label)))) {
@@ -64,12 +66,17 @@ function scaleOf(labels) {
   if (places.some(Number.isNaN)) {
     return null;
   }
-  const span = places.reduce(
-    (most, place) => Math.max(most, Math.abs(place - (places[0] ?? 0))),
-    0,
-  );
-  const length = span > 10 * DAY_MILLIS ? 10 : span > DAY_MILLIS / 24 ? 16 : 19;
-  return { places, tick: (at) => new Date(at).toISOString().slice(0, length).replace("T", " ") };
+  const [first = 0, last = 0] = d3.extent(places);
+  // Days get no ticks between them.
+  const unit = places.every((place) => place % DAY_MILLIS === 0) ? DAY_MILLIS : 1000;
+  const wanted = Math.min(TIME_TICKS, Math.ceil((last - first) / unit));
+  const ticks = d3.utcTicks(new Date(first), new Date(last), wanted).map(Number);
+  const areWhole = (/** @type {number} */ millis) => ticks.every((tick) => tick % millis === 0);
+  const length = areWhole(DAY_MILLIS) ? 10 : areWhole(60_000) ? 16 : 19;
+  return {
+    places,
+    time: { ticks, text: (at) => new Date(at).toISOString().slice(0, length).replace("T", " ") },
+  };
 }
 
 /**
@@ -113,7 +120,10 @@ function design({ kind, labels, series }, element) {
         x: scale
           ? {
               type: "linear",
-              bounds: scale.tick ? "data" : "ticks",
+              bounds: scale.time ? "data" : "ticks",
+              afterBuildTicks: (axis) => {
+                axis.ticks = scale.time?.ticks.map((value) => ({ value })) ?? axis.ticks;
+              },
               border: line,
               grid: { display: false },
               ticks: {
@@ -121,7 +131,7 @@ function design({ kind, labels, series }, element) {
                 maxRotation: 0,
                 precision: scale.places.every(Number.isInteger) ? 0 : undefined,
                 autoSkipPadding: 16,
-                ...(scale.tick && { callback: scale.tick }),
+                ...(scale.time && { callback: scale.time.text }),
               },
             }
           : { type: "category", border: line, grid: { display: false }, ticks },

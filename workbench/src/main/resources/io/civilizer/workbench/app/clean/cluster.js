@@ -141,7 +141,8 @@ export function Cluster({ table, column, members, isStale }) {
               run: () =>
                 act(
                   sql`CALL map_value(${id}, ${olds}, ${right})`,
-                  () => `Made ${count(merged.length, "rule")}.`,
+                  (changed) =>
+                    `Made ${count(merged.length, "rule")}, changing ${count(changed, "cell")} now.`,
                 ),
             },
             "Merge as a rule",

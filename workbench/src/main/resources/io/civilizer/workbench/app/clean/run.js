@@ -2,7 +2,7 @@
 /** @import { Cell } from "app/base/facts.js" */
 /** @import { Sql } from "app/base/sql.js" */
 /** @import { Question } from "app/clean/plan.js" */
-import { perform } from "app/base/actions.js";
+import { perform, tellWarnings } from "app/base/actions.js";
 import { rowsOf, run } from "app/base/data.js";
 import { Failure } from "app/base/server.js";
 import { Shared } from "app/base/shared.js";
@@ -109,7 +109,7 @@ export class ReviewRun extends Shared {
     return this.#work(async () => {
       const [last, ...answers] = this.value.answers;
       if (last) {
-        await perform(sql`CALL undo(${last.actionId})`);
+        tellWarnings((await perform(sql`CALL undo(${last.actionId})`)).warnings);
         this.#update({ answers, queue: last.kind === "rule" ? [] : [last.question] });
       }
     });
@@ -121,6 +121,7 @@ export class ReviewRun extends Shared {
    */
   async #store(action, answer) {
     const { changed, actionId, warnings } = await perform(action);
+    tellWarnings(warnings);
     const { answers, queue } = this.value;
     const rest = queue.slice(1);
     const isOutdated =
@@ -132,7 +133,6 @@ export class ReviewRun extends Shared {
       answers:
         actionId === undefined ? answers : [{ ...answer, cells: changed, actionId }, ...answers],
       queue: isOutdated ? [] : rest,
-      warnings,
     });
   }
 

@@ -3,7 +3,7 @@
 /** @import { RefObject } from "preact" */
 /** @import { Point } from "app/graph/curves.js" */
 /** @import { Box, Layout } from "app/graph/layout.js" */
-import { d3 } from "app/graph/d3.js";
+import { d3 } from "app/base/d3.js";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 const CLOSEST = 2.5;

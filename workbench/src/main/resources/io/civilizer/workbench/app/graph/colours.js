@@ -1,7 +1,8 @@
 /** What the colours of the tables mean. */
 /** @import { Node } from "app/graph/model.js" */
+
+import { d3 } from "app/base/d3.js";
 import { toneOf } from "app/base/widgets.js";
-import { d3 } from "app/graph/d3.js";
 
 /** @typedef {{ of: (node: Node) => string, legend: { text: string, colour: string }[] }} Colours */
 

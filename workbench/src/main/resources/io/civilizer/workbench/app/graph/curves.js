@@ -1,7 +1,7 @@
 /** The lines of the links. */
 /** @import { Layout, Place } from "app/graph/layout.js" */
 /** @import { Link } from "app/graph/model.js" */
-import { d3 } from "app/graph/d3.js";
+import { d3 } from "app/base/d3.js";
 import { STACK_STEP } from "app/graph/layout.js";
 
 /**

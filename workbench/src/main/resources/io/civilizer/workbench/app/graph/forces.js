@@ -1,7 +1,7 @@
 /** Spreads out tables that are linked with each other. */
 /** @import { SimulationNodeDatum } from "d3" */
 /** @import { Part, Place } from "app/graph/layout.js" */
-import { d3 } from "app/graph/d3.js";
+import { d3 } from "app/base/d3.js";
 
 export const LINK_LENGTH = 150;
 /** Short of half a turn, or three tables would start in a line, which no force could bend. */

@@ -1,7 +1,7 @@
 /** Where each table stands. The same tables and links always give the same picture. */
 
 /** @import { Link, Node } from "app/graph/model.js" */
-import { d3 } from "app/graph/d3.js";
+import { d3 } from "app/base/d3.js";
 import { LINK_LENGTH, spanningTree, spread } from "app/graph/forces.js";
 import { neighbours } from "app/graph/model.js";
 import { widthOf } from "app/graph/text.js";

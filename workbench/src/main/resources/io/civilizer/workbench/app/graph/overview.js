@@ -1,10 +1,10 @@
 /** The side panel while nothing is selected or sought. */
 /** @import { Colours } from "app/graph/colours.js" */
 /** @import { Graph } from "app/graph/model.js" */
+
+import { d3 } from "app/base/d3.js";
 import { count, number, percent } from "app/base/format.js";
 import { a, kbd, p, span } from "app/base/html.js";
-
-import { d3 } from "app/graph/d3.js";
 import { tableHref } from "app/graph/model.js";
 import { figures, items, line, linkItem, part } from "app/graph/parts.js";
 import { swatch } from "app/graph/stage.js";

@@ -6,12 +6,13 @@
 /** @import { Layout, Place } from "app/graph/layout.js" */
 /** @import { Emphasis } from "app/graph/marks.js" */
 /** @import { Graph } from "app/graph/model.js" */
+
+import { d3 } from "app/base/d3.js";
 import { classes, div, svg } from "app/base/html.js";
 import { go, hrefWith } from "app/base/route.js";
 import { iconButton } from "app/base/widgets.js";
 import { useCamera } from "app/graph/camera.js";
 import { curvesOf } from "app/graph/curves.js";
-import { d3 } from "app/graph/d3.js";
 import { chooseLabels, fontSizeAt } from "app/graph/labels.js";
 import {
   blockMarks,

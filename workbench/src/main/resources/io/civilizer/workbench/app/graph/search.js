@@ -1,11 +1,12 @@
 /** Finds names in the browser as one types, and values in the index after a pause. */
 /** @import { Table } from "app/base/sql.js" */
 /** @import { Graph } from "app/graph/model.js" */
+
+import { d3 } from "app/base/d3.js";
 import { as, ReportedSql, useRows } from "app/base/data.js";
 import { isReport } from "app/base/facts.js";
 import { linkage } from "app/base/linkage.js";
 import { sql } from "app/base/sql.js";
-import { d3 } from "app/graph/d3.js";
 import { folded, wordsOf } from "app/graph/matching.js";
 import { EVERY_ROW, TABLE_NAME, tableOf } from "app/graph/model.js";
 import { useEffect, useMemo, useState } from "preact/hooks";

@@ -1,4 +1,4 @@
-import { button, div, form, h1, input, label, p } from "app/base/html.js";
+import { button, code, div, form, h1, input, label, p } from "app/base/html.js";
 import { icon } from "app/base/icons.js";
 import { call, Failure, logIn, resume } from "app/base/server.js";
 import { failed, loading } from "app/base/states.js";
@@ -56,7 +56,8 @@ export function Login() {
   return div(
     { class: "login" },
     h1({}, icon("graph"), "Civilizer"),
-    method === "key" && p({}, "Open the link that `civilizer ui` has printed in your terminal."),
+    method === "key" &&
+      p({}, "Open the link that ", code({}, "civilizer ui"), " has printed in your terminal."),
     method === "password" &&
       form(
         { class: "stack", onSubmit },

@@ -12,13 +12,15 @@ import { h } from "preact";
  */
 export function Statements({ onClose }) {
   const queries = new Map(useShared(shownQueries).map((query) => [query.text, query]));
+  const actions = useShared(pastActions);
   return aside(
     { class: "statements", "aria-label": "SQL of this screen" },
     header({}, h2({}, "SQL of this screen"), iconButton("close", "Close", onClose)),
     div(
       {},
-      group("Your latest actions", useShared(pastActions)),
+      group("Your last action", actions.slice(0, 1)),
       group("Queries", [...queries.values()]),
+      group("Your earlier actions", actions.slice(1)),
     ),
   );
 }

@@ -1,6 +1,6 @@
 /** Downloads the whole result of a query as a file. */
 /** @import { Sql } from "app/base/sql.js" */
-import { tell } from "app/base/actions.js";
+import { tell, tellWarnings } from "app/base/actions.js";
 import { count } from "app/base/format.js";
 import { button, div, form, input, label, p, span } from "app/base/html.js";
 import { call, Failure } from "app/base/server.js";
@@ -39,9 +39,7 @@ async function download(query, format, signal) {
   link.download = `result.${format}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEPT_MILLIS);
-  for (const text of report.warnings) {
-    tell({ tone: "warning", text });
-  }
+  tellWarnings(report.warnings);
   tell({ tone: "good", text: `Exported ${count(report.rows, "row")} to ${link.download}.` });
 }
 

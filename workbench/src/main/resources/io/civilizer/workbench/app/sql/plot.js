@@ -9,9 +9,11 @@ import { go, hrefWith, useRoute } from "app/base/route.js";
 import { empty } from "app/base/states.js";
 import { Fragment, h } from "preact";
 
+const MOST_BARS = 50;
+
 /** @type {{ kind: ChartKind, title: string, most: number }[]} */
 const KINDS = [
-  { kind: "bar", title: "Bars", most: 50 },
+  { kind: "bar", title: "Bars", most: MOST_BARS },
   { kind: "line", title: "Line", most: 5000 },
   { kind: "scatter", title: "Points", most: 5000 },
 ];
@@ -32,8 +34,14 @@ export function Plot({ result }) {
   const numeric = places.filter((at) => isNumeric(columns[at]?.type ?? ""));
   // An id is a number, but no quantity.
   const figures = numeric.filter((at) => !/(^|[_ ])id$/i.test(nameAt(at)));
+  // A text that comes first and differs in each row is what the rows are grouped by.
+  const isByFirst =
+    !numeric.includes(0) &&
+    result.rows.length <= MOST_BARS &&
+    new Set(result.rows.map(([cell]) => cell)).size === result.rows.length;
   const x =
     places.find((at) => String(at) === choices.get("x")) ??
+    (isByFirst ? 0 : undefined) ??
     places.find((at) => isTime(columns[at])) ??
     places.find((at) => !numeric.includes(at)) ??
     0;
