@@ -1,5 +1,6 @@
 package io.civilizer.duckdb;
 
+import io.civilizer.core.sql.Attempt;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
- * Spells an {@link io.civilizer.core.sql.Attempt} as TRY. The engine refuses {@code error()} within
+ * Spells an {@link Attempt} as TRY. The engine refuses {@code error()} within
  * that, so each macro that calls it has a twin that fails by a cast instead.
  */
 final class DuckDbAttempts {
@@ -18,17 +19,12 @@ final class DuckDbAttempts {
   /** A string, in which nothing is a call, or else the name of a function. */
   private static final Pattern CALL = Pattern.compile("'[^']*+'|\\b(\\w++)\\(");
 
-  /** The functions that the engine calls in Java, and that can fail. */
-  private static final Pattern FAILS_IN_JAVA =
-      Pattern.compile("time_\\w+|in_java\\w*|decimal_(quotient|product)");
-
-  private static final Pattern SUBQUERY = Pattern.compile("\\((SELECT|WITH) ");
+  private static final Pattern SUBQUERY = Pattern.compile("'[^']*+'|\\((SELECT|WITH) ");
 
   private static final Pattern PLAIN_CAST =
       Pattern.compile("CAST\\((?:tried|(whole_text)\\(tried\\))( AS \\w+(?:\\(\\d+, \\d+\\))?\\))");
 
   private final Set<String> raising = new HashSet<>(Set.of("error"));
-  private final Set<String> callingJava = new HashSet<>();
   private final List<String> macros = new ArrayList<>();
 
   /** Each macro stands after those that it calls. */
@@ -37,9 +33,6 @@ final class DuckDbAttempts {
     // No text can be cast to the type of NULL, and that type goes with any other in a CASE.
     macros.add(TWIN + "error(message) AS CAST(message AS \"NULL\")");
     for (String macro : plain) {
-      if (callsJava(macro)) {
-        callingJava.add(macro.substring(0, macro.indexOf('(')));
-      }
       String twin = withTwins(macro);
       if (!twin.equals(macro)) {
         raising.add(macro.substring(0, macro.indexOf('(')));
@@ -54,23 +47,13 @@ final class DuckDbAttempts {
   }
 
   /**
-   * The engine computes a repeated call of a Java function once, outside the TRY, unless it stands
-   * in a lambda. A lambda can hold no subquery.
+   * The engine computes a repeated or a constant part outside the TRY, unless it stands in a
+   * lambda. A lambda can hold no subquery.
    */
-  String attempt(String expression) {
-    return !callsJava(expression) || SUBQUERY.matcher(expression).find()
+  String attempt(Attempt attempt, String expression) {
+    return attempt.isTrial() || SUBQUERY.matcher(expression).results().anyMatch(found -> found.group(1) != null)
         ? tried(expression)
         : "list_transform([0], lambda unused: " + tried(expression) + ")[1]";
-  }
-
-  private boolean callsJava(String sql) {
-    return CALL.matcher(sql)
-        .results()
-        .map(found -> found.group(1))
-        .anyMatch(
-            name ->
-                name != null
-                    && (FAILS_IN_JAVA.matcher(name).matches() || callingJava.contains(name)));
   }
 
   private String tried(String expression) {

@@ -57,8 +57,8 @@ final class DuckDbFunctions {
     String standard = StandardOperators.spell(call, operands);
     if (standard != null) {
       return standard;
-    } else if (call.getOperator() instanceof Attempt) {
-      return ATTEMPTS.attempt(operands.get(0));
+    } else if (call.getOperator() instanceof Attempt attempt) {
+      return ATTEMPTS.attempt(attempt, operands.get(0));
     } else if (call.getOperator() instanceof TimeRoutineCall ours) {
       return DuckDbTimeRoutines.call(ours.routine, operands.toArray(String[]::new));
     }

@@ -150,22 +150,19 @@ public record RuleProcedures(
               + misfit.get()
               + (rule.isMap() ? " Give a value of that type, or NULL." : ""));
     }
-    if (!rule.isMap()) {
-      tryWithoutRows(fitted);
+    if (fitted instanceof FittedRule.Computing transform) {
+      tryWithoutRows(transform);
     }
     return fitted;
   }
 
   /** The engine computes the constant parts at once, and does not go on if one of those fails. */
-  private void tryWithoutRows(FittedRule fitted) {
+  private void tryWithoutRows(FittedRule.Computing fitted) {
     ColumnName column = fitted.rule().column();
     TableSchema table = queries.catalog().describe(column.table());
-    RowPatches alone = RowPatches.sparingNone(List.of(fitted), table);
+    RelNode none = RepairPatches.listed(List.of(), table, queries);
     try {
-      queries
-          .run(
-              new RuleTrace(RepairPatches.listed(List.of(), table, queries), alone, queries).plan())
-          .close();
+      queries.run(queries.builder().push(none).project(fitted.formula().trial()).build()).close();
     } catch (CivilizerException failure) {
       queries.cancellation().check();
       throw Set.of(SqlState.INVALID_TEXT, SqlState.OUT_OF_RANGE, SqlState.DIVISION_BY_ZERO)

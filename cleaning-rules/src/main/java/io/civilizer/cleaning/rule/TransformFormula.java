@@ -42,6 +42,7 @@ public final class TransformFormula {
   private final RelBuilder builder;
   private final Rewrite.Formula rewrite;
   private final RexNode outcome;
+  private final RexNode trial;
   private final ColumnType roomyType;
 
   /** {@code subject} names the rule in messages. */
@@ -85,6 +86,7 @@ public final class TransformFormula {
         && ConditionAnalysis.failsForNoRow(value)
         && (condition == null || ConditionAnalysis.failsForNoRow(condition))) {
       outcome = state;
+      trial = state;
       rewrite =
           new Rewrite.Formula(
               rex.makeCall(
@@ -93,6 +95,7 @@ public final class TransformFormula {
                   List.of(condition == null ? rex.makeLiteral(true) : condition, value, cell)),
               condition);
     } else {
+      trial = Attempt.trial(rex, state, subject);
       RexNode tried = Attempt.of(rex, state, subject);
       outcome =
           rex.makeCall(
@@ -110,6 +113,11 @@ public final class TransformFormula {
   /** The narrowest type of the column in which the expression never needs rounding. */
   public ColumnType roomyType() {
     return roomyType;
+  }
+
+  /** All that it computes of a row, as an {@link Attempt#trial}. */
+  public RexNode trial() {
+    return trial;
   }
 
   Rewrite.Formula rewrite() {

@@ -216,18 +216,19 @@ final class ExpressionWriter {
 
   /**
    * Notes the lists that must be tested row by row: those of a full join, in which a subquery rules
-   * out hashing, and those whose operand is computed under a CASE that may keep it from failing.
+   * out hashing, those of an {@link Attempt}, which can hold no subquery, and those whose operand is computed under a CASE that may keep it from failing.
    */
-  private void findUnjoinable(RexNode node, boolean inFullJoin, boolean isGuarded) {
+  private void findUnjoinable(RexNode node, boolean barsSubqueries, boolean isGuarded) {
     if (node instanceof RexCall call) {
       if (call.getOperator() instanceof InList
-          && (inFullJoin
+          && (barsSubqueries
               || (isGuarded
                   && !call.getOperands().stream().allMatch(ExpressionWriter::isColumn)))) {
         unjoinable.add(call);
       }
       boolean mayGuard = isGuarded || call.isA(Set.of(SqlKind.CASE, SqlKind.COALESCE));
-      call.getOperands().forEach(operand -> findUnjoinable(operand, inFullJoin, mayGuard));
+      boolean bars = barsSubqueries || call.getOperator() instanceof Attempt;
+      call.getOperands().forEach(operand -> findUnjoinable(operand, bars, mayGuard));
     }
   }
 

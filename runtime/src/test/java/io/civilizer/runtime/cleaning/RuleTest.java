@@ -1,5 +1,6 @@
 package io.civilizer.runtime.cleaning;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,6 +128,32 @@ class RuleTest {
     assertThat(
             workspace.rows("SELECT * FROM errors('pay') WHERE reason LIKE '%The rule transform(%'"))
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "CAST(zip AS INTEGER) + 1|35961",
+        "CAST(zip AS DOUBLE) + CAST(zip AS DOUBLE)|71920",
+        "(length(zip) - 4) * 2000000000 - (length(zip) - 4) * 2000000000|0",
+        "CAST(replace(zip, '(SELECT ', '') AS INTEGER) + 1|35961",
+        "CASE WHEN zip NOT IN (MANY) THEN CAST(zip AS INTEGER) + 1 END|35961"
+      })
+  void aPartThatIsComputedTwiceFailsOnlyItsCell(String formula, String result, @TempDir Path other)
+      throws Exception {
+    workspace = new TestWorkspace(other);
+    workspace.file("zips.csv", "zip", "35960", "x35960", "none at all");
+    workspace.index();
+    String many = IntStream.range(0, 300).mapToObj(n -> "'" + n + "'").collect(joining(", "));
+    String rule = "transform('zips.zip', " + Identifiers.literal(formula.replace("MANY", many)) + ")";
+    assertThat(workspace.rows("SELECT new_value, fails FROM preview_" + rule))
+        .containsExactlyInAnyOrder(result + "|false", "x35960|true", "none at all|true");
+    workspace.call(rule);
+    assertThat(workspace.rows("SELECT zip FROM zips"))
+        .containsExactlyInAnyOrder(result, "x35960", "none at all");
+    assertThat(workspace.rows("SELECT changed_cells, failed_cells FROM linkage.rules"))
+        .containsExactly("1|2");
   }
 
   @Test
