@@ -37,4 +37,23 @@ class DiscoveryInStoresTest extends DiscoveryFixture {
           .containsExactly("t");
     }
   }
+
+  @Test
+  void aSlowCheckIsGivenUpAndTheOthersGetTheirResults(@TempDir Path folder) throws Exception {
+    Postgres postgres = new Postgres();
+    postgres.execute("CREATE VIEW codes AS SELECT 'a'::text AS code");
+    TestWorkspace own = new TestWorkspace(folder);
+    own.file("first.csv", "code", "a");
+    own.file("second.csv", "code", "a");
+    own.index();
+    succeed(own, "add", "pg", postgres.url());
+    own.call("add_check('first', 'code REFERENCES pg.codes(code)')");
+    own.call("add_check('second', 'code IS NOT NULL')");
+    postgres.execute("CREATE OR REPLACE VIEW codes AS SELECT pg_sleep(600)::text AS code");
+    own.settings("index_timeout: 4");
+    assertThat(command(own, "index", "files").err())
+        .contains("the checks of files.first", "index_timeout");
+    assertThat(own.rows("SELECT table_name, status FROM linkage.check_results"))
+        .containsExactly("second|passed");
+  }
 }

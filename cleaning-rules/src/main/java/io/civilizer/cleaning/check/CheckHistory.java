@@ -17,42 +17,45 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Keeps each check's result from load to load. A view has no loads, so its checks have none. */
 public record CheckHistory(CheckedTables tables) {
-  /** Runs and records the sources' checks that are new, or whose tables were read since. */
-  public void record(List<String> sources, Consumer<String> progress) {
+  /** The sources' checks that are new, or whose tables were read since their last result. */
+  public Map<TableName, List<DeclaredCheck>> due(List<String> sources) {
     WorkspaceSnapshot snapshot = tables.snapshot();
     List<DeclaredCheck> all = snapshot.decisions().checks().all();
     if (all.isEmpty()) {
-      return;
+      return Map.of();
     }
     Map<TableName, String> owners = snapshot.index().sourcesOfTables();
     try (MetricStore metrics = new MetricStore(snapshot.workspace())) {
-      Map<TableName, List<DeclaredCheck>> due =
-          all.stream()
-              .filter(check -> sources.contains(owners.getOrDefault(check.table(), "")))
-              .filter(check -> isDue(check, metrics.resultsOf(check.id())))
-              .collect(groupingBy(DeclaredCheck::table, TreeMap::new, toList()));
-      due.forEach(
-          (table, checks) -> {
-            progress.accept("Running the checks of " + table);
-            long now = Instant.now().toEpochMilli();
-            metrics.addResults(
-                CheckRunner.run(tables, checks, 0).stream()
-                    .map(
-                        result ->
-                            new CheckFigures(
-                                result.check().id(),
-                                table,
-                                now,
-                                result.status().toString(),
-                                result.violations(),
-                                result.rows()))
-                    .toList());
-          });
+      return all.stream()
+          .filter(check -> sources.contains(owners.getOrDefault(check.table(), "")))
+          .filter(check -> isDue(check, metrics.resultsOf(check.id())))
+          .collect(groupingBy(DeclaredCheck::table, TreeMap::new, toList()));
+    }
+  }
+
+  /** Runs the checks, which are all on one table. */
+  public List<CheckFigures> measure(List<DeclaredCheck> checks) {
+    long now = Instant.now().toEpochMilli();
+    return CheckRunner.run(tables, checks, 0).stream()
+        .map(
+            result ->
+                new CheckFigures(
+                    result.check().id(),
+                    result.check().table(),
+                    now,
+                    result.status().toString(),
+                    result.violations(),
+                    result.rows()))
+        .toList();
+  }
+
+  public void record(List<CheckFigures> results) {
+    try (MetricStore metrics = new MetricStore(tables.snapshot().workspace())) {
+      metrics.addResults(results);
     }
   }
 

@@ -2,6 +2,7 @@ package io.civilizer.cleaning.check;
 
 import static java.util.Objects.requireNonNull;
 
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.decision.DeclaredCheck;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -53,13 +54,22 @@ final class CheckRunner {
     this.examples = examples;
   }
 
-  /** A result for each of the checks, which are all on one table, in their order. */
+  /**
+   * A result for each of the checks, which are all on one table, in their order. A view that lists
+   * the results of checks is checked without its own, which would have no end.
+   */
   static List<CheckResult> run(CheckedTables tables, List<DeclaredCheck> checks, int examples) {
+    TableName name = checks.get(0).table();
+    if (!tables.beingChecked().add(name)) {
+      return List.of();
+    }
     try {
-      return new CheckRunner(tables, tables.open(checks.get(0).table()), examples).run(checks);
+      return new CheckRunner(tables, tables.open(name), examples).run(checks);
     } catch (CivilizerException failure) {
       tables.queries().cancellation().check();
       return checks.stream().map(check -> CheckResult.error(check, failure)).toList();
+    } finally {
+      tables.beingChecked().remove(name);
     }
   }
 

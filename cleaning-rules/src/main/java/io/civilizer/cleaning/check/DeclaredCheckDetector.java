@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.check;
 
+import java.util.HashSet;
 import io.civilizer.cleaning.detect.Detector;
 import io.civilizer.cleaning.detect.Subject;
 import io.civilizer.core.decision.DeclaredCheck;
@@ -67,7 +68,7 @@ public final class DeclaredCheckDetector implements Detector {
                   snapshot,
                   SessionZone.UTC.id(),
                   () -> BuiltIns.of(List.of()),
-                  view -> Optional.empty()));
+                  view -> Optional.empty()), new HashSet<>());
       CheckedTable table = new CheckedTable(name, tables.open(name).columns(), subject::scan);
       try {
         if (tables.read(table, declared.text()) instanceof Expectation.OfRows expectation) {

@@ -2,6 +2,9 @@ package io.civilizer.runtime.session;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import java.util.Set;
+import java.util.HashSet;
+import io.civilizer.core.name.TableName;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
 import io.civilizer.cleaning.check.CheckChanges;
 import io.civilizer.cleaning.check.CheckHistory;
@@ -97,6 +100,7 @@ final class Execution implements AutoCloseable {
 
   private final StatementHolds holds;
   private final SessionOptions options;
+  private final Set<TableName> beingChecked = new HashSet<>();
   private final Supplier<BuiltIns> builtIns = Suppliers.memoize(this::newBuiltIns);
 
   /** Takes over one hold on the federation. */
@@ -157,7 +161,7 @@ final class Execution implements AutoCloseable {
   }
 
   CheckChanges checkChanges() {
-    return new CheckChanges(new CheckedTables(queries, snapshot, compiler), options.user());
+    return new CheckChanges(new CheckedTables(queries, snapshot, compiler, beingChecked), options.user());
   }
 
   IndexRun indexRun() {

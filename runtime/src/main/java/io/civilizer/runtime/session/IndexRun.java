@@ -1,5 +1,7 @@
 package io.civilizer.runtime.session;
 
+import io.civilizer.discovery.metrics.CheckFigures;
+import io.civilizer.core.decision.DeclaredCheck;
 import io.civilizer.cleaning.check.CheckHistory;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
@@ -50,11 +52,40 @@ record IndexRun(
         new Execution(holds.federation.retain(), options, new Remarks(), cancellation)) {
       List<String> failures = new ArrayList<>(views.entities.catchUp(named, progress));
       if (options.repairs()) {
-        new CheckHistory(views.checkChanges().tables()).record(read, progress);
+        failures.addAll(recordChecks(new CheckHistory(views.checkChanges().tables()), read, progress));
       }
       MaterializedViews.Report refreshed = views.materialized.refreshStale(named, full);
       failures.addAll(refreshed.failures());
       return report.withViews(refreshed.refreshed(), failures);
+    }
+  }
+
+  /** Each table's checks are a step. Returns why some have no result. */
+  private List<String> recordChecks(
+      CheckHistory history, List<String> sources, Consumer<String> progress) {
+    Settings settings = holds.federation.configuration.settings();
+    List<String> failures = new ArrayList<>();
+    history
+        .due(sources)
+        .forEach(
+            (table, checks) -> {
+              String what = "the checks of " + table;
+              progress.accept("Running " + what);
+              try {
+                history.record(
+                    TimedSteps.inTime(what, settings, cancellation, own -> measure(checks, own)));
+              } catch (CivilizerException failure) {
+                cancellation.check();
+                failures.add(failure.getMessage());
+              }
+            });
+    return failures;
+  }
+
+  private List<CheckFigures> measure(List<DeclaredCheck> checks, Cancellation own) {
+    try (Execution execution =
+        new Execution(holds.federation.retain(), options, new Remarks(), own)) {
+      return new CheckHistory(execution.checkChanges().tables()).measure(checks);
     }
   }
 

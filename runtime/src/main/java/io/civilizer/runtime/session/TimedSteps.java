@@ -1,5 +1,7 @@
 package io.civilizer.runtime.session;
 
+import java.util.function.Function;
+import io.civilizer.core.setting.Settings;
 import io.civilizer.cleaning.quality.TableExaminer;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
@@ -28,7 +30,22 @@ record TimedSteps(
     implements StepRunner {
   @Override
   public <T> T run(String what, BiFunction<Queries, Examiner, T> step) {
-    int seconds = snapshot.configuration().settings().count(Setting.INDEX_TIMEOUT);
+    return inTime(
+        what,
+        snapshot.configuration().settings(),
+        statement,
+        own -> {
+          PlanRunner queries =
+              new PlanRunner(holds, options, catalog, snapshot, new Remarks(), own).forIndex();
+          return step.apply(
+              queries, new TableExaminer(queries, snapshot, queries.repairs, queries.quality));
+        });
+  }
+
+  /** Lends the step a cancellation, which comes with the statement's or when its time is up. */
+  static <T> T inTime(
+      String what, Settings settings, Cancellation statement, Function<Cancellation, T> step) {
+    int seconds = settings.count(Setting.INDEX_TIMEOUT);
     Cancellation own = new Cancellation();
     CompletableFuture<Boolean> finished =
         new CompletableFuture<Boolean>().completeOnTimeout(false, seconds, TimeUnit.SECONDS);
@@ -50,10 +67,7 @@ record TimedSteps(
             });
     Runnable unregister = statement.onCancel(() -> own.cancel(Cancellation.CANCELLED));
     try {
-      PlanRunner queries =
-          new PlanRunner(holds, options, catalog, snapshot, new Remarks(), own).forIndex();
-      return step.apply(
-          queries, new TableExaminer(queries, snapshot, queries.repairs, queries.quality));
+      return step.apply(own);
     } catch (CivilizerException failure) {
       throw own.isCancelled() && failure.state() == SqlState.CANCELLED
           ? failure.about(what)

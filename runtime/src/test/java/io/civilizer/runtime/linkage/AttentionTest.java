@@ -59,6 +59,16 @@ class AttentionTest {
   }
 
   @Test
+  void aViewOfTheConcernsCanItselfBeChecked() throws SQLException {
+    workspace.run("CREATE VIEW concerns AS SELECT * FROM attention()");
+    workspace.call("add_check('concerns', 'kind IS NULL')");
+    assertThat(workspace.rows("SELECT status, violations, row_count FROM run_checks()"))
+        .containsExactly("failed|1|1");
+    assertThat(workspace.rows("SELECT kind FROM concerns"))
+        .containsExactly("unindexed_source", "check");
+  }
+
+  @Test
   void aFolderThatHasGoneHidesNoOtherFiles() throws IOException, SQLException {
     Path gone = Files.createDirectory(workspace.folder.resolve("gone"));
     workspace.add("gone", "./gone");
