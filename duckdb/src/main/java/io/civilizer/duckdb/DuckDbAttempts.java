@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
- * Spells an {@link Attempt} as TRY. The engine refuses {@code error()} within
- * that, so each macro that calls it has a twin that fails by a cast instead.
+ * Spells an {@link Attempt} as TRY. The engine refuses {@code error()} within that, so each macro
+ * that calls it has a twin that fails by a cast instead.
  */
 final class DuckDbAttempts {
   private static final String TWIN = "tried_";
@@ -51,7 +51,8 @@ final class DuckDbAttempts {
    * lambda. A lambda can hold no subquery.
    */
   String attempt(Attempt attempt, String expression) {
-    return attempt.isTrial() || SUBQUERY.matcher(expression).results().anyMatch(found -> found.group(1) != null)
+    return attempt.isTrial()
+            || SUBQUERY.matcher(expression).results().anyMatch(found -> found.group(1) != null)
         ? tried(expression)
         : "list_transform([0], lambda unused: " + tried(expression) + ")[1]";
   }

@@ -2,12 +2,12 @@ package io.civilizer.cleaning.check;
 
 import static java.util.Objects.requireNonNull;
 
-import io.civilizer.core.name.TableName;
 import io.civilizer.core.decision.DeclaredCheck;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.NameLookup;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.Instants;

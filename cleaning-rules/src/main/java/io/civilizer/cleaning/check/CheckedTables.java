@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.check;
 
-import java.util.Set;
 import io.civilizer.core.decision.View;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
@@ -10,13 +9,18 @@ import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.language.RowFormulas;
 import io.civilizer.planner.language.SqlCompiler;
 import io.civilizer.planner.parse.StatementParser;
+import java.util.Set;
 
 /**
  * Finds the tables and the views that checks name.
  *
  * @param beingChecked those whose checks the statement is running
  */
-public record CheckedTables(Queries queries, WorkspaceSnapshot snapshot, SqlCompiler compiler, Set<TableName> beingChecked) {
+public record CheckedTables(
+    Queries queries,
+    WorkspaceSnapshot snapshot,
+    SqlCompiler compiler,
+    Set<TableName> beingChecked) {
   /** The table or view that the text would name in a query. */
   public CheckedTable find(String typed) {
     return open(compiler.views().resolve(Identifiers.parts(typed)));

@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.check;
 
-import java.util.HashSet;
 import io.civilizer.cleaning.detect.Detector;
 import io.civilizer.cleaning.detect.Subject;
 import io.civilizer.core.decision.DeclaredCheck;
@@ -16,6 +15,7 @@ import io.civilizer.planner.language.BuiltIns;
 import io.civilizer.planner.language.SqlCompiler;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +68,8 @@ public final class DeclaredCheckDetector implements Detector {
                   snapshot,
                   SessionZone.UTC.id(),
                   () -> BuiltIns.of(List.of()),
-                  view -> Optional.empty()), new HashSet<>());
+                  view -> Optional.empty()),
+              new HashSet<>());
       CheckedTable table = new CheckedTable(name, tables.open(name).columns(), subject::scan);
       try {
         if (tables.read(table, declared.text()) instanceof Expectation.OfRows expectation) {

@@ -216,7 +216,8 @@ final class ExpressionWriter {
 
   /**
    * Notes the lists that must be tested row by row: those of a full join, in which a subquery rules
-   * out hashing, those of an {@link Attempt}, which can hold no subquery, and those whose operand is computed under a CASE that may keep it from failing.
+   * out hashing, those of an {@link Attempt}, which can hold no subquery, and those whose operand
+   * is computed under a CASE that may keep it from failing.
    */
   private void findUnjoinable(RexNode node, boolean barsSubqueries, boolean isGuarded) {
     if (node instanceof RexCall call) {

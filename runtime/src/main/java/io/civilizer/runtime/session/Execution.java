@@ -2,9 +2,6 @@ package io.civilizer.runtime.session;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import java.util.Set;
-import java.util.HashSet;
-import io.civilizer.core.name.TableName;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
 import io.civilizer.cleaning.check.CheckChanges;
 import io.civilizer.cleaning.check.CheckHistory;
@@ -43,6 +40,7 @@ import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.decision.View;
 import io.civilizer.core.error.Remarks;
+import io.civilizer.core.name.TableName;
 import io.civilizer.core.workspace.Rights;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.joinpath.JoinFunctions;
@@ -79,9 +77,11 @@ import io.civilizer.runtime.metadata.TableInventory;
 import io.civilizer.runtime.metadata.TableSummaries;
 import io.civilizer.runtime.view.MaterializedViews;
 import io.civilizer.runtime.view.ViewChanges;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -161,7 +161,8 @@ final class Execution implements AutoCloseable {
   }
 
   CheckChanges checkChanges() {
-    return new CheckChanges(new CheckedTables(queries, snapshot, compiler, beingChecked), options.user());
+    return new CheckChanges(
+        new CheckedTables(queries, snapshot, compiler, beingChecked), options.user());
   }
 
   IndexRun indexRun() {

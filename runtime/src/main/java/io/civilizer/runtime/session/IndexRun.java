@@ -1,11 +1,10 @@
 package io.civilizer.runtime.session;
 
-import io.civilizer.discovery.metrics.CheckFigures;
-import io.civilizer.core.decision.DeclaredCheck;
 import io.civilizer.cleaning.check.CheckHistory;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.decision.DecisionStore;
+import io.civilizer.core.decision.DeclaredCheck;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.Remarks;
@@ -18,6 +17,7 @@ import io.civilizer.core.workspace.Rights;
 import io.civilizer.discovery.index.IndexReport;
 import io.civilizer.discovery.index.Indexer;
 import io.civilizer.discovery.index.StepRunner;
+import io.civilizer.discovery.metrics.CheckFigures;
 import io.civilizer.discovery.metrics.MetricStore;
 import io.civilizer.discovery.store.IndexWriter;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
@@ -52,7 +52,8 @@ record IndexRun(
         new Execution(holds.federation.retain(), options, new Remarks(), cancellation)) {
       List<String> failures = new ArrayList<>(views.entities.catchUp(named, progress));
       if (options.repairs()) {
-        failures.addAll(recordChecks(new CheckHistory(views.checkChanges().tables()), read, progress));
+        failures.addAll(
+            recordChecks(new CheckHistory(views.checkChanges().tables()), read, progress));
       }
       MaterializedViews.Report refreshed = views.materialized.refreshStale(named, full);
       failures.addAll(refreshed.failures());

@@ -1,7 +1,5 @@
 package io.civilizer.runtime.session;
 
-import java.util.function.Function;
-import io.civilizer.core.setting.Settings;
 import io.civilizer.cleaning.quality.TableExaminer;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
@@ -10,12 +8,14 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.Remarks;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.setting.Setting;
+import io.civilizer.core.setting.Settings;
 import io.civilizer.discovery.index.Examiner;
 import io.civilizer.discovery.index.StepRunner;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Gives each step of an index a {@link PlanRunner} of its own, which is cancelled when its time is

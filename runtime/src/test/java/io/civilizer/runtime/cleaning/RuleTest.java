@@ -146,7 +146,8 @@ class RuleTest {
     workspace.file("zips.csv", "zip", "35960", "x35960", "none at all");
     workspace.index();
     String many = IntStream.range(0, 300).mapToObj(n -> "'" + n + "'").collect(joining(", "));
-    String rule = "transform('zips.zip', " + Identifiers.literal(formula.replace("MANY", many)) + ")";
+    String rule =
+        "transform('zips.zip', " + Identifiers.literal(formula.replace("MANY", many)) + ")";
     assertThat(workspace.rows("SELECT new_value, fails FROM preview_" + rule))
         .containsExactlyInAnyOrder(result + "|false", "x35960|true", "none at all|true");
     workspace.call(rule);
