@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.repair;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.civilizer.cleaning.identity.LocatedRepair;
 import io.civilizer.cleaning.identity.Repairs;
@@ -114,7 +113,7 @@ final class CellDecision {
     if (!isSame(beforeRules, Values.textOrNull(value))) {
       return "a rule" + authorsOfRules() + " has changed it to";
     } else if (!undone.isEmpty()) {
-      return Iterables.getLast(undone).action().undoneBy()
+      return undone.get(undone.size() - 1).action().undoneBy()
           + " has undone that repair, which changed it to";
     }
     return repair

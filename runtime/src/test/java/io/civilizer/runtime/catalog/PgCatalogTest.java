@@ -3,8 +3,8 @@ package io.civilizer.runtime.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.civilizer.runtime.TestWorkspace;
+import io.civilizer.runtime.session.Session;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -138,13 +138,10 @@ class PgCatalogTest {
     String columns =
         "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid ="
             + " 't7'::regclass AND attnum > 1";
-    try (Connection open = many.connect()) {
-      assertThat(TestWorkspace.rows(open, columns))
-          .singleElement()
-          .asString()
-          .startsWith("amount|");
+    try (Session unused = many.open()) {
+      assertThat(many.rows(columns)).singleElement().asString().startsWith("amount|");
       many.file("t7.csv", "id,made_on", "1,2020-01-01");
-      assertThat(TestWorkspace.rows(open, columns)).containsExactly("made_on|date");
+      assertThat(many.rows(columns)).containsExactly("made_on|date");
     }
   }
 
@@ -156,11 +153,11 @@ class PgCatalogTest {
     String type =
         "SELECT format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = 'orders'::regclass"
             + " AND attname = 'amount'";
-    // The open connection keeps alive what statements share.
-    try (Connection open = keyed.connect()) {
-      assertThat(TestWorkspace.rows(open, links)).containsExactly("1");
+    // The open session keeps alive what statements share.
+    try (Session unused = keyed.open()) {
+      assertThat(keyed.rows(links)).containsExactly("1");
       keyed.call("reject_link('orders.customer_id', 'customers.customer_id')");
-      assertThat(TestWorkspace.rows(open, links)).containsExactly("0");
+      assertThat(keyed.rows(links)).containsExactly("0");
       assertThat(keyed.value(type)).isNotEqualTo("numeric");
       keyed.call("transform('orders.amount', 'amount / 100')");
       assertThat(keyed.value(type)).isEqualTo("numeric");
