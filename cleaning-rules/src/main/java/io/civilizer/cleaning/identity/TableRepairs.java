@@ -235,6 +235,28 @@ public final class TableRepairs {
     return present;
   }
 
+  /**
+   * The repairs that give cells their values, under those cells' present names. A declared key
+   * passes to no other row, so there it trusts the stored status, and reads no row.
+   */
+  public List<Verdict> applying() {
+    if (goByDeclaredKey()) {
+      return latest().stream().filter(repair -> repair.status() == Verdict.Status.APPLIED).toList();
+    }
+    List<String> key = statement.key(stored());
+    return located().stream()
+        .filter(LocatedRepair::applies)
+        .map(
+            found ->
+                found
+                    .repair()
+                    .at(
+                        cell(found.row(), found.column(), key),
+                        found.repair().oldValue(),
+                        found.repair().newValue()))
+        .toList();
+  }
+
   /** The present name of a cell. */
   public Cell cell(SourceRow row, int column, List<String> key) {
     return new Cell(stored().name().column(stored().columns().get(column).name()), row.key(key));

@@ -11,7 +11,9 @@ import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.estimate.Cleanliness;
 import io.civilizer.planner.routine.Arguments;
 import io.civilizer.planner.routine.BuiltInColumns;
+import io.civilizer.planner.routine.IndexedNames;
 import io.civilizer.planner.routine.Parameter;
+import io.civilizer.planner.routine.RowFunction;
 import io.civilizer.planner.routine.TableFunction;
 import java.util.HashSet;
 import java.util.List;
@@ -22,15 +24,43 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.tools.RelBuilder;
 
-/** {@code keyed_rows} and {@code suspect_rows}. */
+/** {@code keyed_rows}, {@code suspect_rows} and {@code repaired_cells}. */
 public record KeyedRowFunctions(
     Queries queries, WorkspaceSnapshot snapshot, Repairs storedRepairs, Cleanliness quality) {
   private static final Parameter RELATION = Parameter.relation("relation");
+  private static final Parameter TABLE = Parameter.required("table_name", ColumnType.TEXT);
   private static final Parameter ONLY_SUSPECTS =
       Parameter.optional("only_suspects", ColumnType.BOOLEAN);
 
   public List<TableFunction> all() {
-    return List.of(new Keyed(), new Suspected());
+    return List.of(
+        new Keyed(),
+        new Suspected(),
+        new RowFunction(
+            "repaired_cells",
+            List.of(TABLE),
+            BuiltInColumns.of(
+                "action_id BIGINT, cell_id, column_name, row_key, old_value, new_value, made_by"),
+            this::repairedCells));
+  }
+
+  private List<Object[]> repairedCells(Arguments arguments) {
+    TableName table =
+        new IndexedNames(snapshot, queries.catalog(), "list repaired cells")
+            .table(arguments.text(TABLE))
+            .name();
+    return storedRepairs.of(table).applying().stream()
+        .map(
+            repair ->
+                BuiltInColumns.row(
+                    repair.action().id(),
+                    repair.cell().id(),
+                    repair.cell().column().column(),
+                    repair.cell().row().json(),
+                    repair.oldValue(),
+                    repair.newValue(),
+                    repair.action().madeBy()))
+        .toList();
   }
 
   private final class Keyed implements TableFunction {

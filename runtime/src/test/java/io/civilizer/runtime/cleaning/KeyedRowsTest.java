@@ -235,6 +235,21 @@ class KeyedRowsTest {
   }
 
   @Test
+  void aRepairedCellHasItsRowsPresentKeyBeforeTheNextIndex() throws Exception {
+    index("people.csv", "id,name,city", "1,Ann,Paris", "2,Bob,", "3,Cy,Nice");
+    workspace.call("repair_at('people.city', '{\"id\":2}', 'Oslo')");
+    workspace.call("repair_at('people.city', '{\"id\":2}', 'Rome')");
+    workspace.call("repair_at('people.city', '{\"id\":3}', 'Lyon')");
+    workspace.file("people.csv", "id,name,city", "1,Ann,Paris", "2,Zoe,", "3,Bob,", "4,Cy,Bern");
+
+    assertThat(
+            workspace.rows(
+                "SELECT row_key, name, city, column_name, new_value FROM repaired_cells('people')"
+                    + " JOIN keyed_rows(TABLE people) USING (row_key)"))
+        .containsExactly("{\"id\":3}|Bob|Rome|city|Rome");
+  }
+
+  @Test
   void aKeyThatNamesNoSingleRowIsRefused() throws Exception {
     index("people.csv", "id,city", "1,Paris", "2,Paris");
 

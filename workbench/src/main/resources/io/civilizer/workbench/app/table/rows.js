@@ -178,8 +178,7 @@ export function marksQuery(table, rows = sql`TRUE`) {
     FROM errors(${idOf(table)}) WHERE ${rows}
     UNION ALL
     SELECT row_key, column_name, cell_id, action_id, 1, NULL, NULL, NULL, old_value, made_by
-    FROM linkage.repairs
-    WHERE schema_name = ${table.schema} AND table_name = ${table.table} AND status = 'applied' AND ${rows}
+    FROM repaired_cells(${idOf(table)}) WHERE ${rows}
     ORDER BY action_id NULLS FIRST`;
 }
 
