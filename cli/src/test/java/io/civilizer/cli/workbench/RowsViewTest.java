@@ -131,7 +131,8 @@ class RowsViewTest {
   @Test
   void aSuspectIsAcceptedOrKeptAndAReferenceLeadsToItsRow() throws Exception {
     try (Chromium window = served.open(SALES)) {
-      cell(window, 3, 1).click();
+      cell(window, 3, 0).click();
+      window.button("Go to city").click();
       assertThat(window.panel("Cell")).containsText(Pattern.compile("suggestedBoston.*%Suspect"));
       press(window, "a");
       assertThat(cell(window, 3, 1)).hasText("Boston");

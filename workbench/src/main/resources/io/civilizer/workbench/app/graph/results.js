@@ -44,11 +44,11 @@ export function results(search, colours) {
       ),
     ),
     group("Columns", search.columns, (hit) => toColumn(hit, columnName(hit, words))),
-    group("Similar names", search.inNames, (hit) =>
-      toColumn(hit, twoLines(columnName(hit, words), hit.evidence)),
-    ),
     group("Values", search.inValues, (hit) =>
       h(ValueHit, { key: idOf(hit, hit.column), hit, words }),
+    ),
+    group("Similar names", search.inNames, (hit) =>
+      toColumn(hit, twoLines(columnName(hit, words), hit.evidence)),
     ),
     group("Frequent values", search.frequent, (hit) =>
       toColumn(

@@ -15,9 +15,15 @@ function placeOf(text) {
   return /^\d\d:\d\d/.test(text) ? Date.parse(`1970-01-01T${text}Z`) : Number(text || Number.NaN);
 }
 
+/** @param {{ rows: number }[]} points */
+function rowsOf(points) {
+  return points.reduce((sum, { rows }) => sum + rows, 0);
+}
+
 /**
- * The rows in each bar, or null if the values lie on no axis. A value with half the rows of its
- * range counts where it lies, and the other rows are spread evenly over that range.
+ * The rows in each bar, or null if the values lie on no axis. A frequent value counts where it lies
+ * if it has half the rows of its range, or a bar of its own, or if the range has no other values.
+ * The other rows are spread evenly over that range.
  * @param {Pick<Profile, "buckets" | "frequent">} profile
  */
 export function barsOf({ buckets, frequent }) {
@@ -50,15 +56,26 @@ export function barsOf({ buckets, frequent }) {
     }
   };
   const points = frequent.map(({ value, rows }) => ({ place: placeOf(value), rows }));
+  const isBarPerValue = step === 1 && bars.length === span;
   for (const range of ranges) {
-    let rest = range.rows;
-    for (const { place, rows } of points) {
-      if (place >= range.low && place <= range.high && 2 * rows >= range.rows) {
-        spread({ low: place, high: place, rows });
-        rest -= rows;
-      }
+    const inside = points.filter(({ place }) => place >= range.low && place <= range.high);
+    const isKnown = isBarPerValue || rowsOf(inside) >= range.rows;
+    const placed = inside.filter(({ rows }) => isKnown || 2 * rows >= range.rows);
+    for (const { place, rows } of placed) {
+      spread({ low: place, high: place, rows });
     }
-    spread({ ...range, rows: Math.max(0, rest) });
+    const rest = Math.max(0, range.rows - rowsOf(placed));
+    if (isBarPerValue) {
+      const open = Array.from(
+        { length: range.high - range.low + 1 },
+        (_, at) => range.low + at,
+      ).filter((whole) => !placed.some(({ place }) => place === whole));
+      for (const place of open) {
+        bars[place - least] += rest / open.length;
+      }
+    } else {
+      spread({ ...range, rows: rest });
+    }
   }
   return /** @type {number[]} */ (bars);
 }

@@ -17,9 +17,11 @@ import { badge, meter, value } from "app/base/widgets.js";
  */
 
 /**
- * @param {{ row: number, column: Column, cell: Cell | undefined, mark: CellMark | undefined, references: Reference[], commands: Command[], onCommand: (command: Command) => void, onLeave: () => void }} props
+ * @param {{ row: number, column: Column, cell: Cell | undefined, mark: CellMark | undefined, references: Reference[], suspects: { name: string, show: () => void }[], commands: Command[], onCommand: (command: Command) => void, onLeave: () => void }} props
+ *     `suspects` are the row's other suspect cells, which a wide table has out of view
  */
-export function Inspector({ row, column, cell, mark, references, commands, onCommand, onLeave }) {
+export function Inspector(props) {
+  const { row, column, cell, mark, references, suspects, commands, onCommand, onLeave } = props;
   return section(
     { class: "rows-inspector", "aria-label": "Cell" },
     div(
@@ -65,6 +67,26 @@ export function Inspector({ row, column, cell, mark, references, commands, onCom
       mark?.kind === "suspect" && p({}, badge("Suspect", "warning"), " ", mark.reason),
       mark?.kind === "repaired" &&
         p({}, badge("Repaired", "good"), ` by ${mark.madeBy}. It was `, value(mark.oldValue)),
+      suspects.length > 0 &&
+        div(
+          { class: "rows-suspects row" },
+          span(
+            { class: "muted" },
+            mark?.kind === "suspect" ? "Also in this row" : "Suspect in this row",
+          ),
+          suspects.map(({ name, show }) =>
+            button(
+              {
+                key: name,
+                type: "button",
+                class: "badge warning",
+                "aria-label": `Go to ${name}`,
+                onClick: show,
+              },
+              name,
+            ),
+          ),
+        ),
     ),
   );
 }

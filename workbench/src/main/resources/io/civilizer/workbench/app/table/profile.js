@@ -122,11 +122,11 @@ export function useProfiles(table) {
 }
 
 /**
- * Whether the index may have kept only the start of the value.
+ * Whether the index has kept only the start of the value, to which it has added dots.
  * @param {string} text
  */
 export function isCut(text) {
-  return text.length >= LONGEST_VALUE;
+  return text.length > LONGEST_VALUE;
 }
 
 /**
@@ -134,7 +134,10 @@ export function isCut(text) {
  * @param {string} text
  */
 export function indexedValue(text) {
-  return [value(text), isCut(text) && span({ class: "absent" }, " … (its start)")];
+  return [
+    value(text.slice(0, LONGEST_VALUE)),
+    isCut(text) && span({ class: "absent" }, " … (its start)"),
+  ];
 }
 
 /**

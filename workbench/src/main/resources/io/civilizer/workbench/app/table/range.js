@@ -57,18 +57,30 @@ export function RangeFacet({ table, columns, column, filters }) {
   const rest = { ...filters, picks, ranges: others, order: null };
   const field = name(column.name);
   const position = isNumeric(column.type) ? field : sql`extract(epoch FROM ${field})`;
+  // A few whole numbers have a bin each, or gaps would stand between them.
+  const binCount = /INT/.test(column.type)
+    ? sql`least(${BINS}, max(x) - min(x) + 1)`
+    : sql`${BINS}`;
   const bins = useRows(
     sql`WITH points AS (SELECT ${field} AS v, CAST(${position} AS DOUBLE) AS x
       FROM (${rowsQuery(selectionOf(table, rest, columns))}) AS t),
       finite AS (SELECT * FROM points WHERE x BETWEEN -1e300 AND 1e300),
-      extent AS (SELECT min(x) AS x0, max(x) AS x1 FROM finite)
-      SELECT least(floor(coalesce((x - x0) / nullif(x1 - x0, 0), 0) * ${BINS}), ${BINS - 1}) AS bin,
+      extent AS (SELECT min(x) AS x0, max(x) AS x1, ${binCount} AS bin_count FROM finite)
+      SELECT least(floor(coalesce((x - x0) / nullif(x1 - x0, 0), 0) * bin_count), bin_count - 1) AS bin,
+      min(bin_count) AS bins,
       min(v) AS low_value, max(v) AS high_value, count(*) AS row_count
       FROM finite, extent GROUP BY 1 ORDER BY 1`,
-    { bin: as.number, low_value: as.text, high_value: as.text, row_count: as.number },
+    {
+      bin: as.number,
+      bins: as.number,
+      low_value: as.text,
+      high_value: as.text,
+      row_count: as.number,
+    },
     { keep: true },
   );
   const bars = bins.value ?? [];
+  const places = bars[0]?.bins ?? BINS;
   const most = Math.max(1, ...bars.map((bar) => bar.row_count));
   const held = bars.filter(({ bin }) => bin >= Math.min(...dragged) && bin <= Math.max(...dragged));
 
@@ -109,7 +121,7 @@ export function RangeFacet({ table, columns, column, filters }) {
   /** @param {PointerEvent & { currentTarget: HTMLElement }} event */
   const binAt = ({ clientX, currentTarget }) => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return Math.floor(((clientX - left) / width) * BINS);
+    return Math.floor(((clientX - left) / width) * places);
   };
   /** @param {(typeof bars)[number]} bar */
   const isOutside = (bar) =>
@@ -125,7 +137,7 @@ export function RangeFacet({ table, columns, column, filters }) {
       : div(
           {
             class: "rows-bins",
-            style: { "--bins": BINS },
+            style: { "--bins": places },
             // The boxes under it do the same by keyboard.
             "aria-hidden": true,
             onPointerDown: (event) => {

@@ -170,7 +170,16 @@ export function Sheet(props) {
   };
 
   const { refusal } = repairs;
-  const { column, cell, mark, references } = cellAt(cursor);
+  const { row: current, column, cell, mark, references } = cellAt(cursor);
+  const suspects = columns.flatMap(({ name }, at) => {
+    const show = () => {
+      focus();
+      place.onCursor({ row: cursor.row, column: at });
+    };
+    return at !== cursor.column && marks.at(current?.key, name)?.kind === "suspect"
+      ? { name, show }
+      : [];
+  });
   return div(
     { class: classes("rows-sheet", props.isWaiting && "rows-outdated") },
     div(
@@ -203,6 +212,7 @@ export function Sheet(props) {
       cell,
       mark,
       references,
+      suspects,
       commands: commandsAt(cursor),
       onLeave: place.write,
       onCommand: (command) => {

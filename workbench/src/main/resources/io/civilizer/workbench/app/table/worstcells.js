@@ -107,11 +107,23 @@ export function WorstCells({ table, isExamined }) {
   );
 }
 
+/**
+ * A line for each column of the key. It is read by tokens, as parsing it would round long numbers.
+ * @param {string} key
+ */
+function rowName(key) {
+  const pairs = [...key.matchAll(/("(?:[^"\\]|\\.)*"):("(?:[^"\\]|\\.)*"|[^,}]+)/g)];
+  const text = (token = "") => (token.startsWith('"') ? String(JSON.parse(token)) : token);
+  return key.startsWith("{") && pairs.length > 0
+    ? pairs.map(([, column, cell]) => div({}, `${text(column)}: ${text(cell)}`))
+    : key;
+}
+
 /** @param {import("app/base/data.js").Row<typeof CELL>} cell */
 function item(cell) {
   return li(
     { key: cell.cell_id },
-    div({}, strong({}, cell.column_name), div({ class: "muted" }, cell.row_key)),
+    div({}, strong({}, cell.column_name), div({ class: "muted" }, rowName(cell.row_key))),
     div(
       {},
       div(
