@@ -28,8 +28,8 @@ export function percent(fraction) {
     return `${Math.round(exact)}%`;
   }
   const shown = [1, 2, 3, 4]
-    .map((decimals) => Number(exact.toFixed(decimals)))
-    .find((rounded) => rounded !== 0 && rounded !== Math.ceil(exact));
+    .map((decimals) => exact.toFixed(decimals))
+    .find((rounded) => Number(rounded) !== 0 && Number(rounded) !== Math.ceil(exact));
   if (shown === undefined) {
     return exact < 0.0001 ? "<0.0001%" : `>${Math.floor(exact)}.9999%`;
   }

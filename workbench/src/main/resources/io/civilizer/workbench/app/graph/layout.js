@@ -23,6 +23,7 @@ const BESIDE_NAME = 30;
 const WIDEST_NAME = 260;
 const BLOCK_PADDING = 16;
 export const BLOCK_HEAD = 36;
+const ABOVE = 1;
 const GAP = 24;
 const MILLIS_AT_A_TIME = 12;
 
@@ -85,8 +86,15 @@ export async function layOut(nodes, links, aspect, signal) {
     width: d3.max(all, (part) => part.x + part.width) ?? 0,
     height: d3.max(all, (part) => part.y + part.height) ?? 0,
   };
+  // A link to the table itself loops above it, so the name keeps out of there.
+  const looped = new Set(links.flatMap(({ from, to }) => (from.id === to.id ? from.id : [])));
   const places = all.flatMap((part) =>
-    part.places.map((place) => ({ ...place, x: place.x + part.x, y: place.y + part.y })),
+    part.places.map((place) => ({
+      ...place,
+      x: place.x + part.x,
+      y: place.y + part.y,
+      sides: place.sides?.filter((side) => side !== ABOVE || !looped.has(place.id)),
+    })),
   );
   return { places: new Map(places.map((place) => [place.id, place])), blocks, bounds };
 }

@@ -76,7 +76,7 @@ export function TableScreen() {
  * @param {string} address
  */
 function way(screen, label, address) {
-  return a({ class: "button quiet", href: address }, icon(screen), label);
+  return a({ class: "button quiet", href: address, title: label }, icon(screen), label);
 }
 
 /**
