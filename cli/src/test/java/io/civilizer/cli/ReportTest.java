@@ -153,7 +153,7 @@ class ReportTest {
               workspace.value("SELECT max(joined) FROM buyers")
             });
     Locator country = window.panel("Column country");
-    assertThat(country).containsText("NULL0.067%");
+    assertThat(country).containsText("NULL0.1%");
     assertThat(country.locator(".profile-share")).hasCount(4);
     assertThat(country.locator(".profile-share").allInnerTexts())
         .containsExactly("Spain\n750", "France\n749", "Germany\n749", "Portugal\n749");
