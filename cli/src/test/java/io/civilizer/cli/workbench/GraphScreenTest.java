@@ -85,7 +85,7 @@ class GraphScreenTest {
   void aCompoundKeyWithOddNamesIsRejected() throws Exception {
     try (Chromium window = served.open("#/graph")) {
       dot(window, "stock").click();
-      window.panel("Links").getByRole(AriaRole.LINK).click();
+      window.panel("Links").getByLabel("files.stock.lane, files.stock.spot →").click();
       assertThat(workspace.rows(window.panel("Join").locator("pre").textContent())).hasSize(36);
       window.button("Reject").click();
       assertThat(window.button("Take back")).isVisible();
