@@ -20,6 +20,9 @@ public final class RecordMatching {
   /** The candidates of each record. */
   private static final int CANDIDATES = 16;
 
+  /** In fewer rows, any column may have only two values. */
+  private static final int ROWS_FOR_FLAGS = 10;
+
   private final int rows;
   private final int boundary;
   private final Map<Long, Boolean> answers = new LinkedHashMap<>();
@@ -57,15 +60,26 @@ public final class RecordMatching {
             cancellation);
   }
 
-  /** Compares a table's rows with each other, by all columns but constants and serial numbers. */
+  /**
+   * Compares a table's rows with each other, by all columns but constants and serial numbers. Where
+   * most columns are flags, as a survey's ticks are, only the others count. Any two rows agree in
+   * nearly all flags, and related ones agree together, which the model would take for many
+   * independent signs.
+   */
   public static RecordMatching within(
       RecordSet table, List<PairAnswer> answers, Cancellation cancellation) {
-    return new RecordMatching(
-        List.of(table),
+    List<Integer> varied =
         IntStream.range(0, table.columns().size())
             .filter(column -> table.values(column).size() > 1 && !table.isSerial(column))
-            .mapToObj(column -> List.of(List.of(column)))
-            .toList(),
+            .boxed()
+            .toList();
+    List<Integer> noFlags =
+        varied.stream().filter(column -> table.values(column).size() > 2).toList();
+    int flags = table.size() < ROWS_FOR_FLAGS ? 0 : varied.size() - noFlags.size();
+    return new RecordMatching(
+        List.of(table),
+        (flags > noFlags.size() && !noFlags.isEmpty() ? noFlags : varied)
+            .stream().map(column -> List.of(List.of(column))).toList(),
         answers,
         cancellation);
   }

@@ -1,5 +1,6 @@
 package io.civilizer.runtime.cleaning;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.civilizer.core.name.TableName;
@@ -8,7 +9,9 @@ import io.civilizer.core.quality.RowKey;
 import io.civilizer.runtime.TestWorkspace;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +48,31 @@ class DuplicatesTest extends DuplicatesFixture {
     workspace.index();
 
     assertThat(clusters("customers")).isEqualTo(THREE_PAIRS);
+  }
+
+  @Test
+  void ticksThatGoTogetherMakeNoDuplicates() throws Exception {
+    List<Integer> questions = IntStream.range(0, 60).boxed().toList();
+    workspace.generate(
+        "survey.csv",
+        "name," + questions.stream().map(at -> "q" + at).collect(joining(",")),
+        401,
+        row -> {
+          // The last row repeats the seventh. Most people are of one kind, with its usual ticks.
+          int person = row == 401 ? 7 : row;
+          Random random = new Random(person * 7919L);
+          int kind = Math.max(0, random.nextInt(12) - 8);
+          return String.join(",", customer(person).subList(0, 1))
+              + questions.stream()
+                  .map(at -> random.nextDouble() < (at / 8 == kind ? 0.8 : 0.02) ? ",1" : ",0")
+                  .collect(joining());
+        });
+    workspace.index();
+
+    assertThat(workspace.rows("SELECT file_row FROM duplicates('survey') ORDER BY 1"))
+        .containsExactly("7", "401");
+    assertThat(workspace.value("SELECT count(*) FROM errors('survey') WHERE cleanliness < 0.5"))
+        .isEqualTo("0");
   }
 
   @Test
