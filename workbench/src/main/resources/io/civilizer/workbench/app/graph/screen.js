@@ -191,6 +191,8 @@ function useKeys() {
       (next < 0 ? box.current : stops[next])?.focus();
     } else if (target === box.current) {
       if (key === "Enter" && box.current.value) {
+        // Else the key would go on to the result that gets the focus, and press it a second time.
+        event.preventDefault();
         stops[0]?.focus();
         stops[0]?.click();
       }

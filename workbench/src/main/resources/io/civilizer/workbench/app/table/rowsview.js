@@ -143,7 +143,7 @@ function Rows({ table }) {
     { class: "rows" },
     h(Toolbar, {
       filters,
-      query: isReady ? rowsQuery(selection) : null,
+      query: isReady && !error ? rowsQuery(selection) : null,
       status,
       onRemoved: focusGrid,
     }),
