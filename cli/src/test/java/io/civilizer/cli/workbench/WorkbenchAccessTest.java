@@ -67,7 +67,8 @@ class WorkbenchAccessTest {
 
   @Test
   void anotherPageCanNeitherReadNorAct() throws Exception {
-    HttpServer other = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer other =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     other.createContext("/", exchange -> HttpExchanges.send(exchange, 200, "text/html", "<body>"));
     other.start();
     // Without users, this server asks a browser for nothing, so it is the most open one.
