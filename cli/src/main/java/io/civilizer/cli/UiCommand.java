@@ -2,7 +2,6 @@ package io.civilizer.cli;
 
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.workspace.Workspace;
-import io.civilizer.server.QueryLog;
 import io.civilizer.server.Server;
 import io.civilizer.server.browser.BrowserLogins;
 import io.civilizer.server.browser.WorkbenchRoute;
@@ -11,16 +10,12 @@ import java.awt.AWTError;
 import java.awt.Desktop;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Duration;
-import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "ui", description = "Opens the workbench in your browser, until it is interrupted.")
 final class UiCommand extends Subcommand {
-  private static final String HOST = "127.0.0.1";
-
   @Option(names = "--port", paramLabel = "PORT", description = "Default: any free one.")
   int port;
 
@@ -38,18 +33,7 @@ final class UiCommand extends Subcommand {
       workspace.create();
       main.err.println("Made a workspace in " + workspace.folder() + ".");
     }
-    Server server =
-        new Server(
-            workspace,
-            new Server.Options(
-                HOST,
-                Optional.empty(),
-                false,
-                100,
-                Duration.ofMinutes(10),
-                Duration.ZERO,
-                QueryLog.usualFile(workspace)),
-            main.err::println);
+    Server server = new Server(workspace, Server.Options.onLoopback(workspace), main.err::println);
     BrowserLogins logins = BrowserLogins.ofOwner(server.logins());
     int boundPort;
     try {
@@ -59,7 +43,7 @@ final class UiCommand extends Subcommand {
       server.close();
       throw refused;
     }
-    String link = "http://" + HOST + ":" + boundPort + "/#key=";
+    String link = "http://" + server.options().host() + ":" + boundPort + "/#key=";
     return ServeCommand.serveUntilStopped(
         server,
         main,

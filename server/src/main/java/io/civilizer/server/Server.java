@@ -44,7 +44,19 @@ public final class Server implements AutoCloseable {
       int maxConnections,
       Duration idleTimeout,
       Duration indexInterval,
-      Path queryLog) {}
+      Path queryLog) {
+    /** For this machine alone, and with no index unasked. */
+    public static Options onLoopback(Workspace workspace) {
+      return new Options(
+          "127.0.0.1",
+          Optional.empty(),
+          false,
+          100,
+          Duration.ofMinutes(10),
+          Duration.ZERO,
+          QueryLog.usualFile(workspace));
+    }
+  }
 
   /** Accepts the clients of one protocol. It is closed after their sessions have been. */
   public interface Listener extends AutoCloseable {

@@ -3,13 +3,10 @@ package io.civilizer.cli.workbench;
 import com.microsoft.playwright.options.AriaRole;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.TestWorkspace;
-import io.civilizer.server.QueryLog;
 import io.civilizer.server.Server;
 import io.civilizer.server.browser.BrowserLogins;
 import io.civilizer.server.browser.WorkbenchRoute;
 import io.civilizer.server.http.HttpListener;
-import java.time.Duration;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** The workbench's server in this process, on a free port of loopback. */
@@ -21,18 +18,7 @@ public final class ServedWorkbench implements AutoCloseable {
   private ServedWorkbench(TestWorkspace files, Function<Server, BrowserLogins> admitting) {
     Workspace workspace = new Workspace(files.folder);
     workspace.create();
-    server =
-        new Server(
-            workspace,
-            new Server.Options(
-                "127.0.0.1",
-                Optional.empty(),
-                false,
-                100,
-                Duration.ofMinutes(10),
-                Duration.ZERO,
-                QueryLog.usualFile(workspace)),
-            System.err::println);
+    server = new Server(workspace, Server.Options.onLoopback(workspace), System.err::println);
     logins = admitting.apply(server);
     url =
         "http://127.0.0.1:"

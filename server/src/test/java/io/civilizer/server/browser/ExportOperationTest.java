@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -44,18 +43,7 @@ class ExportOperationTest {
     Users users = new Users(workspace);
     users.put("ann", "a long password", true, Optional.of(Rights.only(List.of("files"))));
     reader = new Visitor("ann", Optional.of(users.all().get("ann")), false);
-    server =
-        new Server(
-            workspace,
-            new Server.Options(
-                "127.0.0.1",
-                Optional.empty(),
-                false,
-                100,
-                Duration.ofMinutes(10),
-                Duration.ZERO,
-                QueryLog.usualFile(workspace)),
-            System.err::println);
+    server = new Server(workspace, Server.Options.onLoopback(workspace), System.err::println);
   }
 
   @AfterEach
