@@ -3,6 +3,18 @@
 import { as, ReportedSql, useRows } from "app/base/data.js";
 import { name, sql } from "app/base/sql.js";
 
+/** The columns that name a link's two sides. */
+export const ENDS = {
+  from_schema: as.text,
+  from_table: as.text,
+  from_columns: as.text,
+  to_schema: as.text,
+  to_table: as.text,
+  to_columns: as.text,
+};
+
+export const FOREIGN_KEYS = sql`SELECT * FROM linkage.foreign_keys`;
+
 /** The foreign keys and the copies. */
 export const EDGES = new ReportedSql(
   sql`SELECT * FROM linkage.edges WHERE relation IN ('foreign_key', 'subsumption')`,

@@ -4,6 +4,7 @@
 import { as, useRows } from "app/base/data.js";
 import { number } from "app/base/format.js";
 import { a, button, div, input, kbd, li, p, span, ul } from "app/base/html.js";
+import { ENDS, FOREIGN_KEYS } from "app/base/linkage.js";
 import { useListBox } from "app/base/listbox.js";
 import { href } from "app/base/route.js";
 import { idOf, name, namesIn, sql } from "app/base/sql.js";
@@ -24,16 +25,7 @@ function useCandidates() {
     sql`SELECT schema_name AS "schema", table_name AS "table", column_name AS "column", data_type AS "type" FROM linkage.columns`,
     { schema: as.text, table: as.text, column: as.text, type: as.text },
   );
-  const keys = useRows(
-    sql`SELECT from_schema, from_table, from_columns, to_schema, to_table FROM linkage.foreign_keys`,
-    {
-      from_schema: as.text,
-      from_table: as.text,
-      from_columns: as.text,
-      to_schema: as.text,
-      to_table: as.text,
-    },
-  );
+  const keys = useRows(FOREIGN_KEYS, ENDS);
   const value = useMemo(() => {
     /** @type {Map<string, Table | undefined>} */
     const targets = new Map();

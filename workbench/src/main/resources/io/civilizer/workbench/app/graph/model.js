@@ -3,7 +3,7 @@
 /** @import { Table } from "app/base/sql.js" */
 import { as, useRows } from "app/base/data.js";
 import { isReport } from "app/base/facts.js";
-import { EDGES, linkage } from "app/base/linkage.js";
+import { EDGES, ENDS, linkage } from "app/base/linkage.js";
 import { hrefWith } from "app/base/route.js";
 import { idOf, namesIn, sql } from "app/base/sql.js";
 import { useMemo } from "preact/hooks";
@@ -21,14 +21,6 @@ import { useMemo } from "preact/hooks";
 export const EVERY_ROW = { limit: 100_000 };
 
 export const TABLE_NAME = { schema_name: as.text, table_name: as.text };
-export const ENDS = {
-  from_schema: as.text,
-  from_table: as.text,
-  from_columns: as.text,
-  to_schema: as.text,
-  to_table: as.text,
-  to_columns: as.text,
-};
 
 /** @returns {Loaded<Graph> & { warnings: string[] }} */
 export function useGraph() {

@@ -1,7 +1,9 @@
 /** The names that the editor completes. Each list is asked for once, when it is first needed. */
 /** @import { Row, Shape } from "app/base/data.js" */
 /** @import { Sql, Table } from "app/base/sql.js" */
+
 import { as, rowsOf, run } from "app/base/data.js";
+import { ENDS, FOREIGN_KEYS } from "app/base/linkage.js";
 import { name, sql } from "app/base/sql.js";
 
 /** A list that cannot be had is empty. Running the statement tells why. */
@@ -28,16 +30,7 @@ export class Names {
   }
 
   references() {
-    return this.#rows(
-      sql`SELECT from_schema, from_table, from_columns, to_schema, to_table FROM linkage.foreign_keys`,
-      {
-        from_schema: as.text,
-        from_table: as.text,
-        from_columns: as.text,
-        to_schema: as.text,
-        to_table: as.text,
-      },
-    );
+    return this.#rows(FOREIGN_KEYS, ENDS);
   }
 
   /** Those of all indexed tables. */

@@ -5,7 +5,7 @@
 import { as, useRows } from "app/base/data.js";
 import { percent } from "app/base/format.js";
 import { a, div, label, li, option, p, select, span, strong, ul } from "app/base/html.js";
-import { EDGES, linkage } from "app/base/linkage.js";
+import { EDGES, ENDS, linkage } from "app/base/linkage.js";
 import { go, hrefOf, hrefWith, useRoute } from "app/base/route.js";
 import { idOf, name, namesIn, sql } from "app/base/sql.js";
 import { whenLoaded } from "app/base/states.js";
@@ -15,12 +15,7 @@ import { h } from "preact";
 import { useMemo } from "preact/hooks";
 
 const EDGE = {
-  from_schema: as.text,
-  from_table: as.text,
-  from_columns: as.text,
-  to_schema: as.text,
-  to_table: as.text,
-  to_columns: as.text,
+  ...ENDS,
   relation: as.text,
   weight: as.number,
   origin: as.text,
