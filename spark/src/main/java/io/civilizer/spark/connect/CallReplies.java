@@ -21,6 +21,7 @@ final class CallReplies<T> implements AutoCloseable {
   private final ClientCall<?, T> call;
   private final BlockingQueue<Optional<T>> arrived = new LinkedBlockingQueue<>();
   private volatile Status status = Status.OK;
+  private volatile Metadata trailers = new Metadata();
   private boolean ended;
 
   <R> CallReplies(
@@ -35,8 +36,9 @@ final class CallReplies<T> implements AutoCloseable {
           }
 
           @Override
-          public void onClose(Status last, Metadata trailers) {
+          public void onClose(Status last, Metadata lastTrailers) {
             status = last;
+            trailers = lastTrailers;
             arrived.add(Optional.empty());
           }
         },
@@ -64,7 +66,7 @@ final class CallReplies<T> implements AutoCloseable {
       throw Cancellation.interrupted(interrupted);
     }
     if (!status.isOk()) {
-      throw status.asRuntimeException();
+      throw status.asRuntimeException(trailers);
     }
     return null;
   }

@@ -24,6 +24,7 @@ import org.apache.spark.connect.proto.ConfigRequest;
 import org.apache.spark.connect.proto.ConfigResponse;
 import org.apache.spark.connect.proto.DataType;
 import org.apache.spark.connect.proto.ExecutePlanRequest;
+import org.apache.spark.connect.proto.FetchErrorDetailsRequest;
 import org.apache.spark.connect.proto.InterruptRequest;
 import org.apache.spark.connect.proto.JavaUDF;
 import org.apache.spark.connect.proto.KeyValue;
@@ -36,14 +37,18 @@ import org.apache.spark.connect.proto.SubqueryAlias;
 import org.apache.spark.connect.proto.UserContext;
 import org.apache.spark.connect.proto.WithRelations;
 import org.sparkproject.com.google.protobuf.ByteString;
+import org.sparkproject.com.google.rpc.ErrorInfo;
 import org.sparkproject.io.grpc.CallOptions;
 import org.sparkproject.io.grpc.MethodDescriptor;
+import org.sparkproject.io.grpc.Status;
 import org.sparkproject.io.grpc.StatusRuntimeException;
+import org.sparkproject.io.grpc.protobuf.StatusProto;
 
 /** One session of Spark Connect. Thread-safe. */
 public final class ConnectSession {
   private static final String CLIENT = "civilizer";
   private static final Duration FAREWELL = Duration.ofSeconds(2);
+  private static final String WRAPPER = "Exception thrown in awaitResult";
   private static final String REDACTION = "spark.sql.redaction.string.regex";
 
   /**
@@ -201,11 +206,43 @@ public final class ConnectSession {
       gone = true;
       throw new SessionGone(cluster.address);
     }
-    CivilizerException explained = SparkErrors.explain(failure.getStatus(), cluster.address);
+    CivilizerException explained = SparkErrors.explain(withItsCause(failure), cluster.address);
     if (explained.state() == SqlState.CONNECTION_LOST) {
       cluster.reconnect();
     }
     return explained;
+  }
+
+  /** A subquery runs on a thread of its own. Spark then tells the cause only when it is asked. */
+  private Status withItsCause(StatusRuntimeException failure) {
+    Status status = failure.getStatus();
+    if (!String.valueOf(status.getDescription()).startsWith(WRAPPER)) {
+      return status;
+    }
+    try {
+      ErrorInfo info =
+          StatusProto.fromStatusAndTrailers(status, failure.getTrailers())
+              .getDetails(0)
+              .unpack(ErrorInfo.class);
+      return call(
+              SparkConnectServiceGrpc.getFetchErrorDetailsMethod(),
+              FetchErrorDetailsRequest.newBuilder()
+                  .setSessionId(id)
+                  .setUserContext(user)
+                  .setErrorId(info.getMetadataOrDefault("errorId", ""))
+                  .build(),
+              cluster.timeout,
+              new Cancellation())
+          .getErrorsList()
+          .stream()
+          .map(error -> error.getMessage())
+          .filter(message -> !message.startsWith(WRAPPER))
+          .findFirst()
+          .map(status::withDescription)
+          .orElse(status);
+    } catch (IOException | RuntimeException untold) {
+      return status;
+    }
   }
 
   private RunningQuery execute(Plan.Builder plan, Cancellation cancellation) {
