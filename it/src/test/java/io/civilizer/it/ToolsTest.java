@@ -177,10 +177,8 @@ class ToolsTest {
     assertThat(TestWorkspace.rows(metadata.getTables(null, "shop", "order\\_items", null)))
         .hasSize(1);
     assertThat(TestWorkspace.rows(metadata.getProcedureColumns(null, null, "repair", "%")))
-        .hasSize(2)
-        .last()
-        .asString()
-        .endsWith("|2|NO|repair");
+        .map(row -> row.substring(row.lastIndexOf("null|") + "null|".length()))
+        .containsExactly("1|NO|repair", "2|NO|repair", "3|YES|repair");
     assertThat(TestWorkspace.rows(metadata.getFunctionColumns(null, null, "search", "top")))
         .singleElement()
         .asString()
