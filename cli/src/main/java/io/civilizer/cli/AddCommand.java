@@ -1,6 +1,5 @@
 package io.civilizer.cli;
 
-
 import io.civilizer.core.text.Text;
 import io.civilizer.runtime.TypedSource;
 import java.util.LinkedHashMap;

@@ -189,7 +189,7 @@ final class ServeCommand extends Subcommand {
     if (noTls && pgPort == null) {
       // The proxy may cover only HTTP, and this port would then carry rows in clear.
       return "PostgreSQL's clients are not served. Give --pg-port if the proxy provides TLS for it"
-                 + " too.";
+          + " too.";
     }
     try {
       int bound =

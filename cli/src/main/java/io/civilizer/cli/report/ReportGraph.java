@@ -1,6 +1,5 @@
 package io.civilizer.cli.report;
 
-
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.planner.parse.StatementParser;

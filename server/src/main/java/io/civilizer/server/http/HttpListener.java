@@ -1,6 +1,5 @@
 package io.civilizer.server.http;
 
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
