@@ -1,5 +1,6 @@
 package io.civilizer.cli;
 
+import java.util.Optional;
 import io.civilizer.core.text.Text;
 import io.civilizer.runtime.TypedSource;
 import java.util.LinkedHashMap;
@@ -28,6 +29,11 @@ final class AddCommand extends Subcommand {
       paramLabel = "KEY=VALUE",
       description = "An option of the source, such as delimiter=';' or driver=PATH.jar.")
   Map<String, String> options = new LinkedHashMap<>();
+
+  @Override
+  Optional<String> activity() {
+    return Optional.of("Reaching the source");
+  }
 
   @Override
   int run(Main main) {

@@ -1,5 +1,6 @@
 package io.civilizer.cli;
 
+import java.util.Optional;
 import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.folder.DecisionDifference;
 import io.civilizer.runtime.folder.DecisionFolder;
@@ -29,8 +30,13 @@ final class ApplyCommand extends FolderCommand {
   boolean exact;
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Applying the decisions");
+  }
+
+  @Override
   int run(Main main) {
-    try (Session session = Civilizer.open(main.workspace())) {
+    try (Session session = main.open(main.workspace())) {
       DecisionFolder.Request request = new DecisionFolder.Request(repairs, force, exact, dryRun);
       print(
           main,

@@ -1,5 +1,6 @@
 package io.civilizer.cli;
 
+import java.util.Optional;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.runtime.Civilizer;
@@ -31,9 +32,14 @@ final class CheckCommand extends Subcommand {
   int examples = 3;
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Running the checks");
+  }
+
+  @Override
   int run(Main main) throws SQLException {
     List<CheckOutcome> outcomes;
-    try (Connection connection = DriverManager.getConnection(Civilizer.url(main.workspace()))) {
+    try (Connection connection = main.connect(main.workspace())) {
       outcomes =
           CheckOutcome.of(
               connection, tables, examples, warning -> main.err.println("Warning: " + warning));

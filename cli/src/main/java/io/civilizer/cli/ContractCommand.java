@@ -50,7 +50,8 @@ final class ContractCommand {
           @Nullable Path file) {
     Main parent = requireNonNull(main);
     String yaml;
-    try (Session session = Civilizer.open(parent.workspace())) {
+    try (var unused = parent.progress.during("Describing the tables");
+ Session session = parent.open(parent.workspace())) {
       yaml =
           session.exportContract(
               tables == null ? List.of() : tables,
@@ -80,7 +81,8 @@ final class ContractCommand {
       @Parameters(paramLabel = "FILE", description = "The contract, as YAML or JSON.") Path file) {
     Main parent = requireNonNull(main);
     ContractImport done;
-    try (Session session = Civilizer.open(parent.workspace())) {
+    try (var unused = parent.progress.during("Adding the checks");
+ Session session = parent.open(parent.workspace())) {
       done = session.importContract(file, Optional.ofNullable(schema));
     }
     parent.out.println(

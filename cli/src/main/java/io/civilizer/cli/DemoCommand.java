@@ -1,5 +1,6 @@
 package io.civilizer.cli;
 
+import java.util.Optional;
 import io.civilizer.cli.console.ResultFormat;
 import io.civilizer.cli.console.ScriptRunner;
 import io.civilizer.cli.demo.SampleFiles;
@@ -29,6 +30,11 @@ final class DemoCommand extends Subcommand {
   private static final String SALES = "'customers.city, order_items.amount'";
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Running the demo");
+  }
+
+  @Override
   int run(Main main) throws SQLException {
     Workspace workspace = main.namedWorkspace().orElseGet(() -> new Workspace(Path.of(FOLDER)));
     Map<String, Path> folders = SampleFiles.write(workspace.folder());
@@ -51,10 +57,10 @@ final class DemoCommand extends Subcommand {
         });
     main.out.println("$ civilizer index");
     main.out.flush();
-    try (Session session = Civilizer.open(workspace);
-        Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
+    try (Session session = main.open(workspace);
+        Connection connection = main.connect(workspace)) {
       main.out.println(
-          IndexCommand.summary(session.index(List.copyOf(folders.keySet()), false, step -> {})));
+          IndexCommand.summary(session.index(List.copyOf(folders.keySet()), false, main.progress::step)));
       new Tour(connection, main.out).show();
     }
     String command = "  ./civilizer -w " + (shown.matches("[\\w./-]+") ? shown : "'" + shown + "'");

@@ -37,9 +37,14 @@ final class ExportCommand extends Subcommand {
   @Nullable Path changes;
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Exporting");
+  }
+
+  @Override
   int run(Main main) {
     ExportReport report;
-    try (Session session = Civilizer.open(main.workspace())) {
+    try (Session session = main.open(main.workspace())) {
       report =
           session.export(
               new QueryOrTable(rows), requireNonNull(file), Optional.ofNullable(changes));

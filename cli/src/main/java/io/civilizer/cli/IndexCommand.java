@@ -2,6 +2,7 @@ package io.civilizer.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Optional;
 import com.google.common.collect.ImmutableMap;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.workspace.Workspace;
@@ -24,7 +25,6 @@ import picocli.CommandLine.Parameters;
     name = "index",
     description = "Profiles the sources, and finds their keys, links and suspect cells.")
 final class IndexCommand extends Subcommand {
-  private static final String ERASE_LINE = "\r\033[K";
   private static final int LISTED_CHANGES = 10;
   private static final Map<SourceChange.Kind, String> TITLES =
       ImmutableMap.of(
@@ -57,24 +57,20 @@ final class IndexCommand extends Subcommand {
   boolean full;
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Looking for changes");
+  }
+
+  @Override
   int run(Main main) throws SQLException {
     Workspace workspace = main.workspace();
+    main.progress.showAtOnce();
     IndexReport report;
     List<String> open;
-    try (Session session = Civilizer.open(workspace);
-        Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
-      report =
-          session.index(
-              sources,
-              full,
-              step -> {
-                main.err.print(
-                    main.interactive ? ERASE_LINE + step : step + System.lineSeparator());
-                main.err.flush();
-              });
+    try (Session session = main.open(workspace);
+        Connection connection = main.connect(workspace)) {
+      report = session.index(sources, full, main.progress::step);
       open = session.hasActions() ? StatusCommand.openDecisions(connection) : List.of();
-    } finally {
-      main.err.print(main.interactive ? ERASE_LINE : "");
     }
     main.err.println(summary(report));
     if (report.read() < report.tables()) {

@@ -2,6 +2,14 @@ package io.civilizer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.civilizer.runtime.session.Watched;
+import io.civilizer.runtime.session.Session;
+import java.sql.DriverManager;
+import java.sql.Connection;
+import java.io.OutputStreamWriter;
+import java.io.BufferedWriter;
+import java.time.Duration;
+import io.civilizer.cli.console.ProgressLine;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
@@ -51,6 +59,7 @@ public final class Main {
   final InputStream in;
   final PrintWriter out;
   final PrintWriter err;
+  final ProgressLine progress;
 
   /** Whether a person is at a terminal. */
   final boolean interactive;
@@ -75,10 +84,11 @@ public final class Main {
       description = "Shows the version.")
   boolean version;
 
-  private Main(InputStream in, PrintWriter out, PrintWriter err, boolean interactive) {
+  private Main(InputStream in, Writer out, Writer err, boolean interactive, Duration patience) {
     this.in = in;
-    this.out = out;
-    this.err = err;
+    progress = new ProgressLine(new PrintWriter(err), interactive, patience);
+    this.out = new PrintWriter(progress.beside(out));
+    this.err = new PrintWriter(progress.beside(err), true);
     this.interactive = interactive;
   }
 
@@ -88,15 +98,16 @@ public final class Main {
     Main main =
         new Main(
             System.in,
-            new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
-            new PrintWriter(System.err, true, UTF_8),
-            isTerminal());
+            new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+            new OutputStreamWriter(System.err, UTF_8),
+            isTerminal(),
+            ProgressLine.PATIENCE);
     System.exit(main.execute(arguments));
   }
 
-  /** Runs one command in this process, and returns its exit code. */
+  /** Runs one command in this process, and returns its exit code. No output depends on time. */
   public static int run(InputStream in, Writer out, Writer err, String... arguments) {
-    return new Main(in, new PrintWriter(out), new PrintWriter(err), false).execute(arguments);
+    return new Main(in, out, err, false, Duration.ofDays(1)).execute(arguments);
   }
 
   /** The workspace that the user named, if any. */
@@ -114,6 +125,20 @@ public final class Main {
     Workspace workspace = namedWorkspace().orElseGet(() -> new Workspace(Path.of("")));
     DecisionStore.requireKnownFormat(workspace);
     return workspace;
+  }
+
+  /** A session whose steps are shown. */
+  Session open(Workspace workspace) {
+    Session session = Civilizer.open(workspace);
+    session.watch(progress::step);
+    return session;
+  }
+
+  /** A connection whose steps are shown. */
+  Connection connect(Workspace workspace) throws SQLException {
+    Connection connection = DriverManager.getConnection(Civilizer.url(workspace));
+    connection.unwrap(Watched.class).watch(progress::step);
+    return connection;
   }
 
   private int execute(String... arguments) {

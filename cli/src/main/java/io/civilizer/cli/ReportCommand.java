@@ -3,6 +3,7 @@ package io.civilizer.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Optional;
 import io.civilizer.cli.report.ReportFormat;
 import io.civilizer.cli.report.ReportGraph;
 import io.civilizer.core.catalog.OverwriteGuard;
@@ -41,6 +42,11 @@ final class ReportCommand extends Subcommand {
   @Nullable ReportFormat format;
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Writing the report");
+  }
+
+  @Override
   int run(Main main) throws SQLException {
     ReportFormat chosen =
         format != null
@@ -55,7 +61,7 @@ final class ReportCommand extends Subcommand {
     if (!isPrinted) {
       new OverwriteGuard(workspace).check(target);
     }
-    try (Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
+    try (Connection connection = main.connect(workspace)) {
       ReportGraph graph = new ReportGraph(connection);
       String text = chosen.write(graph, workspace);
       if (isPrinted) {

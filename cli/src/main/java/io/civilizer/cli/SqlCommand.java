@@ -52,13 +52,15 @@ final class SqlCommand extends Subcommand {
   @Override
   int run(Main main) throws SQLException {
     Workspace workspace = main.workspace();
-    try (Connection connection = DriverManager.getConnection(Civilizer.url(workspace))) {
+    try (Connection connection = main.connect(workspace)) {
       if (input == null && main.interactive) {
-        return SqlConsole.open(connection, workspace);
+        return SqlConsole.open(connection, workspace, main.progress);
       }
       ScriptRunner runner = new ScriptRunner(connection, format, main.out, main.err);
       for (String statement : SqlScript.scan(script(main)).statements()) {
-        runner.run(statement);
+        try (var unused = main.progress.during(ScriptRunner.ACTIVITY)) {
+ runner.run(statement);
+}
       }
     }
     return 0;

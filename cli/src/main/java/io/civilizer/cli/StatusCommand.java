@@ -1,5 +1,6 @@
 package io.civilizer.cli;
 
+import java.util.Optional;
 import io.civilizer.runtime.Civilizer;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -21,8 +22,13 @@ final class StatusCommand extends Subcommand {
   boolean check;
 
   @Override
+  Optional<String> activity() {
+    return Optional.of("Reading the status");
+  }
+
+  @Override
   int run(Main main) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(Civilizer.url(main.workspace()))) {
+    try (Connection connection = main.connect(main.workspace())) {
       lines(
               connection,
               "SELECT source_name || ' (' || coalesce(kind, 'unknown') || ', ' || location || '): '"

@@ -2,6 +2,7 @@ package io.civilizer.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,16 @@ abstract class Subcommand implements Callable<Integer> {
   /** Does the work, and returns the exit code. */
   abstract int run(Main main) throws SQLException;
 
+  /** What to show if the whole of it takes long. None for a command that waits for input. */
+  Optional<String> activity() {
+    return Optional.empty();
+  }
+
   @Override
   public final Integer call() throws SQLException {
-    return run(requireNonNull(main));
+    Main parent = requireNonNull(main);
+    try (var unused = activity().map(parent.progress::during).orElse(null)) {
+      return run(parent);
+    }
   }
 }

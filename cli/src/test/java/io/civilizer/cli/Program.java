@@ -42,7 +42,12 @@ public final class Program {
     process.getOutputStream().close();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
-    return output;
+    return withoutProgress(output);
+  }
+
+  /** Which phases are told depends on the machine's speed. */
+  public static String withoutProgress(String output) {
+    return output.replaceAll("(?m)^[A-Z].* \\.\\.\\.\n", "");
   }
 
   /** Skips the test if the program is not on PATH, except in CI. */

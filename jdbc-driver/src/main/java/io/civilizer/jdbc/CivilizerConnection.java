@@ -5,6 +5,8 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.runtime.session.Endpoint;
 import io.civilizer.runtime.session.StatementOutcome;
+import io.civilizer.runtime.session.Watched;
+import java.util.function.Consumer;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,7 +27,7 @@ import org.apache.calcite.avatica.util.Casing;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a workspace, in this process or on a server. */
-final class CivilizerConnection extends AvaticaConnection {
+final class CivilizerConnection extends AvaticaConnection implements Watched {
   final Endpoint endpoint;
 
   /** Stops the work that belongs to no statement: preparing one, and reading metadata. */
@@ -59,6 +61,14 @@ final class CivilizerConnection extends AvaticaConnection {
                 + " first.");
       }
       throw failure;
+    }
+  }
+
+  /** A server's session tells no steps. */
+  @Override
+  public void watch(Consumer<String> steps) {
+    if (endpoint instanceof Watched session) {
+      session.watch(steps);
     }
   }
 

@@ -9,6 +9,8 @@ import java.sql.Statement;
 
 /** Runs statements one by one, and prints each one's result and warnings. */
 public final class ScriptRunner {
+  public static final String ACTIVITY = "Running the statement";
+
   private final Connection connection;
   private final ResultFormat format;
   private final PrintWriter out;

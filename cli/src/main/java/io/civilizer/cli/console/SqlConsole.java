@@ -42,16 +42,18 @@ import sqlline.SqlLine;
 public final class SqlConsole extends SqlLine {
   private final Connection connection;
   private final OverwriteGuard guard;
+  private final ProgressLine progress;
 
-  private SqlConsole(Connection connection, Workspace workspace) {
+  private SqlConsole(Connection connection, Workspace workspace, ProgressLine progress) {
     this.connection = connection;
+    this.progress = progress;
     guard = new OverwriteGuard(workspace);
   }
 
   /** Runs until the user quits, and returns the exit code. */
-  public static int open(Connection connection, Workspace workspace) {
+  public static int open(Connection connection, Workspace workspace, ProgressLine progress) {
     try {
-      new SqlConsole(connection, workspace)
+      new SqlConsole(connection, workspace, progress)
           .begin(
               new String[] {
                 "-ac",
@@ -154,11 +156,11 @@ public final class SqlConsole extends SqlLine {
   }
 
   private boolean run(String sql, Terminal terminal) {
-    PrintWriter screen = new PrintWriter(new Lines(this::output));
+    PrintWriter screen = new PrintWriter(progress.beside(new Lines(this::output)));
     try (Statement statement = connection.createStatement()) {
       Terminal.SignalHandler before =
           terminal.handle(Terminal.Signal.INT, signal -> cancel(statement));
-      try {
+      try (var unused = progress.during(ScriptRunner.ACTIVITY)) {
         new ScriptRunner(connection, ResultFormat.TABLE, screen, screen)
             .run(statement, sql, terminal.getWidth() > 0 ? terminal.getWidth() : Integer.MAX_VALUE);
         return true;

@@ -25,7 +25,10 @@ public final class Remarks {
     this.progress = progress;
   }
 
-  /** Tells at once what a long statement is doing. The step may name only what the user sees. */
+  /**
+   * Tells at once what a long statement is doing. The step may name only what the user sees. One of
+   * the form "Profiling: 3 of 10 done" counts within a phase, and any other starts a phase.
+   */
   public void progress(String step) {
     progress.accept(step);
   }

@@ -50,7 +50,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's use of a workspace. Every failure leaves it as a {@link CivilizerException}. */
-public final class Session implements Endpoint {
+public final class Session implements Endpoint, Watched {
   private static final List<Column> PLAN = List.of(Column.text("plan"));
   private static final List<Column> ZONE = List.of(Column.text("TimeZone"));
 
@@ -59,6 +59,8 @@ public final class Session implements Endpoint {
 
   /** At first that of the options. */
   private volatile SessionZone zone;
+
+  private volatile Consumer<String> watcher = step -> {};
 
   /** Held between statements, so that the engine and the pools stay warm. Null once closed. */
   private @Nullable Federation held;
@@ -74,6 +76,11 @@ public final class Session implements Endpoint {
   }
 
   @Override
+  public void watch(Consumer<String> steps) {
+    watcher = steps;
+  }
+
+  @Override
   public StatementDescription describe(String sql, Cancellation cancellation) {
     return describe(sql, List.of(), cancellation);
   }
@@ -83,7 +90,7 @@ public final class Session implements Endpoint {
       String sql, List<@Nullable Object> samples, Cancellation cancellation) {
     return explaining(
         sql,
-        new Remarks(),
+        new Remarks(watcher),
         cancellation,
         execution -> {
           PlaceholderTypes placeholders = execution.compiler.placeholders(parse(sql, execution));
@@ -122,7 +129,7 @@ public final class Session implements Endpoint {
       List<@Nullable Object> parameters,
       boolean onlyQueries,
       Cancellation cancellation) {
-    return execute(sql, parameters, onlyQueries, cancellation, step -> {});
+    return execute(sql, parameters, onlyQueries, cancellation, watcher);
   }
 
   /** Runs a statement, and tells its steps while it does. */
@@ -360,7 +367,7 @@ public final class Session implements Endpoint {
   }
 
   private <T> T cancellably(Cancellation cancellation, Function<Execution, T> work) {
-    return cancellably(new Remarks(), cancellation, work);
+    return cancellably(new Remarks(watcher), cancellation, work);
   }
 
   private <T> T cancellably(
@@ -376,7 +383,7 @@ public final class Session implements Endpoint {
   }
 
   private <T> T with(Cancellation cancellation, Function<Execution, T> work) {
-    return with(new Remarks(), cancellation, work);
+    return with(new Remarks(watcher), cancellation, work);
   }
 
   private <T> T with(Remarks remarks, Cancellation cancellation, Function<Execution, T> work) {
