@@ -1,10 +1,10 @@
 package io.civilizer.cli;
 
-import java.util.Optional;
 import io.civilizer.core.text.Text;
 import io.civilizer.runtime.TypedSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,14 +1,12 @@
 package io.civilizer.cli;
 
-import java.util.Optional;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
-import io.civilizer.runtime.Civilizer;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

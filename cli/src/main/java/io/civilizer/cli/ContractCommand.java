@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.civilizer.core.catalog.OverwriteGuard;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.text.Text;
-import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.contract.ContractImport;
 import io.civilizer.runtime.session.Session;
 import java.io.IOException;
@@ -51,7 +50,7 @@ final class ContractCommand {
     Main parent = requireNonNull(main);
     String yaml;
     try (var unused = parent.progress.during("Describing the tables");
- Session session = parent.open(parent.workspace())) {
+        Session session = parent.open(parent.workspace())) {
       yaml =
           session.exportContract(
               tables == null ? List.of() : tables,
@@ -82,7 +81,7 @@ final class ContractCommand {
     Main parent = requireNonNull(main);
     ContractImport done;
     try (var unused = parent.progress.during("Adding the checks");
- Session session = parent.open(parent.workspace())) {
+        Session session = parent.open(parent.workspace())) {
       done = session.importContract(file, Optional.ofNullable(schema));
     }
     parent.out.println(

@@ -1,6 +1,5 @@
 package io.civilizer.cli;
 
-import java.util.Optional;
 import io.civilizer.cli.console.ResultFormat;
 import io.civilizer.cli.console.ScriptRunner;
 import io.civilizer.cli.demo.SampleFiles;
@@ -12,12 +11,12 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -60,7 +59,8 @@ final class DemoCommand extends Subcommand {
     try (Session session = main.open(workspace);
         Connection connection = main.connect(workspace)) {
       main.out.println(
-          IndexCommand.summary(session.index(List.copyOf(folders.keySet()), false, main.progress::step)));
+          IndexCommand.summary(
+              session.index(List.copyOf(folders.keySet()), false, main.progress::step)));
       new Tour(connection, main.out).show();
     }
     String command = "  ./civilizer -w " + (shown.matches("[\\w./-]+") ? shown : "'" + shown + "'");

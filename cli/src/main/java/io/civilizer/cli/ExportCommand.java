@@ -3,7 +3,6 @@ package io.civilizer.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.civilizer.core.text.Text;
-import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.export.ExportReport;
 import io.civilizer.runtime.export.QueryOrTable;
 import io.civilizer.runtime.session.Session;

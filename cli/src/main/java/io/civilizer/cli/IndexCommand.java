@@ -2,21 +2,19 @@ package io.civilizer.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Optional;
 import com.google.common.collect.ImmutableMap;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.discovery.index.IndexReport;
 import io.civilizer.discovery.store.SourceChange;
-import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.session.Session;
 import java.io.PrintWriter;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -2,13 +2,6 @@ package io.civilizer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.civilizer.runtime.session.Watched;
-import io.civilizer.runtime.session.Session;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import java.io.OutputStreamWriter;
-import java.io.BufferedWriter;
-import java.time.Duration;
 import io.civilizer.cli.console.ProgressLine;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.error.CivilizerException;
@@ -17,13 +10,20 @@ import io.civilizer.core.workspace.Passwords;
 import io.civilizer.core.workspace.SourceLocations;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.runtime.Civilizer;
+import io.civilizer.runtime.session.Session;
+import io.civilizer.runtime.session.Watched;
+import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -98,7 +98,8 @@ public final class Main {
     Main main =
         new Main(
             System.in,
-            new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+            new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
             new OutputStreamWriter(System.err, UTF_8),
             isTerminal(),
             ProgressLine.PATIENCE);

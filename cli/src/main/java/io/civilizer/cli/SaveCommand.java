@@ -1,10 +1,9 @@
 package io.civilizer.cli;
 
-import java.util.Optional;
-import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.folder.DecisionDifference;
 import io.civilizer.runtime.folder.DecisionFolder;
 import io.civilizer.runtime.session.Session;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -9,14 +9,12 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.planner.parse.SqlScript;
-import io.civilizer.runtime.Civilizer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -59,8 +57,8 @@ final class SqlCommand extends Subcommand {
       ScriptRunner runner = new ScriptRunner(connection, format, main.out, main.err);
       for (String statement : SqlScript.scan(script(main)).statements()) {
         try (var unused = main.progress.during(ScriptRunner.ACTIVITY)) {
- runner.run(statement);
-}
+          runner.run(statement);
+        }
       }
     }
     return 0;

@@ -2,8 +2,8 @@ package io.civilizer.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;

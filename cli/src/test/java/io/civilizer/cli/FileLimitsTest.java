@@ -55,7 +55,11 @@ class FileLimitsTest {
             .redirectErrorStream(true)
             .start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(Program.withoutProgress(output).lines().skip(1).map(line -> line.replaceFirst(",.* (max_\\w+).*", " $1")))
+    assertThat(
+            Program.withoutProgress(output)
+                .lines()
+                .skip(1)
+                .map(line -> line.replaceFirst(",.* (max_\\w+).*", " $1")))
         .containsExactly(
             "bomb max_workbook_size",
             "cell max_cell_size",

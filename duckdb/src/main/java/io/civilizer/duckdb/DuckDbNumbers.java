@@ -4,6 +4,7 @@ import io.civilizer.core.function.NumberFunction;
 import io.civilizer.core.sql.FunctionCall;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Quotients;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -96,8 +97,18 @@ final class DuckDbNumbers {
       case NUMBER_TO_CHAR -> DuckDbNumberText.formatted(call);
 
       case CAST_TO_MONEY -> DuckDbNumberText.money(call);
+      case UNLESS_TINY -> unlessTiny(call);
       case PG_TYPEOF -> DuckDbNumberText.typeName(call);
     };
+  }
+
+  private static String unlessTiny(FunctionCall call) {
+    int scale = call.typeOf(0).getScale();
+    String failure =
+        String.valueOf(JavaFunctions.asText(Quotients.tooSmallToCast(scale)).getMessage());
+    return call.fill(
+        Quotients.unlessTiny(
+            scale, call.has(3) ? "NULL" : "error(" + DuckDbDialect.string(failure) + ")"));
   }
 
   private static String round(FunctionCall call) {

@@ -7,6 +7,7 @@ import io.civilizer.core.error.SqlState;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,29 @@ class NumbersTest {
             "0.6666666666666666667|11.2575000000000000000|11.2575000000000000000|9223372036854775807.0000000000000000000|0.0000000000003333333");
     TestWorkspace.assertFails(
         () -> workspace.rows("SELECT 9223372036854775807 / 0.1"), "22003", "19 digits", "float8");
+  }
+
+  @Test
+  void aCastToNumericNeverTurnsATinyValueIntoAnother() throws SQLException {
+    String tiny = " FROM (VALUES ('0.00000000000001234'), ('1.5')) AS t (x)";
+    for (String value :
+        List.of(
+            "x::numeric", "x::float8::numeric", "x::real::numeric", "round(x::numeric * 1e15)")) {
+      TestWorkspace.assertFails(
+          () -> workspace.rows("SELECT " + value + tiny), "22003", "too small", "numeric(38, 25)");
+    }
+    assertThat(workspace.rows("SELECT try_cast(x AS numeric), round(x::numeric, 2)" + tiny))
+        .containsExactly("null|0.00", "1.500000000000|1.50");
+    assertThat(workspace.value("SELECT round(sum(x::float8::numeric) - 1, 1)" + tiny))
+        .isEqualTo("0.5");
+    assertThat(
+            workspace.rows(
+                "SELECT x::numeric, x::real::numeric, try_cast(x || 'a' AS numeric) FROM (VALUES"
+                    + " ('1e-11'), ('0'), ('0.30000000000000004')) AS t (x)"))
+        .containsExactly(
+            "0.000000000010|0.000000000010|null",
+            "0.000000000000|0.000000000000|null",
+            "0.300000000000|0.300000000000|null");
   }
 
   @Test

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows what slow work is doing. A terminal gets one line that is redrawn, and that gives way to any
- * other output. A log gets a line for each phase.
+ * Shows what slow work is doing. A terminal gets one line that is redrawn, and that gives way to
+ * any other output. A log gets a line for each phase.
  */
 public final class ProgressLine {
   /** Quicker work shows nothing. */

@@ -57,9 +57,6 @@ class ProgressLineTest {
   }
 
   private String visible() {
-    return screen
-        .toString()
-        .replaceAll("\033\\[\\?7.", "")
-        .replaceAll("[^\n]*\r\033\\[K", "");
+    return screen.toString().replaceAll("\033\\[\\?7.", "").replaceAll("[^\n]*\r\033\\[K", "");
   }
 }

@@ -73,6 +73,11 @@ public enum NumberFunction implements DeclaredFunction {
   CAST_TO_MONEY(
       scalar(ColumnType.decimal(19, 2), OperandTypes.NUMERIC.or(OperandTypes.CHARACTER))
           .named("$money")),
+  /**
+   * A decimal, if it stands for the float beside it: it is not tiny, or has lost no digit. Else an
+   * error, or NULL where there is a third operand.
+   */
+  UNLESS_TINY(scalar(ReturnTypes.ARG0_FORCE_NULLABLE, OperandTypes.VARIADIC).named("$unless_tiny")),
   PG_TYPEOF(scalar(ColumnType.TEXT, OperandTypes.ANY));
 
   private final Declaration declaration;

@@ -92,6 +92,27 @@ public final class Quotients {
             + " significant digits as a decimal. Cast an operand to double precision.");
   }
 
+  /** For the same after a cast to a numeric whose scale the query has left open. */
+  public static CivilizerException tooSmallToCast(int scale) {
+    return new CivilizerException(
+        SqlState.OUT_OF_RANGE,
+        "A value is too small: a cast to numeric keeps "
+            + scale
+            + " decimals, and so fewer than "
+            + LEAST_DIGITS
+            + " of its digits. Give the scale, as in numeric(38, 25), or cast it to double"
+            + " precision.");
+  }
+
+  /** SQL for {@code NumberFunction.UNLESS_TINY}, in a dialect that calls a float DOUBLE. */
+  public static String unlessTiny(int scale, String otherwise) {
+    return "(CASE WHEN abs($2) < "
+        + tinyBelow(scale).doubleValue()
+        + " AND abs(CAST($1 AS DOUBLE) - $2) > 1e-14 * abs($2) THEN "
+        + otherwise
+        + " ELSE $1 END)";
+  }
+
   private static boolean isQuotient(RelDataType type) {
     return type.getPrecision() == ColumnType.MAX_PRECISION && type.getScale() == SCALE;
   }

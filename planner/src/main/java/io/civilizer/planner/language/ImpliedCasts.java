@@ -3,11 +3,13 @@ package io.civilizer.planner.language;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.function.AggregateFunction;
 import io.civilizer.core.function.JsonFunction;
+import io.civilizer.core.function.NumberFunction;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.planner.parse.NodePositions;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
@@ -40,24 +42,31 @@ final class ImpliedCasts {
   private static final int BARE_NUMERIC_SCALE = 12;
 
   /** A cast to {@code NUMERIC} without a scale must not round to whole numbers. */
-  private static final SqlFunction TO_NUMERIC =
-      conversion(
-          "$numeric",
-          operand ->
-              CalciteTypes.isInexactNumeric(operand)
-                  ? operand
-                  : CalciteTypes.toCalcite(
-                      ColumnType.decimal(
-                          ColumnType.MAX_PRECISION,
-                          SqlTypeUtil.isExactNumeric(operand)
-                              ? operand.getScale()
-                              : BARE_NUMERIC_SCALE)));
+  static final SqlFunction TO_NUMERIC = conversion("$numeric", ImpliedCasts::numeric);
+
+  /** The same where the query rounds to fewer decimals, so that it misses no tiny value. */
+  private static final SqlFunction TO_COARSE_NUMERIC =
+      conversion("$coarse_numeric", ImpliedCasts::numeric);
+
+  /** What leaves a rounding error about as large as it is. */
+  private static final Set<SqlKind> ADDITIVE =
+      Set.of(
+          SqlKind.PLUS,
+          SqlKind.MINUS,
+          SqlKind.MINUS_PREFIX,
+          SqlKind.SUM,
+          SqlKind.AVG,
+          SqlKind.MIN,
+          SqlKind.MAX,
+          SqlKind.COALESCE,
+          SqlKind.OVER,
+          SqlKind.FILTER);
 
   /** Calcite would cast by its own intervals, which hold either months or days. */
   private static final SqlFunction TO_INTERVAL =
       conversion("$interval", operand -> CalciteTypes.toCalcite(ColumnType.INTERVAL));
 
-  static final List<SqlOperator> ALL = List.of(TO_NUMERIC, TO_INTERVAL);
+  static final List<SqlOperator> ALL = List.of(TO_NUMERIC, TO_COARSE_NUMERIC, TO_INTERVAL);
 
   private ImpliedCasts() {}
 
@@ -99,8 +108,44 @@ final class ImpliedCasts {
     } else if (call.getKind() == SqlKind.CAST
         && call.operand(1) instanceof SqlIntervalQualifier fields) {
       return toInterval(call.operand(0), fields, position);
+    } else if (isCoarseRounding(call)) {
+      coarsen(call, 0);
     }
     return call;
+  }
+
+  private static RelDataType numeric(RelDataType operand) {
+    return CalciteTypes.isInexactNumeric(operand)
+        ? operand
+        : CalciteTypes.toCalcite(
+            ColumnType.decimal(
+                ColumnType.MAX_PRECISION,
+                SqlTypeUtil.isExactNumeric(operand) ? operand.getScale() : BARE_NUMERIC_SCALE));
+  }
+
+  private static boolean isCoarseRounding(SqlCall call) {
+    return (NumberFunction.ROUND.isCalledBy(call.getOperator())
+            || NumberFunction.TRUNC.isCalledBy(call.getOperator()))
+        && (call.operandCount() == 1
+            || (call.operandCount() == 2
+                && call.operand(1) instanceof SqlNumericLiteral places
+                && places.getValueAs(BigDecimal.class).doubleValue() <= BARE_NUMERIC_SCALE));
+  }
+
+  private static void coarsen(SqlCall parent, int index) {
+    if (!(parent.operand(index) instanceof SqlCall term)) {
+      return;
+    }
+    if (term.getOperator().equals(TO_NUMERIC)) {
+      parent.setOperand(
+          index, TO_COARSE_NUMERIC.createCall(term.getParserPosition(), term.getOperandList()));
+    } else if (term.isA(ADDITIVE)
+        || ADDITIVE.stream()
+            .anyMatch(kind -> kind.name().equalsIgnoreCase(term.getOperator().getName()))) {
+      for (int operand = 0; operand < term.operandCount(); operand++) {
+        coarsen(term, operand);
+      }
+    }
   }
 
   /** The digits of a constant are known, so its type has room for them all. */

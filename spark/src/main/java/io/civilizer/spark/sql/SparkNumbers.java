@@ -1,8 +1,10 @@
 package io.civilizer.spark.sql;
 
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.function.NumberFunction;
 import io.civilizer.core.sql.FunctionCall;
 import io.civilizer.core.type.CalciteTypes;
+import io.civilizer.core.type.Quotients;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.rex.RexUtil;
@@ -50,6 +52,7 @@ final class SparkNumbers {
       case ATAN2 -> "atan2($1, $2)";
       case DEGREES -> "degrees($1)";
       case RADIANS -> "radians($1)";
+      case UNLESS_TINY -> unlessTiny(call);
       case COT,
           SINH,
           COSH,
@@ -84,6 +87,16 @@ final class SparkNumbers {
           PG_TYPEOF ->
           throw SparkFunctions.refuse(call);
     };
+  }
+
+  private static String unlessTiny(FunctionCall call) {
+    int scale = call.typeOf(0).getScale();
+    CivilizerException failure = Quotients.tooSmallToCast(scale);
+    return Quotients.unlessTiny(
+        scale,
+        call.has(3)
+            ? "NULL"
+            : SparkDialect.error(failure.state(), String.valueOf(failure.getMessage()), "''", ""));
   }
 
   private static String rounding(NumberFunction function, FunctionCall call) {
