@@ -58,7 +58,10 @@ public final class Bench {
       case "workbench" -> WorkbenchBench.run(report, folder, scale, runs);
       case "entities" -> EntityUpdates.run(report, folder, scale);
       case "errors" -> ErrorsBench.run(report, folder, scale);
-      case "index" -> new IndexBench(folder, scale).run(report);
+      case "index" -> {
+        TpchIndexBench.run(report, folder, scale);
+        new IndexBench(folder, scale).run(report);
+      }
       case "updates" -> {
         IndexUpdates.run(report, folder, scale, runs);
         ViewUpdates.run(report, folder, scale, runs);

@@ -7,14 +7,13 @@ import com.google.common.base.Splitter;
 import io.civilizer.runtime.TestWorkspace;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** The time of {@code index} beside DuckDB's {@code SUMMARIZE}, and as a lake grows tenfold. */
+/** The time of {@code index} and of the discovery functions as a lake grows tenfold. */
 final class IndexBench {
   private static final int WARM_RUNS = 30;
   private static final int ATTRIBUTES = 4;
@@ -29,25 +28,6 @@ final class IndexBench {
 
   void run(BenchReport report) throws Exception {
     try (Scratch scratch = new Scratch(folder)) {
-      Path files =
-          new Tpch(folder.resolve("tpch-" + scale), scale).asCsv(scratch.path().resolve("tpch"));
-      long start = System.nanoTime();
-      try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
-        for (String table : Tpch.tables()) {
-          Timing.of(duck, "SUMMARIZE FROM '" + files.resolve(table + ".csv") + "'", 0);
-        }
-      }
-      double peer = (System.nanoTime() - start) / 1e9;
-      double ours = index(workspace(files), "1g");
-      report.target(
-          String.format(
-              Locale.ROOT,
-              "TPC-H as CSV: %.1f s against SUMMARIZE's %.1f s, %.2f times",
-              ours,
-              peer,
-              ours / peer),
-          "at most 5 with detection, in a 1 GB heap",
-          ours <= 5 * peer);
       compareLakes(report, scratch.path());
     }
   }
