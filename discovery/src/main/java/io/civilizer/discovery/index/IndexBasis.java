@@ -1,11 +1,15 @@
 package io.civilizer.discovery.index;
 
+import com.google.common.collect.Lists;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.decision.Verdict;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.setting.Setting;
 import io.civilizer.core.setting.Settings;
 import io.civilizer.core.store.Json;
+import io.civilizer.discovery.profile.ColumnProfile;
+import io.civilizer.discovery.profile.TableProfile;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +32,20 @@ public final class IndexBasis {
   private static final int METHOD = 4;
 
   private IndexBasis() {}
+
+  /** A hash of all that the similarities of names depend on. */
+  static String ofNames(Collection<TableProfile> tables, Settings settings) {
+    return Json.hash(
+        List.of(
+            METHOD,
+            settings.text(Setting.SIMILARITY_THRESHOLD),
+            tables.stream()
+                .map(
+                    table ->
+                        List.of(
+                            table.name(), Lists.transform(table.columns(), ColumnProfile::name)))
+                .toList()));
+  }
 
   /** A hash of the settings, and of the table's repairs and rules. */
   public static String of(TableName table, Settings settings, DecisionStore decisions) {

@@ -1,6 +1,7 @@
 package io.civilizer.discovery.index;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Maps;
@@ -58,6 +59,9 @@ public final class Indexer {
 
   /** The fact that tells which verdicts on links the primary keys were chosen by. */
   private static final String VERDICTS = "link verdicts";
+
+  /** The fact that tells which names the stored similarities of names are of. */
+  private static final String NAMES = "linked names";
 
   private final Queries queries;
   private final StepRunner runner;
@@ -129,8 +133,10 @@ public final class Indexer {
           source, new IndexStore.SourceStatus(indexedAt, steps.firstFailures.get(source)));
     }
     String verdicts = Json.hash(decisions.links());
+    Map<TableName, TableProfile> linked = Map.of();
     if (relinks || writer.hasDropped() || !verdicts.equals(index.fact(VERDICTS))) {
-      link();
+      linked = index.outlines();
+      link(linked, full);
       writer.putFact(VERDICTS, verdicts);
     }
     List<Edge> foreignKeys = new Links(index, decisions).all(FOREIGN_KEYS);
@@ -139,7 +145,7 @@ public final class Indexer {
     foreignKeys.stream()
         .filter(edge -> targets.contains(edge.to().table()))
         .forEach(edge -> doubted.add(edge.from().table()));
-    chooseKeys(foreignKeys);
+    chooseKeys(linked, foreignKeys);
     // A table that was indexed before there were metrics gets its first load.
     doubted.addAll(Sets.difference(states.keySet(), Set.copyOf(metrics.tables(1))));
     List<MetricStore.Measured> loads = examine(causes);
@@ -224,20 +230,27 @@ public final class Indexer {
     }
   }
 
-  private void link() {
-    relinks = true;
+  private void link(Map<TableName, TableProfile> outlines, boolean full) {
     progress.accept("Linking " + Text.count(states.size(), "table"));
-    Map<TableName, TableProfile> profiles = index.profiles();
+    Map<TableName, TableProfile> profiles = new LinkedHashMap<>(outlines);
     profiles.replaceAll((table, profile) -> profile.withKeys(state(table).keys()));
     MeasuredOverlaps probes =
         new MeasuredOverlaps(index.probes(), table -> state(table).sketchedAtMillis());
-    List<Edge> edges =
-        new Linker(queries, settings, profiles, index::sketch, probes).link(cancellation);
+    Linker linker = new Linker(queries, settings, profiles, index::sketch, probes);
+    List<Edge> edges = linker.link(cancellation);
     Set<List<ColumnList>> old = ends(foreignKeysBefore);
     Set<List<ColumnList>> now = ends(edges);
     Sets.difference(now, old).forEach(link -> linkChanged(Kind.LINK_FOUND, link));
     Sets.difference(old, now).forEach(link -> linkChanged(Kind.LINK_LOST, link));
-    writer.putEdges(edges);
+    Consumer<Edge> stored = writer.replaceEdges(relation -> !relation.isByNames());
+    edges.forEach(stored);
+    linker.similarValues(stored);
+    // These are most of the edges, and stay while only rows change.
+    String names = IndexBasis.ofNames(profiles.values(), settings);
+    if (full || writer.hasDropped() || !names.equals(index.fact(NAMES))) {
+      linker.similarNames(writer.replaceEdges(Edge.Relation::isByNames));
+      writer.putFact(NAMES, names);
+    }
     writer.putProbes(probes.used());
   }
 
@@ -256,21 +269,23 @@ public final class Indexer {
     doubted.add(from.table());
   }
 
-  private void chooseKeys(List<Edge> foreignKeys) {
+  /** For the tables that have just been linked, and the doubted ones. */
+  private void chooseKeys(Map<TableName, TableProfile> linked, List<Edge> foreignKeys) {
     SetMultimap<TableName, Edge> at = LinkedHashMultimap.create();
     for (Edge edge : foreignKeys) {
       at.put(edge.from().table(), edge);
       at.put(edge.to().table(), edge);
     }
-    for (TableName table : List.copyOf(relinks ? states.keySet() : doubted)) {
-      TableProfile stored = index.profile(table, "link");
+    for (TableName table : List.copyOf(linked.isEmpty() ? doubted : states.keySet())) {
+      TableProfile stored =
+          requireNonNullElseGet(linked.get(table), () -> index.profile(table, "link"));
       TableProfile found = stored.withKeys(state(table).keys());
       TableProfile chosen =
           PrimaryKeys.better(found, List.copyOf(at.get(table)))
               .map(found::withPrimaryKey)
               .orElse(found);
       if (!chosen.keys().equals(stored.keys())) {
-        writer.putProfile(chosen);
+        writer.putProfile(index.profile(table, "link").withKeys(chosen.keys()));
         doubted.add(table);
       }
     }

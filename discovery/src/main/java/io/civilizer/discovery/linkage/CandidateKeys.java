@@ -57,10 +57,7 @@ final class CandidateKeys {
     for (ColumnNode key : keys) {
       byTable.put(key.name.table(), key);
       Stream.concat(
-              stems(Text.nameTerms(key.name.table().table())),
-              Stream.of(
-                  String.join("", key.terms),
-                  String.join("", Text.nameTerms(key.name.table().table()))))
+              stems(key.tableTerms.terms()), Stream.of(key.joinedTerms, key.tableTerms.joined()))
           .distinct()
           .forEach(stem -> byName.put(stem, key));
       ColumnProfile.Range range = key.profile.wholeNumbers();

@@ -31,6 +31,21 @@ final class ColumnNode {
   /** The words of its name, without a prefix that all of its table's columns have. */
   final List<String> terms;
 
+  final String joinedTerms;
+
+  /** Its terms that are no numbers, and those joined. */
+  final List<String> words;
+
+  final String joinedWords;
+
+  final TableTerms tableTerms;
+
+  /** Whether its name says that it is its own table's identifier. */
+  final boolean namesOwnTable;
+
+  /** See {@link SimilarityFinder#kind}. */
+  final String kind;
+
   /** The smallest hashes of its values; empty if it has no sketch. */
   final long[] smallest;
 
@@ -45,15 +60,21 @@ final class ColumnNode {
 
   private final int position;
   private final boolean isOwnKey;
+  private final boolean isInCompoundKey;
 
-  ColumnNode(TableProfile table, ColumnProfile profile, Optional<ValueSketch> sketch) {
+  ColumnNode(
+      TableProfile table,
+      TableTerms tableTerms,
+      ColumnProfile profile,
+      Optional<ValueSketch> sketch) {
     this.table = table;
+    this.tableTerms = tableTerms;
     this.profile = profile;
     name = table.name().column(profile.name());
-    List<String> words = Text.nameTerms(profile.name());
+    List<String> all = Text.nameTerms(profile.name());
     boolean prefixed =
-        words.size() > 1
-            && words.get(0).length() <= LONGEST_PREFIX
+        all.size() > 1
+            && all.get(0).length() <= LONGEST_PREFIX
             && table.columns().size() > 2
             && table.columns().stream()
                 .limit(10)
@@ -62,9 +83,16 @@ final class ColumnNode {
                         other.name().startsWith("_")
                             || other
                                 .name()
-                                .regionMatches(true, 0, profile.name(), 0, words.get(0).length()))
-            && !Character.isDigit(words.get(1).charAt(0));
-    terms = words.subList(prefixed ? 1 : 0, words.size());
+                                .regionMatches(true, 0, profile.name(), 0, all.get(0).length()))
+            && !Character.isDigit(all.get(1).charAt(0));
+    terms = List.copyOf(all.subList(prefixed ? 1 : 0, all.size()));
+    joinedTerms = String.join("", terms);
+    List<String> unnumbered =
+        terms.stream().filter(term -> !Character.isDigit(term.charAt(0))).toList();
+    words = unnumbered.size() == terms.size() ? terms : unnumbered;
+    joinedWords = unnumbered.size() == terms.size() ? joinedTerms : String.join("", words);
+    namesOwnTable = NameEvidence.namesTable(terms, tableTerms.terms());
+    kind = SimilarityFinder.kind(profile).intern();
     List<ValueSketch.Value> values = sketch.map(ValueSketch::values).orElse(List.of());
     smallest = values.stream().limit(SIGNATURE).mapToLong(ValueSketch.Value::hash).toArray();
     commonest =
@@ -82,6 +110,11 @@ final class ColumnNode {
     isOwnKey =
         table.primaryKey().filter(key -> key.columns().equals(List.of(profile.name()))).isPresent()
             || (canBeReferenced() && position == 0);
+    isInCompoundKey =
+        table
+            .primaryKey()
+            .filter(key -> key.columns().size() > 1 && key.columns().contains(profile.name()))
+            .isPresent();
   }
 
   boolean hasSketch() {
@@ -106,10 +139,7 @@ final class ColumnNode {
   }
 
   boolean isInCompoundKey() {
-    return table
-        .primaryKey()
-        .filter(key -> key.columns().size() > 1 && key.columns().contains(profile.name()))
-        .isPresent();
+    return isInCompoundKey;
   }
 
   boolean isSmallNumbers() {

@@ -105,6 +105,9 @@ final class CompoundReferences {
                                     .toList()))
             .filter(key -> key.size() > 1 && key.stream().allMatch(ColumnNode::hasSketch))
             .toList();
+    if (keys.isEmpty()) {
+      return List.of();
+    }
     List<ColumnNode> columns = nodes.values().stream().filter(ColumnNode::hasSketch).toList();
     CandidateKeys candidates =
         new CandidateKeys(
@@ -112,7 +115,7 @@ final class CompoundReferences {
     ListMultimap<ColumnNode, List<ColumnNode>> keysOfMember = ArrayListMultimap.create();
     keys.forEach(key -> key.forEach(member -> keysOfMember.put(member, key)));
     List<Edge> edges = new ArrayList<>();
-    for (TableProfile table : keys.isEmpty() ? List.<TableProfile>of() : tables) {
+    for (TableProfile table : tables) {
       List<ColumnNode> own =
           table.columns().stream()
               .map(column -> requireNonNull(nodes.get(table.name().column(column.name()))))

@@ -41,14 +41,14 @@ final class DimensionLists {
 
   /** Whether the columns' values lie in the key only because both are years, dates or places. */
   static boolean isMerelyShared(List<ColumnNode> from, List<ColumnNode> key) {
-    if (key.stream().allMatch(member -> member.dimension == null)) {
-      return key.size() == 1 && isFoundByChance(from.get(0), key.get(0));
+    if (key.size() == 1) {
+      Dimension dimension = key.get(0).dimension;
+      return dimension == null
+          ? isFoundByChance(from.get(0), key.get(0))
+          : !isList(key.get(0), from.get(0), dimension);
     }
-    Dimension dimension = key.get(0).dimension;
-    if (key.size() == 1 && dimension != null) {
-      return !isList(key.get(0), from.get(0), dimension);
-    }
-    return key.stream().allMatch(member -> member.dimension != null || isPartOfAYear(member))
+    return key.stream().anyMatch(member -> member.dimension != null)
+        && key.stream().allMatch(member -> member.dimension != null || isPartOfAYear(member))
         && !isCalendar(key.get(0));
   }
 

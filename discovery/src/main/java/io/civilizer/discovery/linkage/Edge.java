@@ -81,6 +81,11 @@ public record Edge(
       return this == SHARED_COLUMNS || this == ENTITY;
     }
 
+    /** Whether only the names of the tables and their columns decide on such an edge. */
+    public boolean isByNames() {
+      return this == NAME_SIMILARITY || this == SCHEMA_SIMILARITY;
+    }
+
     public boolean isBetweenTables() {
       return this == SCHEMA_SIMILARITY || this == STRUCTURE_SIMILARITY || this == SUBSUMPTION;
     }

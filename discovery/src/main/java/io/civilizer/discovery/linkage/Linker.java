@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -39,6 +40,7 @@ public final class Linker {
   private final Settings settings;
   private final Map<TableName, TableProfile> profiles;
   private final OverlapMeasurer measurer;
+  private final SimilarityFinder similarities;
   private final Map<TableName, List<ColumnNode>> tables = new LinkedHashMap<>();
   private final Map<ColumnName, ColumnNode> nodes = new LinkedHashMap<>();
 
@@ -55,19 +57,31 @@ public final class Linker {
     this.profiles = profiles;
     measurer = new OverlapMeasurer(queries, sketches, measuredOverlaps);
     for (TableProfile table : profiles.values()) {
+      TableTerms terms = TableTerms.of(table.name());
       for (ColumnProfile column : table.columns()) {
         Optional<ValueSketch> sketch = sketches.apply(table.name().column(column.name()));
-        ColumnNode node = new ColumnNode(table, column, sketch);
+        ColumnNode node = new ColumnNode(table, terms, column, sketch);
         sketch.ifPresent(found -> measurer.remember(node, found));
         nodes.put(node.name, node);
         tables.computeIfAbsent(table.name(), name -> new ArrayList<>()).add(node);
       }
     }
+    similarities =
+        new SimilarityFinder(tables, measurer, settings.share(Setting.SIMILARITY_THRESHOLD));
   }
 
+  /** Hands over the edges of the relations that are {@link Edge.Relation#isByNames by names}. */
+  public void similarNames(Consumer<Edge> edges) {
+    similarities.byNames(edges);
+  }
+
+  /** Hands over the other similarities. They are too many to be kept in the heap. */
+  public void similarValues(Consumer<Edge> edges) {
+    similarities.byValues(edges);
+  }
+
+  /** The edges that are no similarities. */
   public List<Edge> link(Cancellation cancellation) {
-    SimilarityFinder similarities =
-        new SimilarityFinder(tables, measurer, settings.share(Setting.SIMILARITY_THRESHOLD));
     List<ColumnNode> columns = nodes.values().stream().filter(ColumnNode::hasSketch).toList();
     List<ColumnNode> keys = columns.stream().filter(ColumnNode::canBeReferenced).toList();
     CandidateKeys candidates = new CandidateKeys(columns, keys, measurer);
@@ -145,7 +159,7 @@ public final class Linker {
                     || linked.contains(List.of(a, b))
                     || linked.contains(List.of(b, a)),
             cancellation));
-    edges.addAll(similarities.edges());
+
     return edges;
   }
 
@@ -159,11 +173,9 @@ public final class Linker {
       CandidateKeys candidates,
       Cancellation cancellation) {
     Set<List<TableName>> pairs = new LinkedHashSet<>(related);
-    for (ColumnNode key : keys) {
+    for (ColumnNode key : keys.stream().filter(key -> !key.isSmallNumbers()).toList()) {
       candidates.keysFor(key).stream()
-          .filter(
-              other ->
-                  !key.isSmallNumbers() && !key.isInTableOf(other) && key.terms.equals(other.terms))
+          .filter(other -> !key.isInTableOf(other) && key.terms.equals(other.terms))
           .limit(MOST_INCLUSIONS)
           .forEach(
               other ->

@@ -43,32 +43,30 @@ final class NameEvidence {
   private final Map<String, Integer> tablesWithKey = new HashMap<>();
   private final Map<String, Integer> tablesWithOwnKey = new HashMap<>();
   private final SetMultimap<TableName, String> keyNames = HashMultimap.create();
-  private final Map<TableName, List<String>> tableTerms = new HashMap<>();
 
   NameEvidence(List<ColumnNode> keys) {
     for (ColumnNode key : keys) {
-      keyNames.put(key.name.table(), String.join("", key.terms));
-      tablesWithKey.merge(String.join("", key.terms), 1, Integer::sum);
-      tablesWithOwnKey.merge(String.join("", key.terms), key.isOwnKey() ? 1 : 0, Integer::sum);
+      keyNames.put(key.name.table(), key.joinedTerms);
+      tablesWithKey.merge(key.joinedTerms, 1, Integer::sum);
+      tablesWithOwnKey.merge(key.joinedTerms, key.isOwnKey() ? 1 : 0, Integer::sum);
     }
   }
 
   double of(ColumnNode from, ColumnNode to) {
-    List<String> name =
-        from.terms.stream().filter(term -> !Character.isDigit(term.charAt(0))).toList();
-    List<String> table = terms(to.name.table());
+    List<String> name = from.words;
+    List<String> table = to.tableTerms.terms();
     if (name.isEmpty() || to.terms.isEmpty() || table.isEmpty()) {
       return 0;
     }
-    String whole = String.join("", from.terms);
-    String plain = String.join("", name);
-    String key = String.join("", to.terms);
+    String whole = from.joinedTerms;
+    String plain = from.joinedWords;
+    String key = to.joinedTerms;
     String ending = Util.last(to.terms);
     // Equal names such as c1 or column2 only give a position, and are no evidence.
     if (name.size() == 1
         && name.size() < from.terms.size()
-        && whole.equals(String.join("", to.terms))
-        && !namesOwnTable(to)) {
+        && whole.equals(key)
+        && !to.namesOwnTable) {
       return 0;
     }
     // customer_id does not name customer.address_id, if that table has a key called customer_id.
@@ -77,7 +75,7 @@ final class NameEvidence {
         && keyNames.containsEntry(to.name.table(), whole)) {
       return ENDING;
     }
-    boolean ownName = namesOwnTable(to);
+    boolean ownName = to.namesOwnTable;
     boolean isCode =
         to.isOwnKey() || to.profile.wholeNumbers() != null || to.profile.domain() != null;
     boolean telling =
@@ -101,29 +99,28 @@ final class NameEvidence {
             && (Util.last(name).equals(ending)
                 || (name.size() == 1 && ending.length() > 1 && plain.endsWith(ending)));
     String stem = endsAlike ? plain.substring(0, plain.length() - ending.length()) : plain;
-    boolean abbreviated =
-        abbreviates(stem, String.join("", table))
-            || name.stream()
-                .filter(term -> !term.equals(ending))
-                .anyMatch(term -> abbreviates(term, Util.last(table)));
+    boolean abbreviated = abbreviates(stem, to.tableTerms.joined());
+    for (String term : name) {
+      abbreviated |= !term.equals(ending) && abbreviates(term, Util.last(table));
+    }
     return Math.max(best, abbreviated ? (endsAlike ? NAMED - 0.5 : HINT) : endsAlike ? ENDING : 0);
   }
 
   /** The part of the evidence that the name of the key's table gives. */
   double ofTable(ColumnNode from, ColumnNode to) {
-    List<String> table = terms(to.name.table());
-    String plain =
-        from.terms.stream().filter(term -> !Character.isDigit(term.charAt(0))).collect(joining());
+    List<String> tails = to.tableTerms.tails();
     double best = 0;
-    // A table's name may start with its folder or schema, so each of its tails is tried.
-    for (int start = 0; start < table.size() && !to.terms.isEmpty(); start++) {
-      String tail = String.join("", table.subList(start, table.size()));
-      if (tail.length() > 1 && !tail.chars().allMatch(Character::isDigit)) {
-        for (String name : List.of(String.join("", from.terms), plain)) {
+    for (int start = 0; start < tails.size() && !to.terms.isEmpty(); start++) {
+      String tail = tails.get(start);
+      // Nearly all pairs end here: a name that lacks the table's says nothing of it.
+      if ((from.joinedTerms.contains(tail) || from.joinedWords.contains(tail))
+          && tail.length() > 1
+          && !tail.chars().allMatch(Character::isDigit)) {
+        for (String name : List.of(from.joinedTerms, from.joinedWords)) {
           best =
               Math.max(
                   best,
-                  byTable(name, from.terms, tail, String.join("", to.terms), Util.last(to.terms))
+                  byTable(name, from.terms, tail, to.joinedTerms, Util.last(to.terms))
                       - Math.min(start, 1));
         }
       }
@@ -131,18 +128,15 @@ final class NameEvidence {
     return best;
   }
 
-  /** Whether the name says that the column is its own table's identifier. */
-  boolean namesOwnTable(ColumnNode column) {
-    List<String> table = terms(column.name.table());
-    String name = String.join("", column.terms);
-    if (table.isEmpty()
-        || column.terms.isEmpty()
-        || Character.isDigit(Util.last(column.terms).charAt(0))) {
+  /** Whether a column's name says that it is the table's identifier. */
+  static boolean namesTable(List<String> column, List<String> table) {
+    String name = String.join("", column);
+    if (table.isEmpty() || column.isEmpty() || Character.isDigit(Util.last(column).charAt(0))) {
       return false;
     }
     String stem =
-        column.terms.size() > 1
-            ? String.join("", column.terms.subList(0, column.terms.size() - 1))
+        column.size() > 1
+            ? String.join("", column.subList(0, column.size() - 1))
             : name.substring(0, Math.min(name.length(), LONGEST_ENDING));
     String last = Util.last(table);
     return (last.length() > 1 && name.contains(last))
@@ -173,7 +167,9 @@ final class NameEvidence {
    * "customer" or "dept" for "department".
    */
   private static boolean abbreviates(String term, String word) {
-    if (term.length() < (Text.isUnspaced(term) ? 2 : 3) || term.charAt(0) != word.charAt(0)) {
+    if (term.length() < 2
+        || term.charAt(0) != word.charAt(0)
+        || (term.length() == 2 && !Text.isUnspaced(term))) {
       return false;
     }
     int at = 0;
@@ -182,9 +178,5 @@ final class NameEvidence {
       at += at < 0 ? 0 : 1;
     }
     return at >= 0 && (word.startsWith(term) || term.length() <= LONGEST_ENDING);
-  }
-
-  private List<String> terms(TableName table) {
-    return tableTerms.computeIfAbsent(table, name -> Text.nameTerms(name.table()));
   }
 }

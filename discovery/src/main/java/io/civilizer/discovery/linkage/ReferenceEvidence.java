@@ -77,7 +77,7 @@ record ReferenceEvidence(
     boolean serial =
         from.profile.wholeNumbers() != null && (from.isSmallNumbers() || from.isOwnKey());
     boolean namesOther = evidence.ofTable(from, to) > evidence.ofTable(from, from);
-    if (from.isOwnKey() && evidence.namesOwnTable(from) && !namesOther) {
+    if (from.isOwnKey() && from.namesOwnTable && !namesOther) {
       return context
           - (names > NameEvidence.QUALIFIED && to.isOwnKey() && !from.isSmallNumbers() ? 0 : 14);
     }

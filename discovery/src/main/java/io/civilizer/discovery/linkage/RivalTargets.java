@@ -2,7 +2,6 @@ package io.civilizer.discovery.linkage;
 
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
-import io.civilizer.core.text.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -66,13 +65,14 @@ final class RivalTargets {
   private List<ReferenceEvidence> settleOne(List<ReferenceEvidence> all) {
     List<ReferenceEvidence> own =
         all.stream().filter(reference -> !isItselfAReference(reference, all)).toList();
+    List<ReferenceEvidence> naming = own.stream().filter(ReferenceEvidence::namesTable).toList();
     List<ReferenceEvidence> kept = new ArrayList<>();
     for (ReferenceEvidence reference : own) {
-      if (own.stream().noneMatch(rival -> outnames(rival, reference))) {
+      if (naming.stream().noneMatch(rival -> outnames(rival, reference))) {
         // What spoke for a table of a like name still says that the column is a reference.
         double best =
-            own.stream()
-                .filter(other -> other.namesTable() && outnames(reference, other))
+            naming.stream()
+                .filter(other -> outnames(reference, other))
                 .mapToDouble(ReferenceEvidence::logOdds)
                 .reduce(reference.logOdds(), Math::max);
         kept.add(reference.with(best - reference.logOdds()));
@@ -117,10 +117,10 @@ final class RivalTargets {
     } else if (!second.namesTable()) {
       return first.logOdds() > 0 && second.names() < NameEvidence.QUALIFIED;
     }
-    List<String> named = Text.nameTerms(a.table());
-    List<String> longer = Text.nameTerms(b.table());
+    List<String> named = first.to().tableTerms.terms();
+    List<String> longer = second.to().tableTerms.terms();
     // blog_posts.category_id may well mean blog_categories.
-    List<String> context = Text.nameTerms(from.name.table().table());
+    List<String> context = from.tableTerms.terms();
     List<String> extra = longer.stream().filter(term -> !named.contains(term)).toList();
     return longer.containsAll(named)
         && !extra.isEmpty()

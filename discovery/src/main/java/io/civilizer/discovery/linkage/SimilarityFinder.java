@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.civilizer.core.name.ColumnList;
@@ -16,7 +15,6 @@ import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.Profiler;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -24,8 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToDoubleBiFunction;
+import java.util.stream.Stream;
 
 /**
  * Finds the similarity edges (content, name, schema and structure), which are cheap to compute. It
@@ -49,39 +49,60 @@ final class SimilarityFinder {
 
   private final double threshold;
   private final OverlapMeasurer measurer;
-  private final List<Edge> edges = new ArrayList<>();
+  private final Map<TableName, List<ColumnNode>> tables;
+  private final List<Similar<ColumnNode>> contents = new ArrayList<>();
+  private final List<Similar<Schema>> schemas = new ArrayList<>();
   private final Set<List<TableName>> related = new LinkedHashSet<>();
 
-  private record Schema(ColumnList table, Set<String> names) {}
+  private record Schema(TableName table, Set<String> names) {}
+
+  private record ColumnWording(ColumnNode column, Set<String> words) {}
+
+  private record Similar<T>(T earlier, T later, double share) {}
 
   SimilarityFinder(
       Map<TableName, List<ColumnNode>> tables, OverlapMeasurer measurer, double threshold) {
+    this.tables = tables;
     this.threshold = threshold;
     this.measurer = measurer;
-    List<ColumnNode> columns = tables.values().stream().flatMap(List::stream).toList();
     link(
-        columns.stream()
-            .filter(column -> column.smallest.length > 1 && !column.isSmallNumbers())
+        columns().filter(column -> column.smallest.length > 1 && !column.isSmallNumbers()).toList(),
+        column -> ImmutableSet.copyOf(Longs.asList(column.smallest)),
+        column -> column.name.table(),
+        this::sharedValues,
+        contents::add);
+    link(
+        tables.values().stream()
+            .map(table -> new Schema(end(table).table(), names(table)))
             .toList(),
-        column -> Longs.asList(column.smallest),
-        this::content);
-    link(columns, column -> column.terms, SimilarityFinder::name);
-    link(
-        tables.values().stream().map(table -> new Schema(end(table), names(table))).toList(),
         Schema::names,
-        SimilarityFinder::schema);
-    edges.stream()
-        .filter(edge -> edge.relation() != Edge.Relation.NAME_SIMILARITY)
-        .forEach(edge -> related.add(List.of(edge.from().table(), edge.to().table())));
+        Schema::table,
+        (a, b) -> Similarity.jaccard(a.names(), b.names()),
+        schemas::add);
+    contents.forEach(
+        pair -> related.add(List.of(pair.earlier().name.table(), pair.later().name.table())));
+    schemas.forEach(pair -> related.add(List.of(pair.earlier().table(), pair.later().table())));
+  }
+
+  /** The edges that depend only on the names of the tables and their columns. */
+  void byNames(Consumer<Edge> edges) {
+    link(
+        columns().map(column -> new ColumnWording(column, Set.copyOf(column.terms))).toList(),
+        ColumnWording::words,
+        wording -> wording.column().name.table(),
+        (a, b) -> Similarity.jaccard(a.words(), b.words()),
+        pair -> edges.accept(name(pair.earlier().column(), pair.later().column(), pair.share())));
+    schemas.forEach(pair -> edges.accept(schema(pair.earlier(), pair.later(), pair.share())));
+  }
+
+  /** The edges of content and of structure. */
+  void byValues(Consumer<Edge> edges) {
+    contents.forEach(pair -> edges.accept(content(pair.earlier(), pair.later(), pair.share())));
     for (List<TableName> pair : related) {
       structure(requireNonNull(tables.get(pair.get(0))), requireNonNull(tables.get(pair.get(1))))
           .filter(edge -> edge.weight() >= threshold)
-          .ifPresent(edges::add);
+          .ifPresent(edges);
     }
-  }
-
-  List<Edge> edges() {
-    return edges;
   }
 
   /**
@@ -92,95 +113,116 @@ final class SimilarityFinder {
     return related;
   }
 
+  private Stream<ColumnNode> columns() {
+    return tables.values().stream().flatMap(List::stream);
+  }
+
   private <T, K> void link(
-      List<T> things, Function<T, Collection<K>> terms, BiFunction<T, T, Optional<Edge>> compare) {
-    ListMultimap<K, Integer> holders = ArrayListMultimap.create();
+      List<T> things,
+      Function<T, Set<K>> terms,
+      Function<T, TableName> table,
+      ToDoubleBiFunction<T, T> similarity,
+      Consumer<Similar<T>> found) {
+    Map<K, List<Integer>> holders = new HashMap<>();
+    // The terms that each earlier thing shares with the present one; all 0 in between.
+    int[] shared = new int[things.size()];
     for (int index = 0; index < things.size(); index++) {
       T thing = things.get(index);
-      Map<Integer, Integer> shared = new HashMap<>();
-      for (K term : Set.copyOf(terms.apply(thing))) {
-        List<Integer> earlier = holders.get(term);
-        earlier
-            .subList(Math.max(0, earlier.size() - CROWD), earlier.size())
-            .forEach(other -> shared.merge(other, 1, Integer::sum));
+      List<Integer> sharing = new ArrayList<>();
+      for (K term : terms.apply(thing)) {
+        List<Integer> earlier = holders.computeIfAbsent(term, unused -> new ArrayList<>(1));
+        for (int at = Math.max(0, earlier.size() - CROWD); at < earlier.size(); at++) {
+          Integer other = earlier.get(at);
+          if (shared[other]++ == 0) {
+            sharing.add(other);
+          }
+        }
         earlier.add(index);
       }
-      shared.entrySet().stream()
-          .sorted(
-              Map.Entry.<Integer, Integer>comparingByValue()
-                  .thenComparing(Map.Entry.comparingByKey())
-                  .reversed())
-          .limit(COMPARED)
-          .flatMap(other -> compare.apply(things.get(other.getKey()), thing).stream())
-          .filter(
-              edge -> edge.weight() >= threshold && !edge.from().table().equals(edge.to().table()))
-          .sorted(Comparator.comparingDouble(edge -> -edge.weight()))
-          .limit(KEPT)
-          .forEach(edges::add);
+      // The count above the index, so that they sort by the one and then by the other.
+      long[] ranked = new long[sharing.size()];
+      for (int at = 0; at < ranked.length; at++) {
+        int other = sharing.get(at);
+        ranked[at] = ((long) shared[other] << Integer.SIZE) + other;
+        shared[other] = 0;
+      }
+      Arrays.sort(ranked);
+      List<Similar<T>> similar = new ArrayList<>();
+      for (int at = ranked.length - 1; at >= Math.max(0, ranked.length - COMPARED); at--) {
+        T other = things.get((int) ranked[at]);
+        if (!table.apply(other).equals(table.apply(thing))) {
+          double share = similarity.applyAsDouble(other, thing);
+          if (share >= threshold) {
+            similar.add(new Similar<>(other, thing, share));
+          }
+        }
+      }
+      similar.sort(Comparator.comparingDouble(pair -> -pair.share()));
+      similar.subList(0, Math.min(KEPT, similar.size())).forEach(found);
     }
   }
 
-  private Optional<Edge> content(ColumnNode a, ColumnNode b) {
+  private double sharedValues(ColumnNode a, ColumnNode b) {
     // The signatures in memory rule out most pairs, without loading their sketches.
     long common =
         Arrays.stream(a.smallest)
             .filter(hash -> Arrays.binarySearch(b.smallest, hash) >= 0)
             .count();
-    if (common < threshold / 2 * Math.max(a.smallest.length, b.smallest.length)) {
-      return Optional.empty();
-    }
-    double share = measurer.sketch(a).jaccard(measurer.sketch(b));
-    return Optional.of(
-        Edge.similarity(
-            Edge.Relation.CONTENT_SIMILARITY,
-            ColumnList.of(a.name),
-            ColumnList.of(b.name),
-            share,
-            a.name
-                + " and "
-                + b.name
-                + " have "
-                + Text.percent(share)
-                + " of their distinct values in common."));
+    return common < threshold / 2 * Math.max(a.smallest.length, b.smallest.length)
+        ? 0
+        : measurer.sketch(a).jaccard(measurer.sketch(b));
   }
 
-  private static Optional<Edge> name(ColumnNode a, ColumnNode b) {
-    double share = Similarity.jaccard(Set.copyOf(a.terms), Set.copyOf(b.terms));
-    return Optional.of(
-        Edge.similarity(
-            Edge.Relation.NAME_SIMILARITY,
-            ColumnList.of(a.name),
-            ColumnList.of(b.name),
-            share,
-            "The names "
-                + a.profile.name()
-                + " and "
-                + b.profile.name()
-                + " have "
-                + Text.percent(share)
-                + " of their words in common."));
+  private static Edge content(ColumnNode a, ColumnNode b, double share) {
+    return Edge.similarity(
+        Edge.Relation.CONTENT_SIMILARITY,
+        ColumnList.of(a.name),
+        ColumnList.of(b.name),
+        share,
+        a.name
+            + " and "
+            + b.name
+            + " have "
+            + Text.percent(share)
+            + " of their distinct values in common.");
   }
 
-  private static Optional<Edge> schema(Schema a, Schema b) {
-    double share = Similarity.jaccard(a.names(), b.names());
-    return Optional.of(
-        Edge.similarity(
-            Edge.Relation.SCHEMA_SIMILARITY,
-            a.table(),
-            b.table(),
-            share,
-            a.table()
-                + " and "
-                + b.table()
-                + " have "
-                + Text.percent(share)
-                + " of their columns' names in common."));
+  private static Edge name(ColumnNode a, ColumnNode b, double share) {
+    return Edge.similarity(
+        Edge.Relation.NAME_SIMILARITY,
+        ColumnList.of(a.name),
+        ColumnList.of(b.name),
+        share,
+        "The names "
+            + a.profile.name()
+            + " and "
+            + b.profile.name()
+            + " have "
+            + Text.percent(share)
+            + " of their words in common.");
+  }
+
+  private static Edge schema(Schema a, Schema b, double share) {
+    return Edge.similarity(
+        Edge.Relation.SCHEMA_SIMILARITY,
+        new ColumnList(a.table(), List.of()),
+        new ColumnList(b.table(), List.of()),
+        share,
+        a.table()
+            + " and "
+            + b.table()
+            + " have "
+            + Text.percent(share)
+            + " of their columns' names in common.");
   }
 
   /** Pairs off the columns that have one type and format, and are both unique or both not. */
   private static Optional<Edge> structure(List<ColumnNode> a, List<ColumnNode> b) {
-    List<String> unpaired = new ArrayList<>(Lists.transform(b, SimilarityFinder::kind));
-    long pairs = a.stream().map(SimilarityFinder::kind).filter(unpaired::remove).count();
+    List<String> unpaired = new ArrayList<>(Lists.transform(b, column -> column.kind));
+    int pairs = 0;
+    for (ColumnNode column : a) {
+      pairs += unpaired.remove(column.kind) ? 1 : 0;
+    }
     return pairs < 2
         ? Optional.empty()
         : Optional.of(
@@ -201,8 +243,8 @@ final class SimilarityFinder {
                     + ", in type, format and uniqueness."));
   }
 
-  private static String kind(ColumnNode column) {
-    ColumnProfile profile = column.profile;
+  /** The same for the columns that {@link #structure} pairs off. */
+  static String kind(ColumnProfile profile) {
     String format =
         profile.patterns().isEmpty() || profile.patterns().get(0).fraction() < 0.5
             ? ""
@@ -217,7 +259,7 @@ final class SimilarityFinder {
   }
 
   private static Set<String> names(List<ColumnNode> table) {
-    return table.stream().map(column -> String.join("", column.terms)).collect(toSet());
+    return table.stream().map(column -> column.joinedTerms).collect(toSet());
   }
 
   private static ColumnList end(List<ColumnNode> table) {

@@ -23,13 +23,17 @@ public record ValueOverlap(double coverage, double exact, double rows, int compa
   /** {@code near} gives the similarity of a missing value's best match, or 0. */
   public static ValueOverlap of(
       ValueSketch from, ValueSketch to, boolean bothText, Supplier<NearValues> near) {
-    List<ValueSketch.Value> compared =
-        from.values().stream().takeWhile(value -> to.covers(value.hash())).toList();
-    double allRows = compared.stream().mapToLong(ValueSketch.Value::rows).sum();
+    int count = 0;
+    double allRows = 0;
     double found = 0;
     double rows = 0;
     List<ValueSketch.Value> missing = new ArrayList<>();
-    for (ValueSketch.Value value : compared) {
+    for (ValueSketch.Value value : from.values()) {
+      if (!to.covers(value.hash())) {
+        break;
+      }
+      count++;
+      allRows += value.rows();
       if (to.contains(value.hash())) {
         found++;
         rows += value.rows();
@@ -37,7 +41,7 @@ public record ValueOverlap(double coverage, double exact, double rows, int compa
         missing.add(value);
       }
     }
-    double exact = found == 0 ? 0 : found - respelled(compared, to.values());
+    double exact = found == 0 ? 0 : found - respelled(from.values().subList(0, count), to.values());
     if (found > 0 && rows >= WORTH_A_SEARCH * allRows) {
       NearValues known = bothText && !missing.isEmpty() && to.isComplete() ? near.get() : null;
       for (ValueSketch.Value value : missing) {
@@ -46,7 +50,7 @@ public record ValueOverlap(double coverage, double exact, double rows, int compa
         rows += similarity > 0 ? value.rows() : 0;
       }
     }
-    int count = compared.size();
+
     return count == 0
         ? new ValueOverlap(0, 0, 0, 0)
         : new ValueOverlap(found / count, exact / count, rows / allRows, count);

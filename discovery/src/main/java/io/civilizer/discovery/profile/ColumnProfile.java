@@ -68,6 +68,27 @@ public record ColumnProfile(
         && (wholeNumbers.high() < SMALL || wholeNumbers.size() < 2.0 * distinctCount);
   }
 
+  /** See {@link TableProfile#outline}. */
+  ColumnProfile outline() {
+    return new ColumnProfile(
+        name,
+        type,
+        domain,
+        nullFraction,
+        distinctCount,
+        uniqueness,
+        min,
+        max,
+        wholeNumbers,
+        spread == null ? null : new Spread(spread.low(), spread.median(), spread.high(), null),
+        meanLength,
+        exact,
+        List.of(),
+        List.of(),
+        List.copyOf(patterns),
+        List.of());
+  }
+
   /** The smallest and the greatest number. */
   public record Range(double low, double high) {
     /** How many whole numbers lie in it. */

@@ -5,6 +5,8 @@ import java.util.List;
 /** What holds between the columns of a table's sample. */
 public record ColumnRegularities(
     List<Dependency> dependencies, List<Correlation> correlations, List<Rule> rules) {
+  static final ColumnRegularities NONE = new ColumnRegularities(List.of(), List.of(), List.of());
+
   /**
    * Two columns that vary together.
    *

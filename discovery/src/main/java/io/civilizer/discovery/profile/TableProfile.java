@@ -55,6 +55,21 @@ public record TableProfile(
     return withKeys(ranked);
   }
 
+  /** What linking needs: without the distributions and regularities, which fill the heap. */
+  public TableProfile outline() {
+    return new TableProfile(
+        name,
+        source,
+        rowCount,
+        sampledRows,
+        scanned,
+        indexedAtMillis,
+        columns.stream().map(ColumnProfile::outline).toList(),
+        keys,
+        ColumnRegularities.NONE,
+        references);
+  }
+
   public TableProfile withKeys(List<Key> others) {
     return new TableProfile(
         name,

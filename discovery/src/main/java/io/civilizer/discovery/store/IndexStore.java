@@ -1,8 +1,10 @@
 package io.civilizer.discovery.store;
 
 import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnList;
@@ -32,6 +34,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class IndexStore implements AutoCloseable {
   private static final int VERSION = 5;
 
+  private static final int RECENT_PROFILES = 2_000;
   private static final String REMEDY = "Run `civilizer index --full` to build it again.";
 
   /** The name of the fact whose value changes with each {@code index} that changed anything. */
@@ -76,6 +80,7 @@ public final class IndexStore implements AutoCloseable {
       CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
       CREATE INDEX edges_from ON edges (from_id);
       CREATE INDEX edges_to ON edges (to_id);
+      CREATE INDEX edges_by_relation ON edges (relation);
       """;
 
   /**
@@ -100,10 +105,14 @@ public final class IndexStore implements AutoCloseable {
   /** The indexed sources that the workspace still has, at the location where they were indexed. */
   final Supplier<Set<String>> visibleSources;
 
-  /** The profiles that have been read so far. */
-  final Map<TableName, TableProfile> loaded = new ConcurrentHashMap<>();
+  private final Map<TableName, TableProfile> recent =
+      CacheBuilder.newBuilder()
+          .maximumSize(RECENT_PROFILES)
+          .<TableName, TableProfile>build()
+          .asMap();
 
-  private boolean allLoaded;
+  /** Null until all have been asked for. */
+  private volatile @Nullable Map<TableName, TableProfile> all;
 
   /** How a source fared in its last {@code index}; {@code failure} is null if all went well. */
   public record SourceStatus(@Nullable Instant indexedAt, @Nullable String failure) {}
@@ -166,22 +175,39 @@ public final class IndexStore implements AutoCloseable {
 
   /** Every profile, which in a large index takes a while. */
   public synchronized SortedMap<TableName, TableProfile> profiles() {
-    if (!allLoaded) {
-      readProfiles("").forEach(profile -> loaded.putIfAbsent(profile.name(), profile));
-      allLoaded = true;
+    if (all == null) {
+      all = Maps.uniqueIndex(readProfiles(UnaryOperator.identity(), ""), TableProfile::name);
     }
-    return new TreeMap<>(loaded);
+    return new TreeMap<>(all);
+  }
+
+  /** Every table's {@link TableProfile#outline}. */
+  public SortedMap<TableName, TableProfile> outlines() {
+    return new TreeMap<>(
+        Maps.uniqueIndex(readProfiles(TableProfile::outline, ""), TableProfile::name));
+  }
+
+  /** Takes note of what the writer has stored; null for a table that it has dropped. */
+  void changed(TableName table, @Nullable TableProfile profile) {
+    all = null;
+    recent.compute(table, (name, old) -> profile);
   }
 
   public Optional<TableProfile> find(TableName table) {
+    Map<TableName, TableProfile> known = all;
     return Optional.ofNullable(
-        loaded.computeIfAbsent(
-            table,
-            name ->
-                Iterables.getFirst(
-                    readProfiles(
-                        " WHERE schema_name = ? AND table_name = ?", name.schema(), name.table()),
-                    null)));
+        known != null
+            ? known.get(table)
+            : recent.computeIfAbsent(
+                table,
+                name ->
+                    Iterables.getFirst(
+                        readProfiles(
+                            UnaryOperator.identity(),
+                            " WHERE schema_name = ? AND table_name = ?",
+                            name.schema(),
+                            name.table()),
+                        null)));
   }
 
   /**
@@ -314,7 +340,8 @@ public final class IndexStore implements AutoCloseable {
             + id
             + " OR to_id = "
             + id
-            + ") AND relation IN (SELECT value FROM json_each(?3))",
+            + // The plus keeps SQLite from searching by the relation.
+            ") AND +relation IN (SELECT value FROM json_each(?3))",
         table.schema(),
         table.table(),
         Json.write(relations));
@@ -366,10 +393,11 @@ public final class IndexStore implements AutoCloseable {
         || change.tables().stream().allMatch(workspace.visibleTables());
   }
 
-  private List<TableProfile> readProfiles(String condition, Object... parameters) {
+  private List<TableProfile> readProfiles(
+      UnaryOperator<TableProfile> kept, String condition, Object... parameters) {
     return visible(
         "SELECT source_name, profile FROM tables JOIN profiles USING (table_id)" + condition,
-        row -> Json.read(row.getString(2), TableProfile.class),
+        row -> kept.apply(Json.read(row.getString(2), TableProfile.class)),
         parameters);
   }
 
@@ -380,7 +408,8 @@ public final class IndexStore implements AutoCloseable {
             "SELECT a.source_name, b.source_name, edge FROM edges CROSS JOIN tables a ON a.table_id"
                 + " = from_id CROSS JOIN tables b ON b.table_id = to_id WHERE "
                 + condition
-                + " ORDER BY edges.rowid",
+                + // Those by names may be older than the others, and come last either way.
+                " ORDER BY relation IN ('NAME_SIMILARITY', 'SCHEMA_SIMILARITY'), edges.rowid",
             row ->
                 sources.contains(row.getString(1)) && sources.contains(row.getString(2))
                     ? Optional.of(Json.read(row.getString(3), Edge.class))

@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the index in one transaction, so that readers see the old index or the new one. */
@@ -187,7 +190,7 @@ public final class IndexWriter implements AutoCloseable {
     }
     database.update(
         "INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
-    store.loaded.put(table, entry.profile);
+    store.changed(table, entry.profile);
     gathered +=
         entry.columns.stream()
             .flatMap(column -> column.postings().values().stream())
@@ -204,7 +207,7 @@ public final class IndexWriter implements AutoCloseable {
         Json.write(profile),
         profile.name().schema(),
         profile.name().table());
-    store.loaded.put(profile.name(), profile);
+    store.changed(profile.name(), profile);
   }
 
   public void putState(TableName table, TableState state) {
@@ -244,43 +247,35 @@ public final class IndexWriter implements AutoCloseable {
     database.update(
         "DELETE FROM profiles WHERE table_id = " + TABLE_ID, table.schema(), table.table());
     database.update("DELETE FROM tables" + OF_TABLE, table.schema(), table.table());
-    store.loaded.remove(table);
+    store.changed(table, null);
   }
 
-  public void putEdges(List<Edge> edges) {
+  /** Deletes the edges of those relations, and returns what stores the new ones. */
+  public Consumer<Edge> replaceEdges(Predicate<Edge.Relation> relations) {
     hasChanged = true;
-    database.update("DELETE FROM edges");
+    database.update(
+        "DELETE FROM edges WHERE relation IN (SELECT value FROM json_each(?))",
+        Json.write(Stream.of(Edge.Relation.values()).filter(relations).toList()));
     Map<TableName, Long> ids =
         ImmutableMap.copyOf(
             database.query(
                 "SELECT * FROM tables",
                 row -> Map.entry(SqliteFile.table(row), row.getLong("table_id"))));
-    for (Edge edge : edges) {
-      database.update(
-          "INSERT INTO edges VALUES (?, ?, ?, ?)",
-          edge.relation().name(),
-          ids.get(edge.from().table()),
-          ids.get(edge.to().table()),
-          Json.write(edge));
-    }
+    return edge ->
+        database.update(
+            "INSERT INTO edges VALUES (?, ?, ?, ?)",
+            edge.relation().name(),
+            ids.get(edge.from().table()),
+            ids.get(edge.to().table()),
+            Json.write(edge));
   }
 
   public void commit() {
     sortIn();
     if (hasDeleted) {
-      database.script(
-          """
-          CREATE TEMP TABLE gone (kind, term, column_id, PRIMARY KEY (term, kind, column_id)) WITHOUT ROWID;
-          INSERT INTO gone SELECT kind, term, column_id FROM postings WHERE column_id IN gone_columns;
-          DELETE FROM postings WHERE (kind, term, column_id) IN gone;
-          DELETE FROM gone WHERE EXISTS (SELECT 1 FROM postings WHERE kind IN ('v', 'n', 't') AND term = gone.term);
-          DELETE FROM pieces WHERE word IN (SELECT term FROM gone);
-          """);
+      sortOut();
     }
     if (hasChanged) {
-      database.script(
-          "DELETE FROM topics; INSERT INTO topics SELECT term, count(*) FROM postings WHERE kind ="
-              + " 'w' GROUP BY term");
       putFact(IndexStore.GENERATION, UUID.randomUUID().toString());
     }
     database.commitAfter(() -> {});
@@ -296,10 +291,40 @@ public final class IndexWriter implements AutoCloseable {
         """
         INSERT OR IGNORE INTO postings SELECT * FROM new_postings ORDER BY 1, 2, 3;
         INSERT OR IGNORE INTO pieces SELECT * FROM new_pieces ORDER BY 1, 2;
+        INSERT INTO topics SELECT term, count(*) FROM new_postings WHERE kind = 'w' GROUP BY term
+          ON CONFLICT DO UPDATE SET tables = tables + excluded.tables;
         DELETE FROM new_postings;
         DELETE FROM new_pieces
         """);
     gathered = 0;
+  }
+
+  /** Deletes the postings of the columns that have gone, and the words that only they had. */
+  private void sortOut() {
+    database.script(
+        """
+        CREATE TEMP TABLE gone AS SELECT kind, term, column_id FROM postings WHERE column_id IN gone_columns;
+        DELETE FROM postings WHERE (kind, term, column_id) IN gone;
+        UPDATE topics SET tables = tables - lost.count
+          FROM (SELECT term, count(*) AS count FROM gone WHERE kind = 'w' GROUP BY term) AS lost
+          WHERE topics.term = lost.term;
+        DELETE FROM topics WHERE tables = 0 AND term IN (SELECT term FROM gone WHERE kind = 'w')
+        """);
+    database.stream(
+            """
+            SELECT DISTINCT term FROM gone WHERE kind IN ('v', 'n', 't') AND NOT EXISTS (
+              SELECT 1 FROM postings WHERE kind IN ('v', 'n', 't') AND term = gone.term)
+            """,
+            row -> row.getString(1))
+        .forEachRemaining(
+            word ->
+                TableEntry.pieces(word)
+                    .forEach(
+                        piece ->
+                            database.update(
+                                "DELETE FROM pieces WHERE piece = ? AND word = ?",
+                                piece.get(0),
+                                word)));
   }
 
   /** Their postings go at the commit, in one pass: no column's id is ever used again. */

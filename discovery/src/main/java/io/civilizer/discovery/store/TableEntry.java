@@ -90,14 +90,7 @@ public final class TableEntry {
                   Postings.Kind.TOPIC,
                   Json.write(columns.isEmpty() ? words.terms() : Map.of()))));
     }
-    pieces =
-        Json.write(
-            vocabulary.stream()
-                .filter(
-                    word ->
-                        word.length() <= LONGEST_WORD && word.chars().allMatch(Character::isLetter))
-                .flatMap(TableEntry::pieces)
-                .toList());
+    pieces = Json.write(vocabulary.stream().flatMap(TableEntry::pieces).toList());
   }
 
   public TableName name() {
@@ -115,7 +108,11 @@ public final class TableEntry {
         .collect(Collectors.toMap(term -> term, term -> (long) -terms.size()));
   }
 
-  private static Stream<List<String>> pieces(String word) {
+  /** The word's entries in {@link #pieces}. */
+  static Stream<List<String>> pieces(String word) {
+    if (word.length() > LONGEST_WORD || !word.chars().allMatch(Character::isLetter)) {
+      return Stream.empty();
+    }
     return Stream.concat(
             IntStream.range(0, Text.isUnspaced(word) ? Math.max(1, word.length() - 1) : 1)
                 .mapToObj(word::substring),
