@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.repair;
 
+import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
 import io.civilizer.cleaning.rule.FittedRule;
 import io.civilizer.core.decision.DecisionStore;
@@ -89,24 +90,31 @@ public record RuleProcedures(
 
   /**
    * Adds rules on one table as one action, and returns how many cells they change now, if that is
-   * counted.
+   * counted. A value map replaces an earlier one that would leave it nothing to do.
    */
   long add(List<StandingRule> rules) {
     TableName table = rules.get(0).column().table();
     List<FittedRule> all = new ArrayList<>(storedRepairs.rules(table));
     List<StandingRule> added = new ArrayList<>(rules);
     added.removeAll(all.stream().map(FittedRule::rule).toList());
-    added.forEach(rule -> all.add(fitting(rule)));
+    List<StandingRule> replaced = new ArrayList<>();
+    for (StandingRule rule : added) {
+      rule.shadowingMap(Lists.transform(all, FittedRule::rule)).ifPresent(replaced::add);
+      all.removeIf(earlier -> replaced.contains(earlier.rule()));
+      all.add(fitting(rule));
+    }
     Map<StandingRule, RuleTrace.Effect> effects =
         added.isEmpty()
             ? Map.of()
             : new RuleEffects(queries, snapshot, storedRepairs).of(table, all).orElse(Map.of());
     try (DecisionStore store = DecisionStore.open(snapshot.workspace())) {
-      if (store.rules().add(added, user) == 0) {
+      if (store.rules().replace(replaced, added, user) == 0) {
         remarks.warn("The rule " + rules.get(0) + " stands already, and applies once.");
         return 0;
       }
     }
+    replaced.forEach(
+        rule -> remarks.warn("This replaces the rule " + rule + ". CALL undo() brings that back."));
     long changed = 0;
     for (StandingRule rule : added) {
       RuleTrace.Effect effect = effects.getOrDefault(rule, RuleTrace.Effect.NONE);

@@ -99,13 +99,19 @@ public final class RuleStore {
    * keeps its place: a script that is run twice must not divide twice.
    */
   public int add(List<StandingRule> rules, String user) {
+    return replace(List.of(), rules, user);
+  }
+
+  /** As {@link #add}, in an action that also drops the {@code old} rules. */
+  public int replace(List<StandingRule> old, List<StandingRule> rules, String user) {
     List<StandingRule> added = new ArrayList<>();
     database.transaction(
         () -> {
           rules.stream().distinct().forEach(added::add);
           added.removeAll(all());
           if (!added.isEmpty()) {
-            write(decisions.addAction(added.get(0).kind(), detail(added), user), List.of(), added);
+            String detail = detail(added) + (old.isEmpty() ? "" : " in place of " + detail(old));
+            write(decisions.addAction(added.get(0).kind(), detail, user), old, added);
           }
         });
     return added.size();

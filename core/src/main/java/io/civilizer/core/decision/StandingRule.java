@@ -4,10 +4,13 @@ import static io.civilizer.core.name.Identifiers.literal;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.store.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,25 @@ public record StandingRule(
         .collect(
             groupingBy(
                 StandingRule::column, Collectors.mapping(StandingRule::toString, joining("; "))));
+  }
+
+  /**
+   * The earlier value map that would leave this one nothing to do: it takes the same value, and no
+   * rule after it can bring that value back.
+   *
+   * @param earlier in the order in which they apply
+   */
+  public Optional<StandingRule> shadowingMap(List<StandingRule> earlier) {
+    for (StandingRule rule : Lists.reverse(earlier)) {
+      if (rule.column.equals(column)) {
+        if (!isMap() || !rule.isMap() || Objects.equals(rule.newValue, oldValue)) {
+          break;
+        } else if (Objects.equals(rule.oldValue, oldValue)) {
+          return Optional.of(rule);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** The same in every workspace. */

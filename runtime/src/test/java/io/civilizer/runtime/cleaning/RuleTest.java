@@ -72,6 +72,30 @@ class RuleTest {
   }
 
   @Test
+  void aSecondMapOfAValueReplacesTheFirstInOneAction() throws SQLException {
+    workspace.call("map_value('pay.country', 'US', 'UAS')");
+    workspace.call("map_value('pay.country', NULL, 'none')");
+    workspace.call(CENTS);
+    assertThat(workspace.run("CALL map_value('pay.country', ARRAY['US', 'U.S.A.'], 'USA')"))
+        .contains("replaces the rule map_value('files.pay.country', 'US', 'UAS')");
+    assertThat(countries()).containsExactly("USA", "USA", "USA", "none");
+    assertThat(workspace.rows("SELECT changed_cells FROM linkage.rules"))
+        .containsExactly("1", "2", "1", "1");
+    workspace.call("undo()");
+    assertThat(countries()).containsExactly("USA", "U.S.A.", "UAS", "none");
+  }
+
+  @Test
+  void aSecondMapOfAValueIsAddedIfARuleBetweenBringsTheValueBack() throws SQLException {
+    workspace.call("map_value('pay.country', 'US', 'first')");
+    workspace.call("map_value('pay.country', 'USA', 'US')");
+    workspace.call("map_value('pay.country', 'US', 'second')");
+    workspace.call("transform('pay.country', 'replace(country, ''U.S.A.'', ''US'')')");
+    workspace.call("map_value('pay.country', 'US', 'third')");
+    assertThat(countries()).containsExactly("second", "third", "first", "null");
+  }
+
+  @Test
   void aRuleStandsOnceAndComesBackInItsPlace() throws SQLException {
     workspace.call(CENTS);
     workspace.call("transform('pay.amount', 'amount + 1')");
