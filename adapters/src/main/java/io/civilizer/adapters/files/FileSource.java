@@ -58,6 +58,12 @@ final class FileSource implements Source {
   }
 
   @Override
+  public long storedBytes(TableName table) {
+    TableLocation location = listed.get(table);
+    return location == null ? 0 : location.storedBytes();
+  }
+
+  @Override
   public ChangeWatch watch() {
     return watch;
   }

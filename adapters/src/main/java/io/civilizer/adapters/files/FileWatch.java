@@ -1,5 +1,8 @@
 package io.civilizer.adapters.files;
 
+import java.util.zip.Checksum;
+import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -25,7 +28,6 @@ import java.util.function.Supplier;
 final class FileWatch implements ChangeWatch {
   private static final String KIND = "files";
   private static final int BUFFER_BYTES = 1 << 16;
-  private static final int FNV_PRIME = 0x01000193;
 
   private final Supplier<Map<TableName, TableLocation>> listed;
   private final Supplier<Path> base;
@@ -87,7 +89,7 @@ final class FileWatch implements ChangeWatch {
                     location.parent(),
                     options)
                 .toString());
-    List<Path> stored = location.files().stream().map(ZipArchive::storedIn).distinct().toList();
+    List<Path> stored = location.stored();
     String version = TableDrift.digest(reading + stored.stream().map(FileVersion::strict).toList());
     List<String> old = TableDrift.fields(KIND, stamp).orElse(null);
     // Without a ctime, a replacement that keeps the size and the modification time can be detected
@@ -131,22 +133,44 @@ final class FileWatch implements ChangeWatch {
     RowSketch lines = new RowSketch();
     byte[] buffer = new byte[BUFFER_BYTES];
     for (Path file : stored) {
-      int line = 0;
+      // The processor computes both checksums itself. Their polynomials differ, so together they
+      // miss one change in 2^64.
+      Checksum first = new CRC32();
+      Checksum second = new CRC32C();
+      Checksum line = new CRC32C();
       try (InputStream in = Files.newInputStream(file)) {
         for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
           cancellation.check();
-          all.putBytes(buffer, 0, length);
-          for (int index = 0; hasLines && index < length; index++) {
-            line = (line ^ buffer[index]) * FNV_PRIME;
-            if (buffer[index] == '\n') {
-              lines.add(Hashing.murmur3_32_fixed().hashInt(line).asInt());
-              line = 0;
-            }
+          first.update(buffer, 0, length);
+          second.update(buffer, 0, length);
+          if (hasLines) {
+            addLines(buffer, length, line, lines);
           }
         }
       }
-      all.putLong(Files.size(file));
+      all.putLong(first.getValue()).putLong(second.getValue()).putLong(Files.size(file));
     }
     return new Content(all.hash().toString(), hasLines ? lines.toString() : "");
+  }
+
+  /** {@code line} has the start of the first line, and is left with that of the last. */
+  private static void addLines(byte[] buffer, int length, Checksum line, RowSketch lines) {
+    int start = 0;
+    for (int end = lineEnd(buffer, 0, length); end < length; end = lineEnd(buffer, start, length)) {
+      line.update(buffer, start, end - start);
+      lines.add(Hashing.murmur3_32_fixed().hashInt((int) line.getValue()).asInt());
+      line.reset();
+      start = end + 1;
+    }
+    line.update(buffer, start, length - start);
+  }
+
+  private static int lineEnd(byte[] buffer, int start, int length) {
+    for (int index = start; index < length; index++) {
+      if (buffer[index] == '\n') {
+        return index;
+      }
+    }
+    return length;
   }
 }

@@ -32,6 +32,15 @@ record TableLocation(
     EMPTY
   }
 
+  /** The files on disk, of which an archive may hold several of {@link #files}. */
+  List<Path> stored() {
+    return files.stream().map(ZipArchive::storedIn).distinct().toList();
+  }
+
+  long storedBytes() {
+    return stored().stream().mapToLong(file -> file.toFile().length()).sum();
+  }
+
   static TableLocation of(List<FoundFile> files, Kind kind) {
     return new TableLocation(
         files.stream().map(FoundFile::path).toList(),

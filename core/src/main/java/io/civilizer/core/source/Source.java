@@ -52,6 +52,11 @@ public interface Source extends AutoCloseable {
     return Subtype.NONE;
   }
 
+  /** About how large one of {@link #tables} is, where that is known without reading it; else 0. */
+  default long storedBytes(TableName table) {
+    return 0;
+  }
+
   default ChangeWatch watch() {
     return ChangeWatch.BLIND;
   }

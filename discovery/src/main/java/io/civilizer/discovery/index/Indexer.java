@@ -114,6 +114,7 @@ public final class Indexer {
         steps.inParallel(
             "Profiling",
             List.copyOf(causes.keySet()),
+            table -> queries.catalog().sources().get(steps.sourceOf(table)).storedBytes(table),
             (table, own, examiner) ->
                 TableUpdate.read(table, requireNonNull(causes.get(table)), own, index, settings),
             (table, update) -> {
@@ -327,6 +328,7 @@ public final class Indexer {
     steps.inParallel(
         "Examining",
         tables,
+ table -> Long.BYTES * index.profile(table, "examine").rowCount() * state(table).columns(),
         (table, own, examiner) -> examine(table, causes.get(table), own, examiner),
         (table, found) -> {
           states.put(table, state(table).withSuspects(found.suspects()));

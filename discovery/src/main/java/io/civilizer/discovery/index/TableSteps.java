@@ -1,5 +1,8 @@
 package io.civilizer.discovery.index;
 
+import java.util.function.ToLongFunction;
+import com.google.common.collect.Maps;
+import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -71,13 +74,26 @@ final class TableSteps {
     return sourceOf.keySet();
   }
 
-  /** Hands each result to this thread, and returns the tables that gave one. */
+  String sourceOf(TableName table) {
+    return requireNonNull(sourceOf.get(table));
+  }
+
+  /**
+   * Hands each result to this thread, and returns the tables that gave one. The largest start
+   * first, so that none is left to run alone at the end.
+   *
+   * @param bytes about how large a table is
+   */
   <T> List<TableName> inParallel(
-      String activity, List<TableName> tables, Step<T> step, BiConsumer<TableName, T> results) {
+      String activity, List<TableName> tables, ToLongFunction<TableName> bytes, Step<T> step, BiConsumer<TableName, T> results) {
     if (tables.isEmpty()) {
       return tables;
     }
     progress.accept(activity + " " + Text.count(tables.size(), "table"));
+    // Small tables keep their order.
+    Map<TableName, Long> megabytes = Maps.toMap(tables, table -> bytes.applyAsLong(table) >> 20);
+    List<TableName> queue =
+        tables.stream().sorted(Comparator.comparing(megabytes::get, Comparator.reverseOrder())).toList();
     Runtime runtime = Runtime.getRuntime();
     int threads =
         (int)
@@ -95,7 +111,7 @@ final class TableSteps {
       for (int count = 1; count <= tables.size(); count++) {
         // Only a few results wait for their turn, so that the heap holds only a few.
         for (; started < Math.min(tables.size(), count + 2 * threads); started++) {
-          TableName next = tables.get(started);
+          TableName next = queue.get(started);
           CompletableFuture<T> result =
               CompletableFuture.supplyAsync(() -> gently(next, step), pool);
           var unused =
@@ -113,7 +129,7 @@ final class TableSteps {
           // A subject such as the table's file or one of its columns names the table well enough.
           boolean namesTable = cause.subject().orElse("").contains(table.table());
           fail(
-              requireNonNull(sourceOf.get(table)),
+              sourceOf(table),
               namesTable
                   ? cause
                   : new CivilizerException(
