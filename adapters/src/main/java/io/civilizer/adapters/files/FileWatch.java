@@ -1,8 +1,5 @@
 package io.civilizer.adapters.files;
 
-import java.util.zip.Checksum;
-import java.util.zip.CRC32C;
-import java.util.zip.CRC32;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -23,6 +20,9 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 /** Tells a file's change by its size and times, and where those differ, by its content. */
 final class FileWatch implements ChangeWatch {

@@ -328,7 +328,7 @@ public final class Indexer {
     steps.inParallel(
         "Examining",
         tables,
- table -> Long.BYTES * index.profile(table, "examine").rowCount() * state(table).columns(),
+        table -> Long.BYTES * index.profile(table, "examine").rowCount() * state(table).columns(),
         (table, own, examiner) -> examine(table, causes.get(table), own, examiner),
         (table, found) -> {
           states.put(table, state(table).withSuspects(found.suspects()));

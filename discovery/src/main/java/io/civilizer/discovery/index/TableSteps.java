@@ -1,10 +1,8 @@
 package io.civilizer.discovery.index;
 
-import java.util.function.ToLongFunction;
-import com.google.common.collect.Maps;
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.civilizer.core.cancel.Cancellation;
@@ -13,6 +11,7 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.text.Text;
 import io.civilizer.discovery.store.IndexWriter;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,6 +28,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 
 /** Runs one step of an index for many tables at once, and keeps the failures. */
 final class TableSteps {
@@ -85,7 +85,11 @@ final class TableSteps {
    * @param bytes about how large a table is
    */
   <T> List<TableName> inParallel(
-      String activity, List<TableName> tables, ToLongFunction<TableName> bytes, Step<T> step, BiConsumer<TableName, T> results) {
+      String activity,
+      List<TableName> tables,
+      ToLongFunction<TableName> bytes,
+      Step<T> step,
+      BiConsumer<TableName, T> results) {
     if (tables.isEmpty()) {
       return tables;
     }
@@ -93,7 +97,9 @@ final class TableSteps {
     // Small tables keep their order.
     Map<TableName, Long> megabytes = Maps.toMap(tables, table -> bytes.applyAsLong(table) >> 20);
     List<TableName> queue =
-        tables.stream().sorted(Comparator.comparing(megabytes::get, Comparator.reverseOrder())).toList();
+        tables.stream()
+            .sorted(Comparator.comparing(megabytes::get, Comparator.reverseOrder()))
+            .toList();
     Runtime runtime = Runtime.getRuntime();
     int threads =
         (int)

@@ -79,8 +79,7 @@ final class ColumnDomains {
     } else if (PHONE_NAME.matcher(name).find() && sample.share(DIGITS.asMatchPredicate()) >= MOST) {
       return "phone";
     }
-    boolean unique =
-        sample.present > 2 && sample.values.size() >= Profiler.NEARLY_UNIQUE * sample.present;
+    boolean unique = sample.present > 2 && sample.isNearlyUnique();
     if (!type.isTextOrUuid()) {
       LongSummaryStatistics range =
           sample.values.stream()

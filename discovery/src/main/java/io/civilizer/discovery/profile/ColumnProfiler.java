@@ -1,6 +1,6 @@
 package io.civilizer.discovery.profile;
 
-import com.google.common.math.Quantiles;
+import com.google.common.collect.Comparators;
 import com.google.common.math.Stats;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
@@ -61,14 +61,7 @@ final class ColumnProfiler {
                             && sketch.distinctCount() >= Profiler.NEARLY_UNIQUE * present)
                     ? sketch.distinctCount()
                     : estimateDistinct());
-    double[] numbers =
-        type.isNumber()
-            ? IntStream.range(0, sample.codes.length)
-                .mapToDouble(sample::number)
-                .filter(Double::isFinite)
-                .sorted()
-                .toArray()
-            : new double[0];
+    double[] numbers = type.isNumber() ? finiteNumbers(ordered) : new double[0];
     double uniqueness = present == 0 ? 0 : (double) distinct / present;
     return new ColumnProfile(
         sample.column.name(),
@@ -89,6 +82,20 @@ final class ColumnProfiler {
         NumberClusters.of(numbers));
   }
 
+  /** The number of each row that has a finite one, ascending. */
+  private double[] finiteNumbers(List<Integer> ordered) {
+    double[] numbers = new double[sample.present];
+    int filled = 0;
+    for (int code : ordered) {
+      double number = ((Number) sample.values.get(code)).doubleValue();
+      if (Double.isFinite(number)) {
+        Arrays.fill(numbers, filled, filled + sample.counts[code], number);
+        filled += sample.counts[code];
+      }
+    }
+    return Arrays.copyOf(numbers, filled);
+  }
+
   private static ColumnProfile.@Nullable Spread spread(double[] sorted) {
     int tail = (int) (ColumnProfile.Spread.TAIL * sorted.length);
     return sorted.length == 0
@@ -100,12 +107,21 @@ final class ColumnProfiler {
             summary(sorted));
   }
 
-  private static ColumnProfile.Summary summary(double[] numbers) {
-    Stats stats = Stats.of(numbers);
+  private static ColumnProfile.Summary summary(double[] sorted) {
+    Stats stats = Stats.of(sorted);
     return new ColumnProfile.Summary(
         stats.mean(),
-        numbers.length > 1 ? stats.sampleStandardDeviation() : null,
-        List.copyOf(Quantiles.quartiles().indexes(1, 2, 3).compute(numbers).values()));
+        sorted.length > 1 ? stats.sampleStandardDeviation() : null,
+        List.of(quartile(sorted, 1), quartile(sorted, 2), quartile(sorted, 3)));
+  }
+
+  /** Guava's {@code Quantiles} would take quadratic time where many numbers are equal. */
+  private static double quartile(double[] sorted, int which) {
+    long quarters = which * (sorted.length - 1L);
+    int below = (int) (quarters / 4);
+    return quarters % 4 == 0
+        ? sorted[below]
+        : sorted[below] + (sorted[below + 1] - sorted[below]) * (double) (quarters % 4) / 4;
   }
 
   private boolean isUniqueInSample() {
@@ -123,19 +139,19 @@ final class ColumnProfiler {
   }
 
   private ColumnProfile.@Nullable Range wholeNumbers() {
-    if (sample.values.isEmpty()
-        || !sample.values.stream()
-            .allMatch(
-                value ->
-                    value instanceof Long || WHOLE_NUMBER.matcher(Values.text(value)).matches())) {
-      return null;
+    LongSummaryStatistics numbers = new LongSummaryStatistics();
+    for (Object value : sample.values) {
+      if (type.isWholeNumber()) {
+        numbers.accept(((Number) value).longValue());
+      } else if (WHOLE_NUMBER.matcher(Values.text(value)).matches()) {
+        numbers.accept(Long.parseLong(Values.text(value)));
+      } else {
+        return null;
+      }
     }
-    LongSummaryStatistics numbers =
-        sample.values.stream()
-            .mapToLong(
-                value -> value instanceof Long number ? number : Long.parseLong(Values.text(value)))
-            .summaryStatistics();
-    return new ColumnProfile.Range((double) numbers.getMin(), (double) numbers.getMax());
+    return sample.values.isEmpty()
+        ? null
+        : new ColumnProfile.Range((double) numbers.getMin(), (double) numbers.getMax());
   }
 
   /** Buckets of about equal numbers of rows; a value is never split between two. */
@@ -159,10 +175,12 @@ final class ColumnProfiler {
   private List<ColumnProfile.Frequency> frequentValues() {
     return codes()
         .filter(code -> sample.counts[code] > 1)
-        .sorted(
-            Comparator.comparingInt((Integer code) -> -sample.counts[code])
-                .thenComparing(sample.values::get, Values::compare))
-        .limit(FREQUENT_VALUES)
+        .collect(
+            Comparators.least(
+                FREQUENT_VALUES,
+                Comparator.comparingInt((Integer code) -> -sample.counts[code])
+                    .thenComparing(sample.values::get, Values::compare)))
+        .stream()
         .map(code -> new ColumnProfile.Frequency(text(code), scaled(sample.counts[code])))
         .toList();
   }

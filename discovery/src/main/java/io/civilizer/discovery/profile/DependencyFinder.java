@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Finds the functional dependencies on one column or two that hold in a sample, give or take
@@ -97,26 +96,41 @@ public final class DependencyFinder {
 
   /** The rows of each pair of values that is repeated. */
   public static int[][] groups(SampleColumn a, SampleColumn b) {
-    long rows = a.codes.length;
-    // Pack (code of a, code of b, row) into one long, so that sorting puts the rows of each group
-    // side by side.
-    long[] sorted =
-        IntStream.range(0, a.codes.length)
-            .filter(row -> a.codes[row] != SampleColumn.NULL && b.codes[row] != SampleColumn.NULL)
-            .mapToLong(row -> (a.codes[row] * (long) b.values.size() + b.codes[row]) * rows + row)
-            .sorted()
-            .toArray();
+    int[] rows = new int[a.codes.length];
+    Arrays.setAll(rows, row -> row);
+    int[] sorted = sortedBy(a, sortedBy(b, rows));
     List<int[]> groups = new ArrayList<>();
     for (int start = 0, end = 1; end <= sorted.length; end++) {
-      if (end == sorted.length || sorted[end] / rows != sorted[start] / rows) {
+      if (end == sorted.length
+          || a.codes[sorted[end]] != a.codes[sorted[start]]
+          || b.codes[sorted[end]] != b.codes[sorted[start]]) {
         if (end - start > 1) {
-          groups.add(
-              Arrays.stream(sorted, start, end).mapToInt(entry -> (int) (entry % rows)).toArray());
+          groups.add(Arrays.copyOfRange(sorted, start, end));
         }
         start = end;
       }
     }
     return groups.toArray(int[][]::new);
+  }
+
+  /** A stable counting sort by the column's codes, which leaves out the rows with NULL. */
+  private static int[] sortedBy(SampleColumn column, int[] rows) {
+    int[] starts = new int[column.values.size() + 1];
+    for (int row : rows) {
+      if (column.codes[row] != SampleColumn.NULL) {
+        starts[column.codes[row] + 1]++;
+      }
+    }
+    for (int code = 1; code < starts.length; code++) {
+      starts[code] += starts[code - 1];
+    }
+    int[] sorted = new int[starts[starts.length - 1]];
+    for (int row : rows) {
+      if (column.codes[row] != SampleColumn.NULL) {
+        sorted[starts[column.codes[row]]++] = row;
+      }
+    }
+    return sorted;
   }
 
   /**

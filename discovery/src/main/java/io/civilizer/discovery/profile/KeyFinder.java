@@ -36,6 +36,15 @@ final class KeyFinder {
   private static final int MOST_CHECKS = 8;
 
   /**
+   * A compound key is first tried on this share of the rows, from the start. Rows that repeat one
+   * tend to be neighbours, such as the items of one order, and a random sample seldom draws both.
+   */
+  private static final double LEADING_SHARE = 0.1;
+
+  /** A store that cannot group its leading rows must send them. */
+  private static final int MOST_LEADING_ROWS = 1_000_000;
+
+  /**
    * How uniqueness in every row can be proved: by the sample if it is the whole table, by a query,
    * or not at all.
    */
@@ -47,6 +56,7 @@ final class KeyFinder {
 
   private final Queries queries;
   private final TableSchema schema;
+  private final long rowCount;
   private final List<SampleColumn> complete;
   private final Map<String, ColumnProfile> profiles;
   private final Proof proof;
@@ -56,11 +66,13 @@ final class KeyFinder {
   KeyFinder(
       Queries queries,
       TableSchema schema,
+      long rowCount,
       List<SampleColumn> naming,
       List<ColumnProfile> profiles,
       Proof proof) {
     this.queries = queries;
     this.schema = schema;
+    this.rowCount = rowCount;
     this.profiles = Maps.uniqueIndex(profiles, ColumnProfile::name);
     this.proof = proof;
     // A document's position in its file is no key, because any insertion shifts it to another
@@ -195,7 +207,17 @@ final class KeyFinder {
   }
 
   private boolean isKeyOfEveryRow(List<String> columns) {
+    int leading = (int) Math.min(MOST_LEADING_ROWS, LEADING_SHARE * rowCount);
+    return (columns.size() == 1 || isKeyOf(rows(columns).limit(0, leading), columns))
+        && isKeyOf(rows(columns), columns);
+  }
+
+  private RelBuilder rows(List<String> columns) {
     RelBuilder plan = queries.from(schema.name());
+    return plan.project(plan.fields(columns));
+  }
+
+  private boolean isKeyOf(RelBuilder plan, List<String> columns) {
     plan.aggregate(plan.groupKey(plan.fields(columns)), plan.count());
     List<RexNode> faults =
         new ArrayList<>(plan.fields(columns).stream().map(plan::isNull).toList());

@@ -1,13 +1,11 @@
 package io.civilizer.discovery.profile;
 
+import com.google.common.collect.Maps;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
-import io.civilizer.core.type.Values;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Counts the cells of a sample that hold each word, and each short value of several words. */
 final class KeywordCounts {
@@ -20,31 +18,50 @@ final class KeywordCounts {
   private KeywordCounts() {}
 
   static Map<String, Long> of(SampleColumn sample) {
-    Map<String, Long> counts = new HashMap<>();
     ColumnType type = sample.column.type();
     if (type.isTextOrUuid() || type.equals(ColumnType.arrayOf(ColumnType.TEXT))) {
-      int longest = ColumnDomains.isProse(sample) ? 0 : LONGEST_PHRASE;
-      for (int code = 0; code < sample.values.size(); code++) {
-        List<String> words = Text.words(Values.text(sample.values.get(code)));
-        Set<String> keywords = new HashSet<>(words);
-        if (words.size() > 1 && words.size() <= longest) {
-          keywords.add(String.join(" ", words));
-        }
-        for (String keyword : keywords) {
-          if (keyword.length() <= Profiler.LONGEST_IDENTIFIER) {
-            counts.merge(keyword, (long) sample.counts[code], Long::sum);
-          }
-        }
+      return words(sample);
+    }
+    return type.isWholeNumber() ? numbers(sample) : Map.of();
+  }
+
+  private static Map<String, Long> words(SampleColumn sample) {
+    Map<String, Tally> tallies = new HashMap<>();
+    int longest = ColumnDomains.isProse(sample) ? 0 : LONGEST_PHRASE;
+    for (int code = 0; code < sample.values.size(); code++) {
+      List<String> words = Text.words(sample.text(code));
+      for (String word : words) {
+        count(word, code, sample.counts[code], tallies);
+      }
+      if (words.size() > 1 && words.size() <= longest) {
+        count(String.join(" ", words), code, sample.counts[code], tallies);
       }
     }
-    if (type.isWholeNumber()) {
-      for (int code = 0; code < sample.values.size(); code++) {
-        String digits = sample.text(code).replace("-", "");
-        if (digits.length() >= SHORTEST_NUMBER) {
-          counts.merge(digits, (long) sample.counts[code], Long::sum);
-        }
+    return Maps.transformValues(tallies, tally -> tally.cells);
+  }
+
+  private static void count(String keyword, int code, int cells, Map<String, Tally> tallies) {
+    if (keyword.length() <= Profiler.LONGEST_IDENTIFIER) {
+      Tally tally = tallies.computeIfAbsent(keyword, unused -> new Tally());
+      tally.cells += tally.lastCode == code ? 0 : cells;
+      tally.lastCode = code;
+    }
+  }
+
+  private static Map<String, Long> numbers(SampleColumn sample) {
+    Map<String, Long> counts = Maps.newHashMapWithExpectedSize(sample.values.size());
+    for (int code = 0; code < sample.values.size(); code++) {
+      String digits = sample.text(code).replace("-", "");
+      if (digits.length() >= SHORTEST_NUMBER) {
+        counts.merge(digits, (long) sample.counts[code], Long::sum);
       }
     }
     return counts;
+  }
+
+  /** A word that a value holds twice counts its cells once. */
+  private static final class Tally {
+    long cells;
+    int lastCode = SampleColumn.NULL;
   }
 }

@@ -2,6 +2,7 @@ package io.civilizer.discovery.profile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import io.civilizer.core.decision.View;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.name.TableName;
@@ -10,12 +11,13 @@ import io.civilizer.core.setting.Settings;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
 import org.apache.calcite.tools.RelBuilder;
 
 /**
@@ -34,6 +36,9 @@ public final class Profiler {
 
   /** A wide table gets fewer rows, so that its sample fits the heap. */
   private static final int SAMPLE_CELLS = 5_000_000;
+
+  /** A column of fewer rows is done before another thread has woken. */
+  private static final int PARALLEL_ROWS = 5_000;
 
   private final Queries queries;
   private final Settings settings;
@@ -84,10 +89,8 @@ public final class Profiler {
       sample = size(drawn) == 0 ? sample : drawn;
     }
 
-    Map<String, ValueSketch.Builder> builders = new LinkedHashMap<>();
-    sample.stream()
-        .filter(SampleColumn::canLink)
-        .forEach(column -> builders.put(column.name(), new ValueSketch.Builder(column)));
+    Map<String, ValueSketch.Builder> builders =
+        byColumn(sample.stream().filter(SampleColumn::canLink).toList(), ValueSketch.Builder::new);
 
     List<SampleColumn> naming =
         sample.stream()
@@ -96,29 +99,31 @@ public final class Profiler {
     List<String> scanned =
         whole || !mayScan || proven.isPresent()
             ? List.of()
-            : naming.stream()
-                .filter(column -> column.values.size() >= NEARLY_UNIQUE * column.present)
-                .map(SampleColumn::name)
-                .toList();
+            : naming.stream().filter(SampleColumn::isNearlyUnique).map(SampleColumn::name).toList();
     sketchAllRows(table, scanned, builders);
 
     Map<String, ValueSketch> sketches = new LinkedHashMap<>();
     builders.forEach((column, builder) -> sketches.put(column, builder.build(whole)));
-    List<ColumnProfile> columns = new ArrayList<>();
-    Map<String, Map<String, Long>> keywords = new LinkedHashMap<>();
-    for (SampleColumn column : sample) {
-      columns.add(
-          new ColumnProfiler(column, rowCount)
-              .profile(scanned.contains(column.name()) ? sketches.get(column.name()) : null));
-      keywords.put(column.name(), KeywordCounts.of(column));
-    }
+    long allRows = rowCount;
+    List<ColumnProfile> columns =
+        List.copyOf(
+            byColumn(
+                    sample,
+                    column ->
+                        new ColumnProfiler(column, allRows)
+                            .profile(
+                                scanned.contains(column.name())
+                                    ? sketches.get(column.name())
+                                    : null))
+                .values());
     List<SampleColumn> rows = sample;
     KeyFinder.Proof proof =
         whole ? KeyFinder.Proof.SAMPLE : mayScan ? KeyFinder.Proof.QUERY : KeyFinder.Proof.NONE;
     List<Key> keys =
         proven
             .filter(known -> !whole && known.stream().allMatch(key -> isUnique(key, rows)))
-            .orElseGet(() -> new KeyFinder(queries, schema, naming, columns, proof).find());
+            .orElseGet(
+                () -> new KeyFinder(queries, schema, allRows, naming, columns, proof).find());
     return new Result(
         new TableProfile(
             table,
@@ -135,7 +140,14 @@ public final class Profiler {
                 AssociationRules.find(sample)),
             schema.references()),
         sketches,
-        keywords);
+        byColumn(sample, KeywordCounts::of));
+  }
+
+  /** What the work gives for each column, by its name and in its order. */
+  private static <T> Map<String, T> byColumn(
+      List<SampleColumn> columns, Function<SampleColumn, T> work) {
+    return StreamSupport.stream(columns.spliterator(), size(columns) >= PARALLEL_ROWS)
+        .collect(ImmutableMap.toImmutableMap(SampleColumn::name, work));
   }
 
   private List<SampleColumn> read(SourceScan scan, int limit) {

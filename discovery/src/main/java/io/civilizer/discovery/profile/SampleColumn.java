@@ -40,12 +40,14 @@ public final class SampleColumn {
         codes.add(NULL);
         return;
       }
-      Integer code =
-          known.putIfAbsent(isScalar(column) ? value : Values.text(value), values.size());
-      codes.add(code == null ? values.size() : code);
+      Object key = isScalar(column) ? value : Values.text(value);
+      Integer code = known.get(key);
       if (code == null) {
+        code = values.size();
+        known.put(key, code);
         values.add(value);
       }
+      codes.add(code);
     }
 
     public SampleColumn build() {
@@ -58,7 +60,11 @@ public final class SampleColumn {
     this.values = values;
     this.codes = codes;
     int[] tally = new int[values.size()];
-    Arrays.stream(codes).filter(code -> code != NULL).forEach(code -> tally[code]++);
+    for (int code : codes) {
+      if (code != NULL) {
+        tally[code]++;
+      }
+    }
     counts = tally;
     present = Arrays.stream(tally).sum();
     meanLength =
@@ -89,6 +95,10 @@ public final class SampleColumn {
    */
   public boolean canLink() {
     return canIdentify() || (present > 0 && column.type().isDateOrTimestamp());
+  }
+
+  boolean isNearlyUnique() {
+    return values.size() >= Profiler.NEARLY_UNIQUE * present;
   }
 
   public boolean isScalar() {

@@ -2,6 +2,7 @@ package io.civilizer.discovery.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Comparators;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import io.civilizer.core.text.Text;
@@ -9,9 +10,9 @@ import io.civilizer.core.type.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.datasketches.hash.MurmurHash3;
 import org.apache.datasketches.memory.Memory;
@@ -142,20 +143,28 @@ public final class ValueSketch {
     private final UpdateSketch sketch =
         UpdateSketch.builder().setNominalEntries(EXACT_VALUES).build();
     private final List<Value> values = new ArrayList<>();
-    private final boolean mayBeKey;
+    private final boolean keepsAll;
 
     Builder(SampleColumn sample) {
-      mayBeKey = sample.values.size() >= Profiler.NEARLY_UNIQUE * sample.present;
-      for (int code = 0; code < sample.values.size(); code++) {
+      long[] hashes = new long[sample.values.size()];
+      for (int code = 0; code < hashes.length; code++) {
         byte[] bytes = bytes(sample.values.get(code));
         sketch.update(bytes);
         // The same hash that the Theta sketch computes internally, so that the two can be compared.
-        values.add(
-            new Value(
-                sample.text(code),
-                MurmurHash3.hash(bytes, ThetaUtil.DEFAULT_UPDATE_SEED)[0] >>> 1,
-                sample.counts[code]));
+        hashes[code] = MurmurHash3.hash(bytes, ThetaUtil.DEFAULT_UPDATE_SEED)[0] >>> 1;
       }
+      int kept =
+          sample.isNearlyUnique() && hashes.length <= EXACT_VALUES ? EXACT_VALUES : KEPT_VALUES;
+      keepsAll = hashes.length <= kept;
+      IntStream.range(0, hashes.length)
+          .boxed()
+          .collect(
+              Comparators.least(
+                  Math.min(kept, hashes.length),
+                  (Integer a, Integer b) ->
+                      hashes[a] == hashes[b] ? a.compareTo(b) : Long.compare(hashes[a], hashes[b])))
+          .forEach(
+              code -> values.add(new Value(sample.text(code), hashes[code], sample.counts[code])));
     }
 
     void add(Object value) {
@@ -163,12 +172,7 @@ public final class ValueSketch {
     }
 
     ValueSketch build(boolean sampleIsWhole) {
-      int kept = mayBeKey && values.size() <= EXACT_VALUES ? EXACT_VALUES : KEPT_VALUES;
-      values.sort(Comparator.comparingLong(Value::hash));
-      return new ValueSketch(
-          sketch.compact(),
-          values.stream().limit(kept).toList(),
-          sampleIsWhole && values.size() <= kept);
+      return new ValueSketch(sketch.compact(), values, sampleIsWhole && keepsAll);
     }
 
     private static byte[] bytes(Object value) {

@@ -1,5 +1,6 @@
 package io.civilizer.discovery.store;
 
+import com.google.common.base.CharMatcher;
 import io.civilizer.core.name.NameLookup;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.store.Json;
@@ -30,6 +31,8 @@ public final class TableEntry {
 
   /** Only words of letters, up to this length, are indexed for the search for typos. */
   private static final int LONGEST_WORD = 30;
+
+  private static final CharMatcher LETTER = CharMatcher.forPredicate(Character::isLetter);
 
   final TableProfile profile;
   final String profileJson;
@@ -62,13 +65,14 @@ public final class TableEntry {
                 .toList());
     wordsJson = Json.write(words);
     Map<String, Long> tableName = nameTerms(profile.name().table());
-    Set<String> vocabulary = new HashSet<>(tableName.keySet());
+    Set<String> vocabulary = new HashSet<>();
+    addWords(tableName, vocabulary);
     for (ColumnProfile column : profile.columns()) {
       Optional<ValueSketch> sketch = Optional.ofNullable(result.sketches().get(column.name()));
       Map<String, Long> keywords = result.keywords().getOrDefault(column.name(), Map.of());
       Map<String, Long> name = nameTerms(column.name());
-      vocabulary.addAll(keywords.keySet());
-      vocabulary.addAll(name.keySet());
+      addWords(keywords, vocabulary);
+      addWords(name, vocabulary);
       Map<String, Long> hashes =
           sketch.stream()
               .flatMapToLong(values -> Arrays.stream(values.smallest(INDEXED_HASHES)))
@@ -93,6 +97,18 @@ public final class TableEntry {
     pieces = Json.write(vocabulary.stream().flatMap(TableEntry::pieces).toList());
   }
 
+  private static void addWords(Map<String, Long> terms, Set<String> vocabulary) {
+    for (String term : terms.keySet()) {
+      if (isWord(term)) {
+        vocabulary.add(term);
+      }
+    }
+  }
+
+  private static boolean isWord(String term) {
+    return term.length() <= LONGEST_WORD && LETTER.matchesAllOf(term);
+  }
+
   public TableName name() {
     return profile.name();
   }
@@ -110,7 +126,7 @@ public final class TableEntry {
 
   /** The word's entries in {@link #pieces}. */
   static Stream<List<String>> pieces(String word) {
-    if (word.length() > LONGEST_WORD || !word.chars().allMatch(Character::isLetter)) {
+    if (!isWord(word)) {
       return Stream.empty();
     }
     return Stream.concat(

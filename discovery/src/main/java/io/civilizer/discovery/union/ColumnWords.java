@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,9 @@ public record ColumnWords(
   }
 
   static ColumnWords of(TableWords.Input input, int limit) {
-    Map<String, Double> priorities = new HashMap<>();
-    input.words().forEach((word, cells) -> priorities.put(word, priority(word, cells)));
+    Stream<Map.Entry<String, Double>> priorities =
+        input.words().entrySet().stream()
+            .map(word -> Map.entry(word.getKey(), priority(word.getKey(), word.getValue())));
     Map<String, Long> sample = new HashMap<>();
     for (String word : WordVectors.heaviest(priorities, limit).keySet()) {
       sample.merge(Text.singular(word), input.words().getOrDefault(word, 1L), Long::sum);

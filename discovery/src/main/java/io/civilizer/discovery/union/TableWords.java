@@ -68,6 +68,6 @@ public record TableWords(List<ColumnWords> columns) {
     }
     // The root keeps a word that many columns repeat from drowning the others.
     weights.replaceAll((word, weight) -> Math.sqrt(weight));
-    return WordVectors.unit(WordVectors.heaviest(weights, MOST_TERMS));
+    return WordVectors.unit(WordVectors.heaviest(weights.entrySet().stream(), MOST_TERMS));
   }
 }

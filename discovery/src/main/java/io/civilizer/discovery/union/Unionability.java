@@ -104,7 +104,7 @@ public final class Unionability {
     if (shared.isEmpty()) {
       return "";
     }
-    return WordVectors.heaviest(shared, WORDS_SHOWN).keySet().stream()
+    return WordVectors.heaviest(shared.entrySet().stream(), WORDS_SHOWN).keySet().stream()
         .collect(joining("\", \"", "; both mention \"", "\""));
   }
 

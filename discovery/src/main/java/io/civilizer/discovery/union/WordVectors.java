@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Arithmetic on weights of words. */
 final class WordVectors {
@@ -15,9 +16,9 @@ final class WordVectors {
   private WordVectors() {}
 
   /** The words of most weight, heaviest first. */
-  static Map<String, Double> heaviest(Map<String, Double> weights, int limit) {
+  static Map<String, Double> heaviest(Stream<Map.Entry<String, Double>> weights, int limit) {
     Map<String, Double> kept = new LinkedHashMap<>();
-    weights.entrySet().stream()
+    weights
         .collect(Comparators.greatest(limit, BY_WEIGHT))
         .forEach(entry -> kept.put(entry.getKey(), entry.getValue()));
     return kept;

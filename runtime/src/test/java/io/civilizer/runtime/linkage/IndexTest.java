@@ -8,9 +8,13 @@ import io.civilizer.runtime.session.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IndexTest {
   private static final String FOREIGN_KEYS =
@@ -54,6 +58,21 @@ class IndexTest {
         .containsExactly("3");
     assertThat(workspace.rows("SELECT source_name, kind, location, status FROM linkage.sources"))
         .containsExactly("files|files|./files|indexed");
+  }
+
+  /** The sample misses the repeated row, which is among the leading rows or after them. */
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 10, 4_990})
+  void aCompoundKeyOfALargeTableHoldsInEveryRow(int repeated) throws Exception {
+    Stream<String> rows =
+        IntStream.range(0, 5_000)
+            .map(row -> row == repeated ? row - 1 : row)
+            .mapToObj(row -> row / 50 + "," + row % 50);
+    workspace.file("t.csv", Stream.concat(Stream.of("a,b"), rows).toArray(String[]::new));
+    workspace.settings("sample_rows: 300", "examine_rows: 1");
+    workspace.index();
+    assertThat(workspace.rows("SELECT key_columns FROM linkage.keys"))
+        .isEqualTo(repeated < 0 ? List.of("a, b") : List.of());
   }
 
   @Test

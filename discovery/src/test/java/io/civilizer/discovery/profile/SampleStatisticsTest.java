@@ -1,0 +1,75 @@
+package io.civilizer.discovery.profile;
+
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.math.Quantiles;
+import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class SampleStatisticsTest {
+  private final Random random = new Random(1);
+
+  @Test
+  void quartilesAreGuavasAndLeaveOutWhatIsNotFinite() {
+    for (int size = 1; size < 40; size++) {
+      double[] finite = random.ints(size, -8, 8).mapToDouble(number -> number / 3.0).toArray();
+      SampleColumn.Builder column = new SampleColumn.Builder(new Column("x", ColumnType.DOUBLE));
+      Arrays.asList(Double.NaN, null, Double.NEGATIVE_INFINITY).forEach(column::add);
+      Arrays.stream(finite).forEach(column::add);
+      ColumnProfile profile = new ColumnProfiler(column.build(), size + 3L).profile(null);
+      assertThat(profile.spread().summary().quartiles())
+          .containsExactlyElementsOf(
+              Quantiles.quartiles().indexes(1, 2, 3).compute(finite).values());
+    }
+  }
+
+  @Test
+  void groupsAreTheRowsOfEachRepeatedPairWithoutNull() {
+    List<Long> a = random.longs(300, 0, 15).mapToObj(value -> value == 0 ? null : value).toList();
+    List<Long> b = random.longs(300, 0, 15).mapToObj(value -> value == 0 ? null : value).toList();
+    Collection<List<Integer>> expected =
+        IntStream.range(0, a.size())
+            .filter(row -> a.get(row) != null && b.get(row) != null)
+            .boxed()
+            .collect(groupingBy(row -> List.of(a.get(row), b.get(row))))
+            .values();
+    expected.removeIf(rows -> rows.size() == 1);
+    assertThat(
+            Arrays.stream(
+                    DependencyFinder.groups(
+                        sample(ColumnType.BIGINT, a), sample(ColumnType.BIGINT, b)))
+                .map(rows -> Arrays.stream(rows).boxed().toList()))
+        .containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void aSketchKeepsTheTextOfItsSmallestHashes() {
+    List<Long> twice = LongStream.range(0, 20_000).map(row -> row / 2).boxed().toList();
+    ValueSketch sketch = new ValueSketch.Builder(sample(ColumnType.BIGINT, twice)).build(true);
+    assertThat(sketch.isComplete()).isFalse();
+    assertThat(sketch.values().stream().mapToLong(ValueSketch.Value::hash).toArray())
+        .isEqualTo(sketch.smallest(4_096));
+    assertThat(sketch.values()).allMatch(value -> value.rows() == 2);
+  }
+
+  @Test
+  void aWordCountsACellOnce() {
+    assertThat(KeywordCounts.of(sample(ColumnType.TEXT, List.of("Bora Bora", "bora", "Bora Bora"))))
+        .isEqualTo(Map.of("bora", 3L, "bora bora", 2L));
+  }
+
+  private static SampleColumn sample(ColumnType type, List<?> cells) {
+    SampleColumn.Builder column = new SampleColumn.Builder(new Column("x", type));
+    cells.forEach(column::add);
+    return column.build();
+  }
+}
