@@ -5,21 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Longs;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.text.Text;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.ValueSketch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Finds the few keys that each column might refer to, without comparing all pairs. */
@@ -39,27 +37,31 @@ final class CandidateKeys {
   private static final int MOST_BY_VALUES = 30;
   private static final int STEM = 3;
 
-  private final ListMultimap<String, ColumnNode> byName = ArrayListMultimap.create();
+  private final Map<String, List<ColumnNode>> byName = new HashMap<>();
   private final ListMultimap<TableName, ColumnNode> byTable = ArrayListMultimap.create();
   private final ListMultimap<String, ColumnNode> largeByFormat = ArrayListMultimap.create();
   private final Map<String, TreeMap<Double, List<ColumnNode>>> byEnd = new HashMap<>();
   private final Map<ColumnNode, Map<ColumnNode, Integer>> byValues = new HashMap<>();
 
   CandidateKeys(List<ColumnNode> columns, List<ColumnNode> keys, OverlapMeasurer measurer) {
-    ListMultimap<Long, ColumnNode> holders = ArrayListMultimap.create();
+    Map<Long, List<ColumnNode>> holders = new HashMap<>();
     for (ColumnNode column : columns) {
       if (!column.isSmallNumbers()) {
-        LongStream.concat(Arrays.stream(column.smallest), Arrays.stream(column.commonest))
-            .distinct()
-            .forEach(hash -> holders.put(hash, column));
+        for (long hash : Longs.concat(column.smallest, column.commonest)) {
+          List<ColumnNode> earlier = holders.computeIfAbsent(hash, unused -> new ArrayList<>(1));
+          if (earlier.size() < CROWD && !column.equals(Iterables.getLast(earlier, null))) {
+            earlier.add(column);
+          }
+        }
       }
     }
     for (ColumnNode key : keys) {
       byTable.put(key.name.table(), key);
       Stream.concat(
-              stems(key.tableTerms.terms()), Stream.of(key.joinedTerms, key.tableTerms.joined()))
+              key.tableTerms.terms().stream().map(CandidateKeys::stem),
+              Stream.of(key.joinedTerms, key.tableTerms.joined()))
           .distinct()
-          .forEach(stem -> byName.put(stem, key));
+          .forEach(stem -> byName.computeIfAbsent(stem, unused -> new ArrayList<>()).add(key));
       ColumnProfile.Range range = key.profile.wholeNumbers();
       if (range != null) {
         for (String scope : List.of("", key.table.source())) {
@@ -75,39 +77,37 @@ final class CandidateKeys {
         measurer
             .sketch(key)
             .hashes()
-            .forEach(
-                hash ->
-                    holders.get(hash).stream()
-                        .limit(CROWD)
-                        .forEach(
-                            holder -> {
-                              Map<ColumnNode, Integer> hits =
-                                  byValues.computeIfAbsent(holder, unused -> new LinkedHashMap<>());
-                              if (hits.size() < CROWD || hits.containsKey(key)) {
-                                hits.merge(key, 1, Integer::sum);
-                              }
-                            }));
+            .forEach(hash -> hit(key, holders.getOrDefault(hash, List.of())));
+      }
+    }
+  }
+
+  private void hit(ColumnNode key, List<ColumnNode> holders) {
+    for (ColumnNode holder : holders) {
+      Map<ColumnNode, Integer> hits =
+          byValues.computeIfAbsent(holder, unused -> new LinkedHashMap<>(2));
+      if (hits.size() < CROWD || hits.containsKey(key)) {
+        hits.merge(key, 1, Integer::sum);
       }
     }
   }
 
   Set<ColumnNode> keysFor(ColumnNode column) {
-    Set<ColumnNode> keys = new LinkedHashSet<>(byTable.get(column.name.table()));
+    Set<ColumnNode> keys = Sets.newLinkedHashSetWithExpectedSize(4 * NEAREST_RANGES);
+    keys.addAll(byTable.get(column.name.table()));
     List<String> terms = column.terms;
-    Stream.concat(
-            stems(terms),
-            IntStream.rangeClosed(1, terms.size())
-                .boxed()
-                .flatMap(
-                    cut -> Stream.of(terms.subList(0, cut), terms.subList(cut - 1, terms.size())))
-                .map(part -> String.join("", part)))
-        .map(byName::get)
-        .filter(named -> named.size() <= CROWD / 4)
-        .forEach(keys::addAll);
-    byValues.getOrDefault(column, Map.of()).entrySet().stream()
-        .sorted(Map.Entry.<ColumnNode, Integer>comparingByValue().reversed())
-        .limit(MOST_BY_VALUES)
-        .forEach(hit -> keys.add(hit.getKey()));
+    terms.forEach(term -> keys.addAll(named(stem(term))));
+    for (int cut = 1; cut <= terms.size(); cut++) {
+      keys.addAll(named(String.join("", terms.subList(0, cut))));
+      keys.addAll(named(String.join("", terms.subList(cut - 1, terms.size()))));
+    }
+    Map<ColumnNode, Integer> hits = byValues.get(column);
+    if (hits != null) {
+      hits.entrySet().stream()
+          .sorted(Map.Entry.<ColumnNode, Integer>comparingByValue().reversed())
+          .limit(MOST_BY_VALUES)
+          .forEach(hit -> keys.add(hit.getKey()));
+    }
     ColumnProfile.Range range = column.profile.wholeNumbers();
     if (range == null) {
       largeByFormat.get(format(column)).stream().limit(NEAREST_RANGES).forEach(keys::add);
@@ -131,9 +131,13 @@ final class CandidateKeys {
     return keys;
   }
 
-  private static Stream<String> stems(List<String> terms) {
-    return terms.stream()
-        .map(term -> term.substring(0, Math.min(term.length(), Text.isUnspaced(term) ? 2 : STEM)));
+  private List<ColumnNode> named(String stem) {
+    List<ColumnNode> named = byName.getOrDefault(stem, List.of());
+    return named.size() <= CROWD / 4 ? named : List.of();
+  }
+
+  private static String stem(String term) {
+    return term.substring(0, Math.min(term.length(), Text.isUnspaced(term) ? 2 : STEM));
   }
 
   private static String format(ColumnNode column) {

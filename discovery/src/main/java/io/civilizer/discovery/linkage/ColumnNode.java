@@ -58,6 +58,12 @@ final class ColumnNode {
   /** Null unless it holds years, dates, countries or states. */
   final @Nullable Dimension dimension;
 
+  /** How many {@link ValueSketch#values} its sketch has. */
+  final int sketchedValues;
+
+  /** Set by the {@link OverlapMeasurer} while it has room. */
+  @Nullable ValueSketch cachedSketch;
+
   private final int position;
   private final boolean isOwnKey;
   private final boolean isInCompoundKey;
@@ -94,6 +100,7 @@ final class ColumnNode {
     namesOwnTable = NameEvidence.namesTable(terms, tableTerms.terms());
     kind = SimilarityFinder.kind(profile).intern();
     List<ValueSketch.Value> values = sketch.map(ValueSketch::values).orElse(List.of());
+    sketchedValues = values.size();
     smallest = values.stream().limit(SIGNATURE).mapToLong(ValueSketch.Value::hash).toArray();
     commonest =
         values.stream()

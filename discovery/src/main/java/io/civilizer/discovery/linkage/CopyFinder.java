@@ -8,10 +8,12 @@ import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.Origin;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds a table that another contains: a copy of it, old or dirty perhaps, or an extract. */
 final class CopyFinder {
@@ -34,22 +36,22 @@ final class CopyFinder {
   }
 
   Optional<Edge> compare(List<ColumnNode> a, List<ColumnNode> b) {
-    boolean firstIsLesser = rows(a) == rows(b) ? a.size() < b.size() : rows(a) < rows(b);
+    long more = rows(a) - rows(b);
+    boolean firstIsLesser = more == 0 ? a.size() < b.size() : more < 0;
     List<ColumnNode> lesser = firstIsLesser ? a : b;
     List<ColumnNode> greater = firstIsLesser ? b : a;
     int needed = (int) Math.ceil(SHARED_COLUMNS * Math.max(a.size(), b.size()));
     Map<ColumnNode, ColumnNode> pairs = new LinkedHashMap<>();
+    Set<ColumnNode> taken = new HashSet<>();
     double keyShare = 0;
     ColumnNode key = null;
     List<ColumnNode> content = new ArrayList<>();
     for (ColumnNode column : lesser) {
       for (ColumnNode other : greater) {
-        double share =
-            pairs.containsKey(column) || pairs.containsValue(other)
-                ? 0
-                : correspondence(column, other);
+        double share = taken.contains(other) ? 0 : correspondence(column, other);
         if (share > 0) {
           pairs.put(column, other);
+          taken.add(other);
           if (keyShare == 0 && column.isOwnKey() && other.canBeReferenced()) {
             keyShare = share;
             key = column;
@@ -58,6 +60,7 @@ final class CopyFinder {
               && !isReferredToBy(column, other)) {
             content.add(column);
           }
+          break;
         }
       }
     }
@@ -173,11 +176,11 @@ final class CopyFinder {
    * do not count.
    */
   private static long rows(List<ColumnNode> table) {
-    return table.stream()
-        .filter(ColumnNode::isOwnKey)
-        .mapToLong(column -> column.profile.distinctCount())
-        .max()
-        .orElse(table.get(0).table.rowCount());
+    long keys = -1;
+    for (ColumnNode column : table) {
+      keys = column.isOwnKey() ? Math.max(keys, column.profile.distinctCount()) : keys;
+    }
+    return keys < 0 ? table.get(0).table.rowCount() : keys;
   }
 
   private static ColumnList end(Collection<ColumnNode> columns) {

@@ -2,13 +2,13 @@ package io.civilizer.discovery.linkage;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.text.Text;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.util.Util;
 
 /**
@@ -42,11 +42,11 @@ final class NameEvidence {
 
   private final Map<String, Integer> tablesWithKey = new HashMap<>();
   private final Map<String, Integer> tablesWithOwnKey = new HashMap<>();
-  private final SetMultimap<TableName, String> keyNames = HashMultimap.create();
+  private final Map<TableName, Set<String>> keyNames = new HashMap<>();
 
   NameEvidence(List<ColumnNode> keys) {
     for (ColumnNode key : keys) {
-      keyNames.put(key.name.table(), key.joinedTerms);
+      keyNames.computeIfAbsent(key.name.table(), table -> new HashSet<>(2)).add(key.joinedTerms);
       tablesWithKey.merge(key.joinedTerms, 1, Integer::sum);
       tablesWithOwnKey.merge(key.joinedTerms, key.isOwnKey() ? 1 : 0, Integer::sum);
     }
@@ -72,7 +72,8 @@ final class NameEvidence {
     // customer_id does not name customer.address_id, if that table has a key called customer_id.
     if (!from.isInTableOf(to)
         && !whole.equals(key)
-        && keyNames.containsEntry(to.name.table(), whole)) {
+        && tablesWithKey.containsKey(whole)
+        && keyNames.getOrDefault(to.name.table(), Set.of()).contains(whole)) {
       return ENDING;
     }
     boolean ownName = to.namesOwnTable;

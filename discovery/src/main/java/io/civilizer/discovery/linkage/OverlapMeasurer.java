@@ -9,9 +9,11 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.type.Values;
 import io.civilizer.discovery.profile.ValueSketch;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Queue;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -28,15 +30,17 @@ final class OverlapMeasurer {
   /** About 100 MB. */
   private static final long CACHED_VALUES = 1_000_000;
 
+  /** What an empty sketch takes, in values. */
+  private static final int SKETCH_OVERHEAD = 20;
+
   private final JoinProbe joins;
   private final MeasuredOverlaps measuredOverlaps;
   private final Function<ColumnName, Optional<ValueSketch>> store;
-  private final Cache<ColumnNode, ValueSketch> sketches =
-      CacheBuilder.newBuilder()
-          .concurrencyLevel(1)
-          .maximumWeight(CACHED_VALUES)
-          .weigher((ColumnNode node, ValueSketch sketch) -> 20 + sketch.values().size())
-          .build();
+
+  /** The columns whose {@link ColumnNode#cachedSketch} is set, the earliest first. */
+  private final Queue<ColumnNode> cached = new ArrayDeque<>();
+
+  private long cachedValues;
   private final Cache<ColumnNode, NearValues> near =
       CacheBuilder.newBuilder().maximumSize(16).build();
 
@@ -50,12 +54,24 @@ final class OverlapMeasurer {
   }
 
   /** Spares reading the sketch again, while there is room for it. */
-  void remember(ColumnNode node, ValueSketch sketch) {
-    sketches.put(node, sketch);
+  synchronized void remember(ColumnNode node, ValueSketch sketch) {
+    node.cachedSketch = sketch;
+    cached.add(node);
+    cachedValues += SKETCH_OVERHEAD + node.sketchedValues;
+    while (cachedValues > CACHED_VALUES) {
+      ColumnNode earliest = cached.remove();
+      earliest.cachedSketch = null;
+      cachedValues -= SKETCH_OVERHEAD + earliest.sketchedValues;
+    }
   }
 
   ValueSketch sketch(ColumnNode node) {
-    return sketches.asMap().computeIfAbsent(node, key -> store.apply(key.name).orElseThrow());
+    ValueSketch sketch = node.cachedSketch;
+    if (sketch == null) {
+      sketch = store.apply(node.name).orElseThrow();
+      remember(node, sketch);
+    }
+    return sketch;
   }
 
   SketchedColumn column(ColumnNode node) {
@@ -66,7 +82,8 @@ final class OverlapMeasurer {
     return ValueOverlap.of(
         sketch(from),
         sketch(to),
-        from.profile.type().isText() && to.profile.type().isText(),
+        from.profile.type(),
+        to.profile.type(),
         () -> near.asMap().computeIfAbsent(to, key -> new NearValues(sketch(key))));
   }
 
@@ -81,15 +98,12 @@ final class OverlapMeasurer {
               1, overlap.coverage() * to.table.rowCount() / Math.max(1, to.table.sampledRows()));
       return new ValueOverlap(share, share, share, overlap.compared());
     }
-    boolean tooFew = overlap.compared() < Math.min(ENOUGH_HASHES, sketch(from).values().size());
+    boolean tooFew = overlap.compared() < Math.min(ENOUGH_HASHES, from.sketchedValues);
     if (tooFew && (overlap.compared() == 0 || overlap.coverage() > 0) && promising.getAsBoolean()) {
       OptionalDouble share = probe(List.of(from), List.of(to));
       if (share.isPresent()) {
         return new ValueOverlap(
-            share.getAsDouble(),
-            share.getAsDouble(),
-            share.getAsDouble(),
-            sketch(from).values().size());
+            share.getAsDouble(), share.getAsDouble(), share.getAsDouble(), from.sketchedValues);
       }
     }
     return overlap;

@@ -1,5 +1,6 @@
 package io.civilizer.discovery.linkage;
 
+import io.civilizer.core.type.ColumnType;
 import io.civilizer.discovery.profile.ValueSketch;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,11 @@ public record ValueOverlap(double coverage, double exact, double rows, int compa
 
   /** {@code near} gives the similarity of a missing value's best match, or 0. */
   public static ValueOverlap of(
-      ValueSketch from, ValueSketch to, boolean bothText, Supplier<NearValues> near) {
+      ValueSketch from,
+      ValueSketch to,
+      ColumnType fromType,
+      ColumnType toType,
+      Supplier<NearValues> near) {
     int count = 0;
     double allRows = 0;
     double found = 0;
@@ -41,9 +46,16 @@ public record ValueOverlap(double coverage, double exact, double rows, int compa
         missing.add(value);
       }
     }
-    double exact = found == 0 ? 0 : found - respelled(from.values().subList(0, count), to.values());
+    // A number's hash is that of its one spelling.
+    double exact =
+        found == 0 || (fromType.isNumber() && toType.isNumber())
+            ? found
+            : found - respelled(from.values().subList(0, count), to.values());
     if (found > 0 && rows >= WORTH_A_SEARCH * allRows) {
-      NearValues known = bothText && !missing.isEmpty() && to.isComplete() ? near.get() : null;
+      NearValues known =
+          fromType.isText() && toType.isText() && !missing.isEmpty() && to.isComplete()
+              ? near.get()
+              : null;
       for (ValueSketch.Value value : missing) {
         double similarity = known == null ? 0 : known.similarity(value.text());
         found += similarity;

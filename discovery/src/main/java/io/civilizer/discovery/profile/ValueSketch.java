@@ -49,11 +49,12 @@ public final class ValueSketch {
     this.sketch = sketch;
     this.values = values;
     this.complete = complete;
-    LongStream.Builder retained = LongStream.builder();
-    for (HashIterator iterator = sketch.iterator(); iterator.next(); ) {
-      retained.add(iterator.get());
+    hashes = new long[sketch.getRetainedEntries()];
+    HashIterator iterator = sketch.iterator();
+    for (int index = 0; iterator.next(); index++) {
+      hashes[index] = iterator.get();
     }
-    hashes = retained.build().sorted().toArray();
+    Arrays.sort(hashes);
   }
 
   public static ValueSketch fromBytes(byte[] bytes) {
@@ -119,17 +120,31 @@ public final class ValueSketch {
 
   /** The share of this column's distinct values that the other holds, as far as both can tell. */
   public double containmentIn(ValueSketch other) {
-    long compared = hashes().filter(other::covers).count();
-    return compared == 0 ? 0 : (double) hashes().filter(other::contains).count() / compared;
+    int compared = coveredBy(other);
+    return compared == 0 ? 0 : (double) sharedWith(other) / compared;
   }
 
   public double jaccard(ValueSketch other) {
-    long common = hashes().filter(other::contains).count();
-    long either =
-        hashes().filter(other::covers).count()
-            + other.hashes().filter(this::covers).count()
-            - common;
+    int common = sharedWith(other);
+    int either = coveredBy(other) + other.coveredBy(this) - common;
     return either == 0 ? 0 : (double) common / either;
+  }
+
+  private int coveredBy(ValueSketch other) {
+    int place = Arrays.binarySearch(hashes, other.sketch.getThetaLong());
+    return place < 0 ? -place - 1 : place;
+  }
+
+  private int sharedWith(ValueSketch other) {
+    int shared = 0;
+    for (int own = 0, its = 0; own < hashes.length && its < other.hashes.length; ) {
+      long a = hashes[own];
+      long b = other.hashes[its];
+      shared += a == b ? 1 : 0;
+      own += a <= b ? 1 : 0;
+      its += a >= b ? 1 : 0;
+    }
+    return shared;
   }
 
   private static byte[] block(ByteBuffer in) {

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.files.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,15 +24,21 @@ public final class FileVersion {
   private FileVersion() {}
 
   public static String of(Path file) {
+    return version(file, attributes(file));
+  }
+
+  private static String version(Path file, Map<String, Object> attributes) {
+    return file + " " + attributes.values();
+  }
+
+  private static Map<String, Object> attributes(Path file) {
     try {
-      Map<String, Object> attributes =
-          new TreeMap<>(
-              Files.readAttributes(
-                  file,
-                  hasChangeTime(file)
-                      ? "unix:size,lastModifiedTime,ctime,ino"
-                      : "size,lastModifiedTime,creationTime"));
-      return file + " " + attributes.values();
+      return new TreeMap<>(
+          Files.readAttributes(
+              file,
+              hasChangeTime(file)
+                  ? "unix:size,lastModifiedTime,ctime,ino"
+                  : "size,lastModifiedTime,creationTime"));
     } catch (IOException failure) {
       throw FileErrors.io(file, failure);
     }
@@ -46,21 +54,17 @@ public final class FileVersion {
    * last write, because until then another write would leave the file's times as they are.
    */
   public static String strict(Path file) {
-    String version = of(file);
-    try {
-      Instant written =
-          ((FileTime)
-                  Files.getAttribute(file, hasChangeTime(file) ? "unix:ctime" : "lastModifiedTime"))
-              .toInstant();
-      Duration tick =
-          written.equals(written.truncatedTo(ChronoUnit.SECONDS)) ? COARSE_TICK : FINE_TICK;
-      Duration age = Duration.between(written, Instant.now());
-      if (age.abs().compareTo(tick) < 0) {
-        Uninterruptibles.sleepUninterruptibly(age.isNegative() ? tick : tick.minus(age));
-      }
-      return version;
-    } catch (IOException failure) {
-      throw FileErrors.io(file, failure);
+    Map<String, Object> attributes = attributes(file);
+    Instant written =
+        ((FileTime)
+                requireNonNull(attributes.get(hasChangeTime(file) ? "ctime" : "lastModifiedTime")))
+            .toInstant();
+    Duration tick =
+        written.equals(written.truncatedTo(ChronoUnit.SECONDS)) ? COARSE_TICK : FINE_TICK;
+    Duration age = Duration.between(written, Instant.now());
+    if (age.abs().compareTo(tick) < 0) {
+      Uninterruptibles.sleepUninterruptibly(age.isNegative() ? tick : tick.minus(age));
     }
+    return version(file, attributes);
   }
 }
