@@ -1,5 +1,6 @@
 package io.civilizer.core.text;
 
+import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.text.Normalizer;
@@ -19,12 +20,6 @@ public final class Text {
           Character.UnicodeScript.HAN,
           Character.UnicodeScript.HIRAGANA,
           Character.UnicodeScript.KATAKANA);
-  private static final Splitter WORDS =
-      Splitter.on(
-              CharMatcher.forPredicate(
-                      c -> !Character.isLetterOrDigit(c) && !Character.isSurrogate(c) && !isMark(c))
-                  .precomputed())
-          .omitEmptyStrings();
   private static final Pattern CAMEL_HUMP =
       Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
   private static final Pattern DIGIT_EDGE =
@@ -36,12 +31,28 @@ public final class Text {
 
   /** Drops case, accents and padding, so that spellings of one value become equal. */
   public static String normalize(String text) {
+    if (isTidyAscii(text)) {
+      return text.toLowerCase(Locale.ROOT);
+    }
     String plain = text;
     if (!CharMatcher.ascii().matchesAllOf(text)) {
       plain = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       plain = Normalizer.normalize(plain, Normalizer.Form.NFC).replace("ß", "ss");
     }
     return CharMatcher.whitespace().trimAndCollapseFrom(plain, ' ').toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether it has only visible ASCII characters, and single spaces between them. */
+  private static boolean isTidyAscii(String text) {
+    char previous = ' ';
+    for (int index = 0; index < text.length(); index++) {
+      char c = text.charAt(index);
+      if (c < ' ' || c > '~' || (c == ' ' && previous == ' ')) {
+        return false;
+      }
+      previous = c;
+    }
+    return previous != ' ';
   }
 
   /** As {@link #normalize}, and a whole number loses the zeros that pad it. */
@@ -65,7 +76,21 @@ public final class Text {
 
   /** The normalised words of a value. */
   public static List<String> words(String text) {
-    return WORDS.splitToList(normalize(text));
+    String normal = normalize(text);
+    List<String> words = new ArrayList<>();
+    for (int start = 0, end = 0; end <= normal.length(); end++) {
+      if (end == normal.length() || !isOfWord(normal.charAt(end))) {
+        if (end > start) {
+          words.add(normal.substring(start, end));
+        }
+        start = end + 1;
+      }
+    }
+    return words;
+  }
+
+  private static boolean isOfWord(char c) {
+    return Character.isLetterOrDigit(c) || Character.isSurrogate(c) || isMark(c);
   }
 
   /** The words of a table's or column's name, in camelCase or snake_case. */

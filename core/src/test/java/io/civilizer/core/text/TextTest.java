@@ -1,5 +1,6 @@
 package io.civilizer.core.text;
 
+import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -11,6 +12,21 @@ class TextTest {
   void spellingsOfOneValueNormaliseAlike() {
     assertThat(Text.normalize("  São\u00a0 PAULO ")).isEqualTo("sao paulo");
     assertThat(Text.normalize("서울")).isEqualTo("서울");
+  }
+
+  @Test
+  void paddingChangesNothingOfAnyAsciiText() {
+    Random random = new Random(1);
+    for (int round = 0; round < 20_000; round++) {
+      StringBuilder text = new StringBuilder();
+      random.ints(round % 7, -30, 128).forEach(c -> text.append(c < 0 ? ' ' : (char) c));
+      assertThat(Text.normalize(text.toString())).isEqualTo(Text.normalize(" " + text));
+    }
+  }
+
+  @Test
+  void wordsAreRunsOfLettersDigitsAndMarks() {
+    assertThat(Text.words("-Route 66,, हिन्दी/𠮷田.")).containsExactly("route", "66", "हिन्दी", "𠮷田");
   }
 
   @Test
