@@ -38,9 +38,9 @@ class DiscoveryBenchTest {
 
   @Test
   void theIndexBenchmarkRuns(@TempDir Path folder) throws Exception {
-    TpchIndexBench.run(report, folder, 0.002);
+    TpchIndexBench.run(report, folder, 0.01);
     new IndexBench(folder, 0.002).run(report);
     assertThat(output.toString(UTF_8))
-        .contains("SUMMARIZE", "met     Connecting to the large lake");
+        .contains("SUMMARIZE", "speed-up", "met     Connecting to the large lake");
   }
 }

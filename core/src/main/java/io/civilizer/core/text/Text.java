@@ -1,9 +1,8 @@
 package io.civilizer.core.text;
 
-import java.util.ArrayList;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

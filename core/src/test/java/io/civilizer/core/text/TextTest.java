@@ -1,8 +1,8 @@
 package io.civilizer.core.text;
 
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +26,8 @@ class TextTest {
 
   @Test
   void wordsAreRunsOfLettersDigitsAndMarks() {
-    assertThat(Text.words("-Route 66,, हिन्दी/𠮷田.")).containsExactly("route", "66", "हिन्दी", "𠮷田");
+    assertThat(Text.words("-Route 66,, हिन्दी/𠮷田."))
+        .containsExactly("route", "66", "हिन्दी", "𠮷田");
   }
 
   @Test
