@@ -3,6 +3,7 @@ package io.civilizer.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Optional;
 import io.civilizer.cli.review.PairReview;
 import io.civilizer.cli.review.ReviewLoop;
 import io.civilizer.cli.review.ReviewScreen;
@@ -67,6 +68,12 @@ final class ReviewCommand extends Subcommand {
       paramLabel = "P",
       description = "Stops once the cleanliness is P, from 0 to 1.")
   @Nullable Double target;
+
+  /** While a prompt waits, its line is unfinished, and so nothing is shown. */
+  @Override
+  Optional<String> activity() {
+    return Optional.of("Choosing what to ask");
+  }
 
   @Override
   int run(Main main) throws SQLException {

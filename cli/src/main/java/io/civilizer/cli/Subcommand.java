@@ -15,7 +15,7 @@ abstract class Subcommand implements Callable<Integer> {
   /** Does the work, and returns the exit code. */
   abstract int run(Main main) throws SQLException;
 
-  /** What to show if the whole of it takes long. None for a command that waits for input. */
+  /** What to show if the whole of it takes long. None for one that may just wait. */
   Optional<String> activity() {
     return Optional.empty();
   }

@@ -108,8 +108,7 @@ public final class ProgressLine {
   /** Closing it takes the line away. */
   public final class Work implements AutoCloseable {
     private final Timer clock = new Timer("civilizer-progress", true);
-    private final long start = System.nanoTime();
-    private long silentSince = start;
+    private long silentSince = System.nanoTime();
     private String step;
     private String logged = "";
     private boolean isEager;
@@ -130,15 +129,15 @@ public final class ProgressLine {
     }
 
     private void show() {
-      long now = System.nanoTime();
+      Duration silence = Duration.ofNanos(System.nanoTime() - silentSince);
       if (work != this
           || isMidLine
-          || (!isEager && Duration.ofNanos(now - silentSince).compareTo(patience) < 0)) {
+          || (!isEager && silence.compareTo(patience) < 0)) {
         return;
       }
       new PrintWriter(written).flush();
       if (isTerminal) {
-        long seconds = Duration.ofNanos(now - start).toSeconds();
+        long seconds = silence.toSeconds();
         screen.print(ERASE + NO_WRAP + step + (seconds > 0 ? " (" + seconds + " s)" : "") + WRAP);
         isDrawn = true;
       } else if (!step.equals(logged)) {
