@@ -84,9 +84,7 @@ final class ComposedPath {
   List<String> repeatedTables(ImmutableBitSet columns, UnaryOperator<RelNode> change) {
     JoinRoute route = chosen.get().route();
     RouteTables tables = new RouteTables(route, tables(change), chooser);
-    PathWarnings warnings = chosen.get().ranking().warnings();
-    Predicate<JoinedTables.Step> repeats =
-        step -> !step.isToOne() || warnings.ofLookup(route, tables.target(step), true).isPresent();
+    Predicate<JoinedTables.Step> repeats = step -> !step.isToOne() || tables.findsDuplicates(step);
     List<Integer> uses =
         columns.asList().stream().map(route.shape().shown()::get).distinct().toList();
     return uses.stream()

@@ -2,6 +2,8 @@ package io.civilizer.planner.joinpath;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.tools.RelBuilder;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.ColumnName;
@@ -66,6 +68,20 @@ final class RouteTables {
   /** The columns that a step leads to. */
   ColumnList target(JoinedTables.Step step) {
     return requireNonNull(targets.get(List.of(step.near(), step.far())));
+  }
+
+  /** Whether two of the rows that a step leads to have the same key, as they are now. */
+  boolean findsDuplicates(JoinedTables.Step step) {
+    if (step.isSurelyToOne().get()) {
+      return false;
+    }
+    int start = JoinedTables.column(tables, step.far(), 0).getIndex();
+    RelBuilder plan = chooser.queries().builder().push(tables.get(step.far()).rows());
+    plan.project(step.farKeys().stream().map(key -> RexUtil.shift(key, -start)).toList());
+    plan.filter(plan.fields().stream().map(plan::isNotNull).toList());
+    plan.aggregate(plan.groupKey(plan.fields()), plan.count());
+    plan.filter(plan.greaterThan(plan.field(step.farKeys().size()), plan.literal(1)));
+    return !chooser.queries().run(plan.limit(0, 1).build()).toList().isEmpty();
   }
 
   private JoinedTables.Step step(

@@ -187,11 +187,13 @@ class TotalsTest {
   void aDuplicatedKeyRepeatsTheFinestTableToo() throws Exception {
     shop.file(
         "customers.csv", "customer_id,region,credit", "501,East,1", "501,East,2", "502,West,3");
+    String query = "SELECT sum(total) FROM compose('credit, total') WHERE random() < 2";
+    assertFails(() -> shop.rows(query), "42803", "repeats the rows of files.orders");
     shop.index();
-    assertFails(
-        () -> shop.rows("SELECT sum(total) FROM compose('credit, total') WHERE random() < 2"),
-        "42803",
-        "repeats the rows of files.orders");
+    assertFails(() -> shop.rows(query), "42803", "repeats the rows of files.orders");
+
+    shop.file("customers.csv", "customer_id,region,credit", "501,East,1", "502,West,3");
+    assertThat(shop.value(query)).isEqualTo("50");
   }
 
   @Test
