@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.match;
 
+import static java.util.stream.Collectors.toCollection;
+import com.google.common.collect.Iterables;
+import java.util.Collections;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
@@ -20,6 +23,7 @@ final class ColumnAlignment {
   private static final int SEARCHED = 2_000;
 
   private static final int MOST_SEEDS = 200;
+  private static final int MOST_RIVALS = 5;
 
   /** Two columns are paired if they agree this much more in partners than in strangers. */
   private static final double LEAST_GAIN = 0.2;
@@ -29,6 +33,8 @@ final class ColumnAlignment {
 
   private final RecordSet left;
   private final RecordSet right;
+  private final List<Integer> leftDescribed;
+  private final List<Integer> rightDescribed;
 
   /** Likely partners, row by row. */
   private final RecordSet leftSeeds;
@@ -38,10 +44,12 @@ final class ColumnAlignment {
   ColumnAlignment(RecordSet left, RecordSet right, Cancellation cancellation) {
     this.left = left;
     this.right = right;
+    leftDescribed = described(left);
+    rightDescribed = described(right);
     leftSeeds = new RecordSet(left.columns());
     rightSeeds = new RecordSet(right.columns());
     List<Field> whole =
-        List.of(new Field(List.of(left, right), List.of(described(left), described(right))));
+        List.of(new Field(List.of(left, right), List.of(leftDescribed, rightDescribed)));
     int from = left.size() <= right.size() ? 0 : left.size();
     int count = Math.min(left.size(), right.size());
     PairTable best =
@@ -71,48 +79,62 @@ final class ColumnAlignment {
     for (int one = 0; one < left.columns().size(); one++) {
       for (int other = 0; other < right.columns().size(); other++) {
         ColumnPair pair = new ColumnPair(List.of(one), List.of(other));
-        boolean isSerial = left.isSerial(one) || right.isSerial(other);
+        boolean isSerial = !leftDescribed.contains(one) || !rightDescribed.contains(other);
         gains.put(
             pair, isSerial ? gain(pair) - 0.5 : gain(pair) + NAME_GAIN * nameLikeness(one, other));
       }
     }
     List<ColumnPair> chosen = new ArrayList<>();
-    gains.entrySet().stream()
-        .filter(gain -> gain.getValue() >= LEAST_GAIN)
-        .sorted(Map.Entry.<ColumnPair, Double>comparingByValue().reversed())
-        .map(Map.Entry::getKey)
-        .forEachOrdered(
-            pair -> {
-              if (isFree(chosen, ColumnPair::left, pair.left().get(0))
-                  && isFree(chosen, ColumnPair::right, pair.right().get(0))) {
-                chosen.add(pair);
-                // At once, or a weaker pair such as an e-mail address and a first name takes the
-                // column.
-                int index = chosen.size() - 1;
-                for (ColumnPair wider = widened(chosen, index);
-                    wider != null;
-                    wider = widened(chosen, index)) {
-                  chosen.set(index, wider);
-                }
-              }
-            });
+    List<Map.Entry<ColumnPair, Double>> open =
+        gains.entrySet().stream()
+            .filter(gain -> gain.getValue() >= LEAST_GAIN)
+            .sorted(Map.Entry.<ColumnPair, Double>comparingByValue().reversed())
+            .collect(toCollection(ArrayList::new));
+    while (!open.isEmpty()) {
+      // A name is more like an e-mail address than like a last name, but most like first + last.
+      // So the best pair meets its rivals only after each has been widened.
+      ColumnPair best = open.get(0).getKey();
+      chosen.add(
+          open.stream()
+              .filter(rival -> overlap(rival.getKey(), best))
+              .limit(MOST_RIVALS)
+              .map(rival -> widest(rival.getKey(), rival.getValue(), chosen))
+              .max(Map.Entry.comparingByValue())
+              .orElseThrow()
+              .getKey());
+      open.removeIf(pair -> overlap(pair.getKey(), Iterables.getLast(chosen)));
+    }
     chosen.sort(Comparator.comparing(pair -> pair.left().get(0)));
     return chosen;
   }
 
+  private static boolean overlap(ColumnPair one, ColumnPair other) {
+    return !Collections.disjoint(one.left(), other.left())
+        || !Collections.disjoint(one.right(), other.right());
+  }
+
+  /** The pair with all the columns that help, and its score with what they add. */
+  private Map.Entry<ColumnPair, Double> widest(
+      ColumnPair pair, double score, List<ColumnPair> chosen) {
+    ColumnPair wider = widened(pair, chosen);
+    return wider == null
+        ? Map.entry(pair, score)
+        : widest(wider, score + gain(wider) - gain(pair) - NAME_GAIN / 4, chosen);
+  }
+
   /** The pair with one more column, as where a table splits a name in two; null if none helps. */
-  private @Nullable ColumnPair widened(List<ColumnPair> chosen, int index) {
-    ColumnPair pair = chosen.get(index);
+  private @Nullable ColumnPair widened(ColumnPair pair, List<ColumnPair> chosen) {
+    List<ColumnPair> taken = Stream.concat(chosen.stream(), Stream.of(pair)).toList();
     double least = gain(pair) + NAME_GAIN / 4;
     return Stream.concat(
-            IntStream.range(0, left.columns().size())
+            leftDescribed.stream()
                 .filter(
-                    column -> pair.right().size() == 1 && isFree(chosen, ColumnPair::left, column))
-                .mapToObj(column -> new ColumnPair(with(pair.left(), column), pair.right())),
-            IntStream.range(0, right.columns().size())
+                    column -> pair.right().size() == 1 && isFree(taken, ColumnPair::left, column))
+                .map(column -> new ColumnPair(with(pair.left(), column), pair.right())),
+            rightDescribed.stream()
                 .filter(
-                    column -> pair.left().size() == 1 && isFree(chosen, ColumnPair::right, column))
-                .mapToObj(column -> new ColumnPair(pair.left(), with(pair.right(), column))))
+                    column -> pair.left().size() == 1 && isFree(taken, ColumnPair::right, column))
+                .map(column -> new ColumnPair(pair.left(), with(pair.right(), column))))
         .map(wider -> Map.entry(wider, gain(wider)))
         .filter(wider -> wider.getValue() >= least)
         .max(Map.Entry.comparingByValue())

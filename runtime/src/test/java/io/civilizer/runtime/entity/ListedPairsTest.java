@@ -31,6 +31,18 @@ class ListedPairsTest {
     assertThat(workspace.rows("SELECT is_same FROM linkage.pair_answers")).hasSize(2);
   }
 
+  @Test
+  void aNameIsPairedWithItsPartsAndNotWithAnAddressThatHoldsIt(@TempDir Path folder)
+      throws Exception {
+    Customers customers = new Customers(folder);
+    customers.crm.add(Customers.inCrm(4));
+    customers.export();
+    String matches = "SELECT count(*) FROM matches('customers', 'buyers')";
+    assertThat(customers.workspace.run(matches))
+        .contains("'name = first + last, email = mail, city = town");
+    assertThat(customers.workspace.value(matches)).isEqualTo("31");
+  }
+
   private static String name(int id) {
     String letters =
         BaseEncoding.base32()
