@@ -3,7 +3,6 @@ package io.civilizer.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Optional;
 import io.civilizer.cli.review.PairReview;
 import io.civilizer.cli.review.ReviewLoop;
 import io.civilizer.cli.review.ReviewScreen;
@@ -16,6 +15,7 @@ import io.civilizer.runtime.session.Session;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

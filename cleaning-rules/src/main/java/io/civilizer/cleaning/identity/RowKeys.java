@@ -23,9 +23,6 @@ import java.util.stream.Stream;
  * finds the row again.
  */
 public final class RowKeys {
-  /** What a file's reader, and pandas, call a first column without a header. */
-  private static final Set<String> UNNAMED = Set.of("col_0", "Unnamed: 0");
-
   private RowKeys() {}
 
   /** The declared key, or else as {@link #of(TableProfile, DecisionStore)}. */
@@ -56,16 +53,6 @@ public final class RowKeys {
     return table.primaryKey().stream().anyMatch(table::isPosition) ? List.of() : table.primaryKey();
   }
 
-  /**
-   * Whether the column is an unnamed index of row numbers, as pandas writes before a table's own
-   * columns.
-   */
-  static boolean isRowIndex(Column column, List<Column> all) {
-    return UNNAMED.contains(column.name())
-        && column.type().isWholeNumber()
-        && !Column.names(all).contains("col_1");
-  }
-
   private static List<String> undeclared(
       TableName table,
       List<Column> columns,
@@ -86,7 +73,8 @@ public final class RowKeys {
             .map(Key::columns)
             .toList();
     List<String> indexes =
-        Column.names(columns.stream().filter(column -> isRowIndex(column, columns)).toList());
+        Column.names(
+            columns.stream().filter(column -> column.isRowIndex(Column.names(columns))).toList());
     return Stream.concat(
             decisions.verdicts().pinnedKey(table).stream()
                 .filter(

@@ -139,7 +139,7 @@ final class RowObserver {
     boolean hasSerial = !table.primaryKey().isEmpty();
     for (int column = 0; column < sample.size(); column++) {
       Column own = table.columns().get(column);
-      if (table.isPosition(own.name()) || RowKeys.isRowIndex(own, table.columns())) {
+      if (table.isPosition(own.name()) || own.isRowIndex(Column.names(table.columns()))) {
         numbers.add(column);
       } else if (!hasSerial && isSerial(column, column == numbers.size())) {
         numbers.add(column);

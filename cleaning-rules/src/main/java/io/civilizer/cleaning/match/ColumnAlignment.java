@@ -1,12 +1,13 @@
 package io.civilizer.cleaning.match;
 
 import static java.util.stream.Collectors.toCollection;
+
 import com.google.common.collect.Iterables;
-import java.util.Collections;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -130,9 +130,7 @@ public final class ProgressLine {
 
     private void show() {
       Duration silence = Duration.ofNanos(System.nanoTime() - silentSince);
-      if (work != this
-          || isMidLine
-          || (!isEager && silence.compareTo(patience) < 0)) {
+      if (work != this || isMidLine || (!isEager && silence.compareTo(patience) < 0)) {
         return;
       }
       new PrintWriter(written).flush();

@@ -12,6 +12,16 @@ public record Column(String name, ColumnType type) {
     return new Column(name, ColumnType.BIGINT);
   }
 
+  /**
+   * Whether this is an unnamed index of row numbers, as pandas and R write before a table's own
+   * columns. The names are what a file's reader, and pandas, call a column without a header.
+   */
+  public boolean isRowIndex(List<String> allNames) {
+    return (name.equals("col_0") || name.equals("Unnamed: 0"))
+        && type.isWholeNumber()
+        && !allNames.contains("col_1");
+  }
+
   public static List<String> names(List<Column> columns) {
     return columns.stream().map(Column::name).toList();
   }

@@ -3,6 +3,7 @@ package io.civilizer.discovery.linkage;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.text.Text;
+import io.civilizer.core.type.Column;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.Profiler;
 import io.civilizer.discovery.profile.TableProfile;
@@ -143,6 +144,12 @@ final class ColumnNode {
    */
   boolean isOwnKey() {
     return isOwnKey;
+  }
+
+  boolean isRowIndex() {
+    return position == 0
+        && new Column(profile.name(), profile.type())
+            .isRowIndex(table.columns().stream().limit(2).map(ColumnProfile::name).toList());
   }
 
   boolean isInCompoundKey() {

@@ -3,6 +3,7 @@ package io.civilizer.discovery.linkage;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
+import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import java.util.ArrayList;
@@ -58,21 +59,34 @@ final class ForeignKeyChooser {
 
   /**
    * The penalty for a second link between two tables that targets another, secondary key. It is
-   * usually a copied attribute, such as {@code customer_email} beside {@code customer_id}.
+   * usually a copied attribute, such as {@code customer_email} beside {@code customer_id}. The
+   * copies of a table count as that table.
    */
   private static final double COPIED = -3;
 
   private final double threshold;
   private final Map<ColumnName, ColumnName> targets = new HashMap<>();
-  private final Map<List<TableName>, List<String>> linked = new HashMap<>();
+  private final TableCopies copies;
+  private final Set<List<TableName>> linked = new HashSet<>();
+
+  /** The key by which a table first refers to another, or to any copy of that. */
+  private final Map<List<TableName>, List<ColumnName>> firstKeys = new HashMap<>();
+
   private final Set<ColumnName> settled = new HashSet<>();
 
-  ForeignKeyChooser(List<Edge> declared, double threshold) {
+  ForeignKeyChooser(List<Edge> declared, TableCopies copies, double threshold) {
+    this.copies = copies;
     this.threshold = threshold;
     for (Edge edge : declared) {
       edge.from().columns().forEach(column -> settled.add(edge.from().table().column(column)));
-      linked.put(List.of(edge.from().table(), edge.to().table()), edge.to().columns());
+      note(edge.from().table(), edge.to());
     }
+  }
+
+  private void note(TableName from, ColumnList to) {
+    linked.add(List.of(from, to.table()));
+    firstKeys.putIfAbsent(
+        List.of(from, copies.representative(to.table())), copies.representative(to));
   }
 
   /**
@@ -189,16 +203,19 @@ final class ForeignKeyChooser {
             .toList()) {
       ColumnName from = offered.from().name;
       ColumnName to = offered.to().name;
-      List<String> earlier = linked.get(List.of(from.table(), to.table()));
+      List<ColumnName> earlier =
+          firstKeys.get(List.of(from.table(), copies.representative(to.table())));
       boolean cycle =
-          !from.table().equals(to.table()) && linked.containsKey(List.of(to.table(), from.table()));
+          !from.table().equals(to.table()) && linked.contains(List.of(to.table(), from.table()));
       boolean copied =
-          earlier != null && !earlier.contains(to.column()) && !offered.to().isOwnKey();
+          earlier != null
+              && !earlier.containsAll(copies.representative(ColumnList.of(to)))
+              && !offered.to().isOwnKey();
       ReferenceEvidence reference =
           offered.with((cycle ? CYCLE : 0) + (copied ? COPIED + Math.min(0, -offered.names()) : 0));
       if (reference.weight() >= threshold && !leadsTo(to, from) && settled.add(from)) {
         targets.put(from, to);
-        linked.putIfAbsent(List.of(from.table(), to.table()), List.of(to.column()));
+        note(from.table(), ColumnList.of(to));
         chosen.add(reference);
       }
     }
@@ -221,7 +238,10 @@ final class ForeignKeyChooser {
   }
 
   private static ReferenceEvidence best(List<ReferenceEvidence> references) {
-    return Collections.max(references, Comparator.comparingDouble(ReferenceEvidence::logOdds));
+    return Collections.max(
+        references,
+        Comparator.comparingDouble(ReferenceEvidence::logOdds)
+            .thenComparing(each -> each.from().table.source().equals(each.to().table.source())));
   }
 
   private static Set<String> sourcesWhere(

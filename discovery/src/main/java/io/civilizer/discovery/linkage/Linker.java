@@ -117,7 +117,7 @@ public final class Linker {
                         .filter(reference -> reference.weight() > ACCIDENT)
                         .limit(MOST_INCLUSIONS))
             .toList();
-    new ForeignKeyChooser(foreignKeys, settings.share(Setting.FOREIGN_KEY_THRESHOLD))
+    new ForeignKeyChooser(foreignKeys, copies, settings.share(Setting.FOREIGN_KEY_THRESHOLD))
         .choose(
             inclusions.stream()
                 .filter(
@@ -214,7 +214,12 @@ public final class Linker {
       // joined. Keep the link, with log odds of at most 0.
       return Optional.of(reference.with(Math.min(0, atBest.logOdds()) - reference.logOdds()));
     }
-    return Optional.of(reference.with(copies.isSubsumed(to.name.table()) ? SUBSUMED : 0))
+    // In a copy of a whole database, the tables refer to each other and not to the original.
+    boolean isLesser =
+        copies.isSubsumed(to.name.table())
+            && !(from.table.source().equals(to.table.source())
+                && copies.areCopiedTogether(from.name.table(), to.name.table()));
+    return Optional.of(reference.with(isLesser ? SUBSUMED : 0))
         .filter(found -> found.share() >= settings.share(Setting.INCLUSION_THRESHOLD));
   }
 

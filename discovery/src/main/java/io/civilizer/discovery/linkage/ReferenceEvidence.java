@@ -48,13 +48,14 @@ record ReferenceEvidence(
 
   /**
    * A penalty for an unlikely target. References usually go to a table's own key, or to a short
-   * code in its second column, and seldom to a column with duplicates.
+   * code in its second column, and seldom to a column with duplicates or to a mere numbering of the
+   * rows.
    */
   private static double ofTarget(ColumnNode to, double names) {
     double secondary =
-        to.isOwnKey() || names >= NameEvidence.NAMED
+        (to.isOwnKey() && !to.isRowIndex()) || names >= NameEvidence.NAMED
             ? 0
-            : to.profile.uniqueness() < 1
+            : to.profile.uniqueness() < 1 || to.isRowIndex()
                 ? -4
                 : to.position() == 1 && to.profile.meanLength() < CODE_LENGTH ? -0.3 : -1.5;
     return secondary + 10 * Math.log(to.profile.uniqueness());

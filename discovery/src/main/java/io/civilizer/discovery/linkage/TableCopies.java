@@ -1,5 +1,7 @@
 package io.civilizer.discovery.linkage;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
@@ -10,7 +12,9 @@ import java.util.stream.Stream;
 
 /** Which tables are copies of each other, and which of their columns correspond. */
 public final class TableCopies {
-  private final Set<TableName> subsumed = new HashSet<>();
+  /** The schemas of the tables that contain each table. */
+  private final SetMultimap<TableName, String> containers = HashMultimap.create();
+
   private final org.jgrapht.alg.util.UnionFind<Object> same =
       new org.jgrapht.alg.util.UnionFind<>(Set.of());
   private final Set<Object> copied = new HashSet<>();
@@ -18,7 +22,7 @@ public final class TableCopies {
   public TableCopies(List<Edge> edges) {
     for (Edge edge :
         edges.stream().filter(edge -> edge.relation() == Edge.Relation.SUBSUMPTION).toList()) {
-      subsumed.add(edge.from().table());
+      containers.put(edge.from().table(), edge.to().table().schema());
       unite(edge.from().table(), edge.to().table());
       for (int index = 0; index < edge.from().columns().size(); index++) {
         unite(
@@ -47,7 +51,13 @@ public final class TableCopies {
 
   /** Whether the table is the lesser of two copies: the one that the other contains. */
   boolean isSubsumed(TableName table) {
-    return subsumed.contains(table);
+    return containers.containsKey(table);
+  }
+
+  /** Whether one other schema has an original of each. */
+  boolean areCopiedTogether(TableName a, TableName b) {
+    return containers.get(a).stream()
+        .anyMatch(schema -> !schema.equals(b.schema()) && containers.containsEntry(b, schema));
   }
 
   private void unite(Object a, Object b) {

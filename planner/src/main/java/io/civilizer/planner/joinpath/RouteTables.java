@@ -2,8 +2,6 @@ package io.civilizer.planner.joinpath;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.tools.RelBuilder;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.name.ColumnList;
 import io.civilizer.core.name.ColumnName;
@@ -21,6 +19,8 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.tools.RelBuilder;
 
 /** A route's tables and joins, in the form in which {@link Totals} takes them. */
 final class RouteTables {

@@ -3,10 +3,16 @@ package io.civilizer.runtime.linkage;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.civilizer.core.workspace.SourceEntry;
+import io.civilizer.core.workspace.Workspace;
+import io.civilizer.runtime.Civilizer;
 import io.civilizer.runtime.TestWorkspace;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -52,6 +58,40 @@ class ReferenceTargetsTest {
         .containsExactly(
             prefix + "potions|bonus_skill_id|" + prefix + "bonus_skills|id",
             prefix + "potions|raised_skill_id|" + prefix + "skills|id");
+  }
+
+  @Test
+  void countsDoNotReferToTheRowNumbersThatADataFrameWasSavedWith() throws Exception {
+    workspace.generate("rates.csv", ",rate", 30, row -> row + "," + row % 7 + ".5");
+    workspace.generate(
+        "votes.csv", "team,fans", 300, row -> "team " + row + "," + (1 + row * 7 % 30));
+    workspace.index();
+    assertThat(keys()).isEmpty();
+  }
+
+  @Test
+  void aCopyOfADatabaseHasTheSameKeysWithinItself() throws Exception {
+    for (String source : List.of("live", "backup")) {
+      Path folder = Files.createDirectories(workspace.folder.resolve(source));
+      List<String> customers = new ArrayList<>(List.of("customer_id,name,postal_code"));
+      List<String> orders = new ArrayList<>(List.of("order_id,customer_id,ship_postal_code"));
+      for (int row = 0; row < 300; row++) {
+        int customer = row % 14;
+        String code = "AB" + (1000 + customer * 37) + " XY";
+        if (row < 14) {
+          customers.add("C" + customer + ",name " + customer + "," + code);
+        }
+        orders.add(9000 + row + ",C" + customer + "," + code);
+      }
+      Files.write(folder.resolve("customers.csv"), customers);
+      Files.write(folder.resolve("orders.csv"), orders);
+      Civilizer.add(
+          new Workspace(workspace.folder), new SourceEntry(source, folder.toString(), Map.of()));
+    }
+    workspace.index();
+    assertThat(
+            workspace.rows("SELECT from_schema, from_columns, to_schema FROM linkage.foreign_keys"))
+        .containsExactlyInAnyOrder("live|customer_id|live", "backup|customer_id|backup");
   }
 
   @Test
