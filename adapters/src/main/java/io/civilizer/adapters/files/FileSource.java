@@ -32,10 +32,14 @@ import org.apache.calcite.rel.RelNode;
 
 /** A file, or a folder of them. Each query sees the files as they are then. */
 final class FileSource implements Source {
-  private final String name;
+  /** So few files are read again faster than a person notices. */
+private static final int FEW_TABLES = 20;
+
+private final String name;
   private final Path root;
   private final FileRules rules;
   private final SurveyCache surveys;
+private final SchemaCache schemas;
   private final UnpackedFiles unpacked;
   private final ParquetCopies copies;
   private final ChangeWatch watch;
@@ -50,6 +54,7 @@ final class FileSource implements Source {
     root = definition.base().resolve(definition.location()).normalize();
     rules = new FileRules(definition);
     surveys = new SurveyCache(definition);
+schemas = new SchemaCache(definition);
     unpacked = new UnpackedFiles(definition);
     copies =
         new ParquetCopies(definition.cache(), definition.settings().bytes(Setting.PARQUET_COPIES));
@@ -137,6 +142,10 @@ final class FileSource implements Source {
 
   @Override
   public TableSchema describe(TableName table, Cancellation cancellation) {
+return open(table, FileListing.base(realRoot())).schema(cancellation);
+}
+
+private OpenTable open(TableName table, Path base) {
     TableLocation location = listed.get(table);
     if (location == null) {
       throw new CivilizerException(
@@ -146,23 +155,24 @@ final class FileSource implements Source {
     return opened
         .merge(
             table,
-            new OpenTable(table, location, FileListing.base(realRoot()), rules, copies, unpacked),
-            (known, now) -> known.isSameVersion(now) ? known : now)
-        .schema(cancellation);
+            new OpenTable(table, location, base, rules, copies, unpacked),
+            (known, now) -> known.isSameVersion(now) ? known : now);
   }
 
   /** Only the files that have changed are read again. */
   @Override
   public Optional<Map<TableName, TableSchema>> describeAll(Cancellation cancellation) {
     Map<TableName, TableSchema> tables = new LinkedHashMap<>();
-    for (TableName table : listed.keySet()) {
-      try {
-        tables.put(table, describe(table, cancellation));
+    Path base = FileListing.base(realRoot());
+    for (TableName table : listed.keySet()) { try {
+        OpenTable open = open(table, base);
+        tables.put(table, open.knownSchema().or(() -> schemas.find(table, open)).orElseGet(() -> open.schema(cancellation)));
       } catch (CivilizerException unreadable) {
         cancellation.check();
       }
     }
-    return Optional.of(tables);
+    schemas.save(opened.values(), listed.keySet());
+return Optional.of(tables);
   }
 
   /** Filters stay with the engine, which applies them as it scans. */
@@ -220,6 +230,10 @@ final class FileSource implements Source {
 
   @Override
   public void close() {
+    // As after an index. A query of a few tables must not pay for storing the schemas of all.
+    if (opened.size() > Math.max(FEW_TABLES, listed.size() / 2)) {
+      schemas.save(opened.values(), listed.keySet());
+    }
     unpacked.close();
   }
 

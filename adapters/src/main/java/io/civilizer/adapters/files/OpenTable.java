@@ -79,6 +79,16 @@ final class OpenTable {
     return key.equals(other.key);
   }
 
+  /** Stands for all that its schema and rows depend on. */
+  String version() {
+    return key.content();
+  }
+
+  /** Empty until it has been read. */
+  Optional<TableSchema> knownSchema() {
+    return Optional.ofNullable(schema);
+  }
+
   TableSchema schema(Cancellation cancellation) {
     TableSchema known = schema;
     return known != null

@@ -27,18 +27,9 @@ import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/**
- * The surveys of one source's files, kept on disk because every statement lists the source and
- * every command is a new process. They are one file that is replaced in one step, and gzip's
- * checksum tells if it is damaged. If it cannot be read or written, the files are surveyed again.
- * Thread-safe.
- */
+/** The surveys of one source's files, which every statement needs to list it. Thread-safe. */
 final class SurveyCache {
-  private static final ObjectMapper JSON = new ObjectMapper();
-
-  private final SourceDefinition source;
-  private final Supplier<Map<String, Stored>> surveys = Suppliers.memoize(this::load);
-  private final AtomicBoolean hasChanged = new AtomicBoolean();
+  private final CacheFile<Stored> surveys;
 
   /** A survey in a form that survives JSON. */
   record Stored(
@@ -48,13 +39,13 @@ final class SurveyCache {
   record StoredTable(List<String> suffix, List<String> address, List<InnerTable.Parent> parent) {}
 
   SurveyCache(SourceDefinition source) {
-    this.source = source;
+    surveys = new CacheFile<>(source, "surveys-1", Stored.class);
   }
 
   /** {@code version} stands for all that the survey depends on. A failure is not kept. */
   FileSurvey get(Path file, String version, Supplier<FileSurvey> surveyor) {
     String digest = digest(ParquetCopies.READER_VERSION + version);
-    Stored known = surveys.get().get(file.toString());
+    Stored known = surveys.find(file.toString()).orElse(null);
     if (known != null && known.version().equals(digest)) {
       return new FileSurvey(
           known.content(),
@@ -69,9 +60,7 @@ final class SurveyCache {
     FileSurvey survey = surveyor.get();
     // A format takes a read that was interrupted for a file that it cannot read.
     if (!Thread.currentThread().isInterrupted()) {
-      surveys
-          .get()
-          .put(
+      surveys.put(
               file.toString(),
               new Stored(
                   digest,
@@ -85,55 +74,18 @@ final class SurveyCache {
                                   table.parent().stream().toList()))
                       .toList(),
                   survey.entries()));
-      hasChanged.set(true);
     }
     return survey;
   }
 
   /** Forgets the surveys of all other files. */
   void retain(Set<String> files) {
-    if (surveys.get().keySet().retainAll(files)) {
-      hasChanged.set(true);
-    }
-  }
+    surveys.retain(files);
+}
 
-  void save() {
-    if (!hasChanged.getAndSet(false)) {
-      return;
-    }
-    try {
-      Path file = file();
-      Path folder = Files.createDirectories(requireNonNull(file.getParent()));
-      TemporaryFiles.sweep(folder);
-      Path draft = folder.resolve(TemporaryFiles.name("draft"));
-      try {
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(draft))) {
-          out.write(JSON.writeValueAsBytes(surveys.get()));
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        TemporaryFiles.delete(draft);
-      }
-    } catch (IOException | CivilizerException unwritable) {
-      // This process still has them in memory.
-    }
-  }
+void save() { surveys.save(); }
 
-  private Map<String, Stored> load() {
-    try (InputStream bytes = Files.newInputStream(file());
-        InputStream in = new GZIPInputStream(bytes)) {
-      return JSON.readValue(
-          in.readAllBytes(), new TypeReference<ConcurrentHashMap<String, Stored>>() {});
-    } catch (IOException | CivilizerException missingOrDamaged) {
-      return new ConcurrentHashMap<>();
-    }
-  }
-
-  private Path file() {
-    return source.cache().get().resolve("surveys-1").resolve(digest(source.name()) + ".json.gz");
-  }
-
-  static String digest(String text) {
+static String digest(String text) {
     return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 24);
   }
 }

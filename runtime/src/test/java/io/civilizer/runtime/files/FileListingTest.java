@@ -119,6 +119,37 @@ class FileListingTest {
     assertThat(tables("files")).containsExactlyInAnyOrder("plain", "api", "api_rest");
   }
 
+  @Test
+  void theColumnsOfManyFilesOutliveAnIndexAndFollowEachFile() throws Exception {
+    for (int table = 0; table < 20; table++) {
+      workspace.file("t" + table + ".csv", "day,price", "2024-01-31,1.25");
+    }
+    workspace.file("api.json", "{\"tags\": [\"a\"], \"data\": [{\"n\": 1}]}");
+    workspace.settings("examine_rows: 1");
+    String columns =
+        "SELECT table_name, column_name, data_type, numeric_scale FROM information_schema.columns"
+            + " WHERE table_schema = 'files'";
+    Path folder = workspace.folder.resolve(".civilizer/cache/schemas-1");
+    List<String> read = workspace.rows(columns);
+    TemporaryFiles.delete(folder);
+
+    workspace.index();
+    Path stored = TemporaryFiles.list(folder).get(0).toPath();
+    FileTime old = FileTime.fromMillis(1_000);
+    Files.setLastModifiedTime(stored, old);
+    assertThat(workspace.rows(columns)).isEqualTo(read).contains("t7|day|date|null");
+    assertThat(Files.getLastModifiedTime(stored)).as("the stored schemas were right").isEqualTo(old);
+
+    Path changed = root.resolve("t7.csv");
+    FileTime written = Files.getLastModifiedTime(changed);
+    Files.writeString(changed, "day,price\n2024013100,1.25\n");
+    Files.setLastModifiedTime(changed, written);
+    List<String> after = workspace.rows(columns);
+    assertThat(after).contains("t7|day|bigint|0", "t8|day|date|null").hasSameSizeAs(read);
+    Files.writeString(stored, "damaged");
+    assertThat(workspace.rows(columns)).isEqualTo(after);
+  }
+
   private List<String> tables(String source) throws SQLException {
     return workspace.rows(
         "SELECT table_name FROM information_schema.tables WHERE table_schema = '" + source + "'");
