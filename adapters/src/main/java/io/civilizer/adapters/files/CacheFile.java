@@ -6,8 +6,6 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
-import io.civilizer.adapters.files.parquet.ParquetCopies;
-import io.civilizer.adapters.files.read.InnerTable;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.source.SourceDefinition;
 import io.civilizer.core.workspace.TemporaryFiles;
@@ -99,6 +97,10 @@ final class CacheFile<T> {
   }
 
   private Path file() {
-    return source.cache().get().resolve(folderName).resolve(SurveyCache.digest(source.name()) + ".json.gz");
+    return source
+        .cache()
+        .get()
+        .resolve(folderName)
+        .resolve(SurveyCache.digest(source.name()) + ".json.gz");
   }
 }

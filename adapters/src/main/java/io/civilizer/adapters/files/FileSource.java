@@ -33,13 +33,13 @@ import org.apache.calcite.rel.RelNode;
 /** A file, or a folder of them. Each query sees the files as they are then. */
 final class FileSource implements Source {
   /** So few files are read again faster than a person notices. */
-private static final int FEW_TABLES = 20;
+  private static final int FEW_TABLES = 20;
 
-private final String name;
+  private final String name;
   private final Path root;
   private final FileRules rules;
   private final SurveyCache surveys;
-private final SchemaCache schemas;
+  private final SchemaCache schemas;
   private final UnpackedFiles unpacked;
   private final ParquetCopies copies;
   private final ChangeWatch watch;
@@ -54,7 +54,7 @@ private final SchemaCache schemas;
     root = definition.base().resolve(definition.location()).normalize();
     rules = new FileRules(definition);
     surveys = new SurveyCache(definition);
-schemas = new SchemaCache(definition);
+    schemas = new SchemaCache(definition);
     unpacked = new UnpackedFiles(definition);
     copies =
         new ParquetCopies(definition.cache(), definition.settings().bytes(Setting.PARQUET_COPIES));
@@ -142,21 +142,20 @@ schemas = new SchemaCache(definition);
 
   @Override
   public TableSchema describe(TableName table, Cancellation cancellation) {
-return open(table, FileListing.base(realRoot())).schema(cancellation);
-}
+    return open(table, FileListing.base(realRoot())).schema(cancellation);
+  }
 
-private OpenTable open(TableName table, Path base) {
+  private OpenTable open(TableName table, Path base) {
     TableLocation location = listed.get(table);
     if (location == null) {
       throw new CivilizerException(
               SqlState.UNKNOWN_TABLE, "The file of table " + table + " has just been removed.")
           .about(table.toString());
     }
-    return opened
-        .merge(
-            table,
-            new OpenTable(table, location, base, rules, copies, unpacked),
-            (known, now) -> known.isSameVersion(now) ? known : now);
+    return opened.merge(
+        table,
+        new OpenTable(table, location, base, rules, copies, unpacked),
+        (known, now) -> known.isSameVersion(now) ? known : now);
   }
 
   /** Only the files that have changed are read again. */
@@ -164,15 +163,20 @@ private OpenTable open(TableName table, Path base) {
   public Optional<Map<TableName, TableSchema>> describeAll(Cancellation cancellation) {
     Map<TableName, TableSchema> tables = new LinkedHashMap<>();
     Path base = FileListing.base(realRoot());
-    for (TableName table : listed.keySet()) { try {
+    for (TableName table : listed.keySet()) {
+      try {
         OpenTable open = open(table, base);
-        tables.put(table, open.knownSchema().or(() -> schemas.find(table, open)).orElseGet(() -> open.schema(cancellation)));
+        tables.put(
+            table,
+            open.knownSchema()
+                .or(() -> schemas.find(table, open))
+                .orElseGet(() -> open.schema(cancellation)));
       } catch (CivilizerException unreadable) {
         cancellation.check();
       }
     }
     schemas.save(opened.values(), listed.keySet());
-return Optional.of(tables);
+    return Optional.of(tables);
   }
 
   /** Filters stay with the engine, which applies them as it scans. */

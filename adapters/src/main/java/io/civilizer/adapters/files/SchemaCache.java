@@ -37,16 +37,35 @@ final class SchemaCache {
     return schemas
         .find(name.table())
         .filter(stored -> stored.version().equals(version(table)))
-        .map(stored -> new TableSchema(name, stored.columns(), stored.primaryKey(), stored.uniqueKeys(),
-            stored.references(), stored.rows(), Optional.of(stored.reading())));
+        .map(
+            stored ->
+                new TableSchema(
+                    name,
+                    stored.columns(),
+                    stored.primaryKey(),
+                    stored.uniqueKeys(),
+                    stored.references(),
+                    stored.rows(),
+                    Optional.of(stored.reading())));
   }
 
   /** Stores the schemas that have been read, and forgets those of tables that are not listed. */
   void save(Iterable<OpenTable> opened, Set<TableName> listed) {
     for (OpenTable table : opened) {
-      table.knownSchema().ifPresent(schema -> schemas.put(schema.name().table(),
-          new Stored(version(table), schema.columns(), schema.primaryKey(), schema.uniqueKeys(),
-              schema.references(), schema.estimatedRows(), schema.reading().orElseThrow())));
+      table
+          .knownSchema()
+          .ifPresent(
+              schema ->
+                  schemas.put(
+                      schema.name().table(),
+                      new Stored(
+                          version(table),
+                          schema.columns(),
+                          schema.primaryKey(),
+                          schema.uniqueKeys(),
+                          schema.references(),
+                          schema.estimatedRows(),
+                          schema.reading().orElseThrow())));
     }
     schemas.retain(listed.stream().map(TableName::table).collect(toSet()));
     schemas.save();

@@ -1,31 +1,15 @@
 package io.civilizer.adapters.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
 import io.civilizer.adapters.files.parquet.ParquetCopies;
 import io.civilizer.adapters.files.read.InnerTable;
-import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.source.SourceDefinition;
-import io.civilizer.core.workspace.TemporaryFiles;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /** The surveys of one source's files, which every statement needs to list it. Thread-safe. */
 final class SurveyCache {
@@ -61,19 +45,17 @@ final class SurveyCache {
     // A format takes a read that was interrupted for a file that it cannot read.
     if (!Thread.currentThread().isInterrupted()) {
       surveys.put(
-              file.toString(),
-              new Stored(
-                  digest,
-                  survey.content(),
-                  survey.tables().stream()
-                      .map(
-                          table ->
-                              new StoredTable(
-                                  table.suffix(),
-                                  table.address(),
-                                  table.parent().stream().toList()))
-                      .toList(),
-                  survey.entries()));
+          file.toString(),
+          new Stored(
+              digest,
+              survey.content(),
+              survey.tables().stream()
+                  .map(
+                      table ->
+                          new StoredTable(
+                              table.suffix(), table.address(), table.parent().stream().toList()))
+                  .toList(),
+              survey.entries()));
     }
     return survey;
   }
@@ -81,11 +63,13 @@ final class SurveyCache {
   /** Forgets the surveys of all other files. */
   void retain(Set<String> files) {
     surveys.retain(files);
-}
+  }
 
-void save() { surveys.save(); }
+  void save() {
+    surveys.save();
+  }
 
-static String digest(String text) {
+  static String digest(String text) {
     return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 24);
   }
 }

@@ -149,6 +149,7 @@ public final class Indexer {
     chooseKeys(linked, foreignKeys);
     // A table that was indexed before there were metrics gets its first load.
     doubted.addAll(Sets.difference(states.keySet(), Set.copyOf(metrics.tables(1))));
+    writer.requireSound();
     List<MetricStore.Measured> loads = examine(causes);
     states.entrySet().stream()
         .filter(state -> !state.getValue().equals(before.get(state.getKey())))

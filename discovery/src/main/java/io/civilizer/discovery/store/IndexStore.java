@@ -150,6 +150,13 @@ public final class IndexStore implements AutoCloseable {
     return new IndexStore(workspace, configuration, "BEGIN");
   }
 
+  /** Reads every page on a connection of its own, and fails if one is damaged. */
+  static void check(Workspace workspace) {
+    try (SqliteFile database = new SqliteFile(file(workspace), REMEDY)) {
+      database.check();
+    }
+  }
+
   /** Each format has a file of its own, so no version ever reads another's index. */
   static Path file(Workspace workspace) {
     return workspace.cacheFolder().resolve("index-" + VERSION + ".db");

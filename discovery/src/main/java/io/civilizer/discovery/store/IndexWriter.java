@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the index in one transaction, so that readers see the old index or the new one. */
-public final class IndexWriter implements AutoCloseable {
+public final class IndexWriter {
   private static final String OF_TABLE = " WHERE schema_name = ? AND table_name = ?";
 
   private static final String TABLE_ID = "(SELECT table_id FROM tables" + OF_TABLE + ")";
@@ -44,6 +46,7 @@ public final class IndexWriter implements AutoCloseable {
   private final IndexStore store;
   private final SqliteFile database;
   private final Configuration configuration;
+  private final CompletableFuture<Void> checked;
   private boolean hasDeleted;
   private boolean hasDropped;
   private boolean hasChanged;
@@ -54,6 +57,10 @@ public final class IndexWriter implements AutoCloseable {
     this.store = store;
     this.configuration = configuration;
     database = store.database;
+    checked =
+        CompletableFuture.runAsync(
+            () -> IndexStore.check(workspace),
+            check -> new Thread(check, "civilizer-index-check").start());
   }
 
   /**
@@ -62,8 +69,8 @@ public final class IndexWriter implements AutoCloseable {
    */
   public static <T> T with(
       Workspace workspace, Configuration configuration, Function<IndexWriter, T> work) {
-    try (IndexWriter writer = begin(workspace, configuration)) {
-      return work.apply(writer);
+    try {
+      return attempt(workspace, configuration, work);
     } catch (CivilizerException failure) {
       if (!isDamage(workspace, failure)) {
         throw failure;
@@ -77,9 +84,7 @@ public final class IndexWriter implements AutoCloseable {
     } catch (IOException undeletable) {
       throw CivilizerException.io("delete the damaged " + file, undeletable);
     }
-    try (IndexWriter writer = begin(workspace, configuration)) {
-      return work.apply(writer);
-    }
+    return attempt(workspace, configuration, work);
   }
 
   /** Whether the failure is that of a damaged index. */
@@ -97,28 +102,45 @@ public final class IndexWriter implements AutoCloseable {
                     && ours.subject().equals(index));
   }
 
-  private static IndexWriter begin(Workspace workspace, Configuration configuration) {
-    IndexStore store = new IndexStore(workspace, configuration, "BEGIN IMMEDIATE");
-    try {
-      store.database.check();
-      TemporaryFiles.sweep(workspace.cacheFolder().resolve("copies"));
-      // Rows that arrive in no order are gathered here, and enter their index sorted.
-      store.database.script(
-          "PRAGMA cache_size = -65536; CREATE TEMP TABLE new_postings (kind, term, column_id,"
-              + " amount); CREATE TEMP TABLE new_pieces (piece, word); CREATE TEMP TABLE"
-              + " gone_columns (column_id INTEGER PRIMARY KEY)");
+  private static <T> T attempt(
+      Workspace workspace, Configuration configuration, Function<IndexWriter, T> work) {
+    try (IndexStore store = new IndexStore(workspace, configuration, "BEGIN IMMEDIATE")) {
       IndexWriter writer = new IndexWriter(workspace, store, configuration);
-      for (String source :
-          store.database.query("SELECT source_name FROM sources", row -> row.getString(1))) {
-        if (store.status(source).isEmpty()) {
-          writer.tablesOf(source).forEach(writer::dropTable);
-          store.database.update("DELETE FROM sources WHERE source_name = ?", source);
-        }
+      try {
+        writer.begin();
+        return work.apply(writer);
+      } finally {
+        // Damage is the likely cause of any other failure.
+        writer.requireSound();
       }
-      return writer;
-    } catch (RuntimeException failure) {
-      store.close();
-      throw failure;
+    }
+  }
+
+  private void begin() {
+    TemporaryFiles.sweep(workspace.cacheFolder().resolve("copies"));
+    // Rows that arrive in no order are gathered here, and enter their index sorted.
+    database.script(
+        "PRAGMA cache_size = -65536; CREATE TEMP TABLE new_postings (kind, term, column_id,"
+            + " amount); CREATE TEMP TABLE new_pieces (piece, word); CREATE TEMP TABLE"
+            + " gone_columns (column_id INTEGER PRIMARY KEY)");
+    for (String source :
+        database.query("SELECT source_name FROM sources", row -> row.getString(1))) {
+      if (store.status(source).isEmpty()) {
+        tablesOf(source).forEach(this::dropTable);
+        database.update("DELETE FROM sources WHERE source_name = ?", source);
+      }
+    }
+  }
+
+  /**
+   * Waits until every page of the old index has been checked, which goes on beside the work. Call
+   * it before storing anything elsewhere that rests on the index.
+   */
+  public void requireSound() {
+    try {
+      checked.join();
+    } catch (CompletionException failure) {
+      throw CivilizerException.of(failure);
     }
   }
 
@@ -271,6 +293,7 @@ public final class IndexWriter implements AutoCloseable {
   }
 
   public void commit() {
+    requireSound();
     sortIn();
     if (hasDeleted) {
       sortOut();
@@ -279,11 +302,6 @@ public final class IndexWriter implements AutoCloseable {
       putFact(IndexStore.GENERATION, UUID.randomUUID().toString());
     }
     database.commitAfter(() -> {});
-  }
-
-  @Override
-  public void close() {
-    store.close();
   }
 
   private void sortIn() {

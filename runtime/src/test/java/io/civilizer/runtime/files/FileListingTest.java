@@ -138,7 +138,9 @@ class FileListingTest {
     FileTime old = FileTime.fromMillis(1_000);
     Files.setLastModifiedTime(stored, old);
     assertThat(workspace.rows(columns)).isEqualTo(read).contains("t7|day|date|null");
-    assertThat(Files.getLastModifiedTime(stored)).as("the stored schemas were right").isEqualTo(old);
+    assertThat(Files.getLastModifiedTime(stored))
+        .as("the stored schemas were right")
+        .isEqualTo(old);
 
     Path changed = root.resolve("t7.csv");
     FileTime written = Files.getLastModifiedTime(changed);

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.civilizer.runtime.TestWorkspace;
 import io.civilizer.runtime.session.Session;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -117,6 +120,31 @@ class IndexTest {
               failure ->
                   assertThat(failure).startsWith("Cannot index files.north_items. Cannot read "));
     }
+  }
+
+  @Test
+  void damageWhereAnIndexDoesNotReadIsMendedToo() throws Exception {
+    workspace.file("t.csv", "city", "Copenhagen");
+    workspace.index();
+    Path index = workspace.folder.resolve(".civilizer/cache/index-5.db");
+    long start;
+    try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite:" + index)) {
+      start =
+          Long.parseLong(
+              TestWorkspace.rows(
+                      sqlite,
+                      "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE"
+                          + " name = 'postings'")
+                  .get(0));
+    }
+    try (RandomAccessFile file = new RandomAccessFile(index.toFile(), "rw")) {
+      file.seek(start);
+      file.writeLong(-1);
+    }
+    String search = "SELECT table_name FROM search('Copenhagen')";
+    assertFails(() -> workspace.rows(search), "22000", "damaged");
+    workspace.index();
+    assertThat(workspace.rows(search)).containsExactly("t");
   }
 
   @Test
