@@ -79,6 +79,18 @@ class IndexTest {
   }
 
   @Test
+  void aRowAtTheTopOfAFileChangesNoOtherRow() throws Exception {
+    for (int first : List.of(1, 0)) {
+      Stream<String> rows =
+          IntStream.range(first, 50).mapToObj(row -> row + "," + "x".repeat(9_000));
+      workspace.file("t.csv", Stream.concat(Stream.of("id,note"), rows).toArray(String[]::new));
+      workspace.index();
+    }
+    assertThat(workspace.rows("SELECT detail FROM linkage.changes"))
+        .contains("from 49 to 50 rows, about 1 inserted, changed or deleted");
+  }
+
+  @Test
   void smallSerialKeysAreNotLinkedByAccident() throws Exception {
     workspace.file("customer.csv", "id", "1", "2");
     workspace.file("colour.csv", "id", "1", "2");
