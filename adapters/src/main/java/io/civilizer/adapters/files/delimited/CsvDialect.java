@@ -1,5 +1,7 @@
 package io.civilizer.adapters.files.delimited;
 
+import java.nio.charset.StandardCharsets;
+import io.civilizer.adapters.files.read.RecordCells;
 import com.google.common.base.CharMatcher;
 import io.civilizer.adapters.files.read.FileOptions;
 import io.civilizer.adapters.files.read.TextFiles;
@@ -27,6 +29,34 @@ record CsvDialect(
 
   boolean isQuoted() {
     return quote != FileOptions.NO_QUOTE;
+  }
+
+  /** Whether every CSV reader can be told to read it. */
+  boolean isUsual() {
+    return quote == '"' && !escaped && !padded && encoding.equals(StandardCharsets.UTF_8);
+  }
+
+  /** False for a blank record. {@code endsInQuotes} tells of its last field. */
+  boolean isRow(RecordCells record, boolean endsInQuotes) {
+    if (record.size() != 1) {
+      return record.filled(1) > 0;
+    }
+    // Old programs end a file with Ctrl-Z.
+    boolean isEndMark = record.characters() == 1 && record.chars()[record.start(0)] == 0x1a;
+    // In a table of one column, "" is how a writer keeps a row of NULL from being a blank line.
+    return (!record.isBlank(0) || (endsInQuotes && delimiter == NONE)) && !isEndMark;
+  }
+
+  /** Whether a field that is not in quotes may be, for a reader that skips leading spaces. */
+  static boolean hidesAQuote(char[] text, int offset, int length) {
+    if (length > 1 && text[offset] == ' ') {
+      for (int at = offset + 1; at < offset + length; at++) {
+        if (text[at] == '"') {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Whether a field that starts so may have another {@link #meaning} than its text. */

@@ -97,7 +97,13 @@ public record CsvPart(Path file, CsvDialect dialect, TableLayout layout, FileOpt
 
   @Override
   public DataRows open() {
-    CsvRecords records = CsvRecords.open(file, dialect, options.limits());
+    return rows(
+        dialect.padded() || file.toFile().length() <= ChunkedCsvRecords.CHARACTERS
+            ? CsvRecords.open(file, dialect, options.limits())
+            : new ChunkedCsvRecords(file, dialect, options.limits(), ChunkedCsvRecords.CHARACTERS));
+  }
+
+  DataRows rows(DelimitedRecords records) {
     return new DataRows(file.toString(), records, layout, options, layout.hasHeader()) {
       @Override
       public Optional<PlainCsv> plain() {

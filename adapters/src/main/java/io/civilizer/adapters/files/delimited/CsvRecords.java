@@ -24,8 +24,8 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a delimited file that are not blank. */
-final class CsvRecords implements RecordReader {
+/** The records of a delimited file, as the CSV library parses them one by one. */
+final class CsvRecords implements DelimitedRecords {
   private final Path file;
   private final CsvDialect dialect;
   private final FileLimits limits;
@@ -66,10 +66,15 @@ final class CsvRecords implements RecordReader {
   }
 
   static CsvRecords open(Path file, CsvDialect dialect, FileLimits limits) {
+    return new CsvRecords(file, dialect, limits, text(file, dialect));
+  }
+
+  /** The file's text after the lines that the dialect skips. */
+  static Reader text(Path file, CsvDialect dialect) {
     try {
       BufferedReader text = TextFiles.open(file, dialect.encoding());
       skipLines(text, dialect.skip());
-      return new CsvRecords(file, dialect, limits, text);
+      return text;
     } catch (IOException failure) {
       throw TextFiles.explain(file, dialect.encoding(), failure);
     }
@@ -102,13 +107,7 @@ final class CsvRecords implements RecordReader {
     try {
       for (cells.afterGap = false; records.hasNext(); cells.afterGap = true) {
         RecordCells record = records.next();
-        // Old programs end a file with Ctrl-Z.
-        boolean isEndMark = record.size() == 1 && record.end(0) == 1 && record.chars()[0] == 0x1a;
-
-        // In a table of one column, "" is how a writer keeps a row of NULL from being a blank line.
-        boolean isNullRow =
-            endsInQuotes && record.size() == 1 && dialect.delimiter() == CsvDialect.NONE;
-        if (!origins.isEmpty() || ((record.filled(1) > 0 || isNullRow) && !isEndMark)) {
+        if (!origins.isEmpty() || dialect.isRow(record, endsInQuotes)) {
           return record;
         }
         irregular |= record.size() > 0;
@@ -123,12 +122,9 @@ final class CsvRecords implements RecordReader {
     return hasSeenQuotes;
   }
 
-  boolean isRegular() {
-    return !irregular
-        && dialect.quote() == '"'
-        && !dialect.escaped()
-        && !dialect.padded()
-        && dialect.encoding().equals(UTF_8);
+  @Override
+  public boolean isRegular() {
+    return !irregular && dialect.isUsual();
   }
 
   @Override
@@ -179,11 +175,7 @@ final class CsvRecords implements RecordReader {
 
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
-      irregular |=
-          !quoted
-              && length > 1
-              && buffer[offset] == ' '
-              && new String(buffer, offset, length).contains("\"");
+      irregular |= !quoted && CsvDialect.hidesAQuote(buffer, offset, length);
       int padding = 0;
       while (dialect.padded() && !quoted && padding < length && buffer[offset + padding] == ' ') {
         padding++;

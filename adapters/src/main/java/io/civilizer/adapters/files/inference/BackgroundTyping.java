@@ -1,14 +1,18 @@
 package io.civilizer.adapters.files.inference;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.civilizer.adapters.files.read.ParserThreads;
 import io.civilizer.adapters.files.read.RecordCells;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 
-/** Infers the types of one batch of rows on another thread, while the next batch is parsed. */
+/**
+ * Infers the types of batches of rows on other threads, while the next are parsed. The columns are
+ * dealt out to lanes, so each column still meets its cells in their order.
+ */
 final class BackgroundTyping {
   /**
    * The size of a batch: small enough for the processor's cache, and large enough to be worth
@@ -16,14 +20,17 @@ final class BackgroundTyping {
    */
   private static final int BATCH_CHARACTERS = 1 << 17;
 
-  private static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("civilizer-types-%d").build());
+  private static final int MOST_WAITING = 3;
+  private static final int LANES = ParserThreads.PER_FILE;
 
+  /** Each lane's latest task. */
+  private final List<CompletableFuture<Void>> lanes =
+      new ArrayList<>(Collections.nCopies(LANES, CompletableFuture.completedFuture(null)));
+
+  private final Deque<CompletableFuture<Void>> waiting = new ArrayDeque<>();
   private List<RecordCells> batch = new ArrayList<>();
   private int characters;
   private TypeInference[] types = {};
-  private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
 
   /** Sets the columns to infer. A later call may only append columns. */
   void use(List<TypeInference> columns) {
@@ -31,36 +38,44 @@ final class BackgroundTyping {
   }
 
   void add(RecordCells row) {
-    batch.add(row.copy());
-    characters += row.start(row.size()) + row.size();
-    if (characters > BATCH_CHARACTERS) {
-      running.join();
-      running = CompletableFuture.runAsync(takeBatch(), THREADS);
+    batch.add(row.kept());
+    characters += row.characters() + row.size();
+    if (characters <= BATCH_CHARACTERS) {
+      return;
     }
+    // Rows of very long cells are not left to pile up.
+    awaitAllBut(characters > 2 * BATCH_CHARACTERS ? 0 : LANES * (MOST_WAITING - 1));
+    RecordCells[] rows = batch.toArray(RecordCells[]::new);
+    TypeInference[] columns = types;
+    batch = new ArrayList<>(rows.length);
+    characters = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+      int first = lane;
+      lanes.set(
+          lane,
+          lanes.get(lane).thenRunAsync(() -> infer(rows, columns, first), ParserThreads.POOL));
+    }
+    waiting.addAll(lanes);
   }
 
   /** Returns when every row has been taken in. */
   void finish() {
-    running.join();
-    takeBatch().run();
+    awaitAllBut(0);
+    RecordCells[] rows = batch.toArray(RecordCells[]::new);
+    for (int lane = 0; lane < LANES; lane++) {
+      infer(rows, types, lane);
+    }
   }
 
-  private Runnable takeBatch() {
-    List<RecordCells> rows = batch;
-    TypeInference[] columns = types;
-    batch = new ArrayList<>(rows.size());
-    characters = 0;
-    return () -> {
-      for (int column = 0; column < columns.length; column++) {
-        for (RecordCells row : rows) {
-          columns[column].dateOrder.add(row, column);
-        }
-        if (!columns[column].isSettled()) {
-          for (RecordCells row : rows) {
-            columns[column].add(row, column);
-          }
-        }
-      }
-    };
+  private void awaitAllBut(int tasks) {
+    while (waiting.size() > tasks) {
+      ParserThreads.await(waiting.remove());
+    }
+  }
+
+  private static void infer(RecordCells[] rows, TypeInference[] columns, int lane) {
+    for (int column = lane; column < columns.length; column += LANES) {
+      columns[column].addAll(rows, column);
+    }
   }
 }

@@ -11,18 +11,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column's type, and how its cells are converted to the canonical text that {@link Values#parse}
  * reads.
- *
- * @param isVerbatim whether all cells are canonical already
  */
-public record CellParser(ColumnType type, UnaryOperator<String> respell, boolean isVerbatim) {
-  static final CellParser TEXT = new CellParser(ColumnType.TEXT, cell -> cell, true);
+public record CellParser(ColumnType type, UnaryOperator<String> respell, Written written) {
+  /** How all of a column's cells are written. */
+  public enum Written {
+    CANONICALLY,
+    /** Numbers that are canonical without their commas, as 1,234.5 is. */
+    WITH_GROUPS,
+    /** Numbers that are canonical without their points and with one for the comma, as 1.234,5. */
+    WITH_DECIMAL_COMMA,
+    OTHERWISE
+  }
+
+  static final CellParser TEXT = new CellParser(ColumnType.TEXT, cell -> cell, Written.CANONICALLY);
 
   /** A sheet's numbers among such text are spelled as it is, so that one mark reads them all. */
   static final CellParser TEXT_WITH_COMMAS =
       new CellParser(
           ColumnType.TEXT,
-          cell -> cell.matches("-?\\d+\\.\\d+") ? cell.replace('.', ',') : cell,
-          true);
+          cell -> cell.matches("-?\\d+\\.\\d+") ? cell.replace('.', ',') : cell, Written.CANONICALLY);
 
   /** The value of a stripped cell of a delimited file; null if it spells none. */
   public @Nullable Object value(String cell) {
@@ -53,6 +60,6 @@ public record CellParser(ColumnType type, UnaryOperator<String> respell, boolean
       return cell;
     }
     String stripped = CharMatcher.whitespace().trimFrom(cell);
-    return Text.isNullMarker(stripped) ? null : isVerbatim ? stripped : respell.apply(stripped);
+    return Text.isNullMarker(stripped) ? null : written == Written.CANONICALLY ? stripped : respell.apply(stripped);
   }
 }

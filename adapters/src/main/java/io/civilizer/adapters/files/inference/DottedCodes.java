@@ -25,6 +25,11 @@ final class DottedCodes {
   /** Whether every cell so far had only digits and a point. */
   private boolean arePlain = true;
 
+  /** Whether further cells are still looked at. */
+  boolean isOpen() {
+    return isOpen;
+  }
+
   void add(char[] text, int from, int to) {
     if (!isOpen) {
       return;

@@ -46,6 +46,9 @@ public final class NumberSpelling {
   /** Whether some cell was not in the canonical form, such as -1234.5. */
   boolean respelled;
 
+  /** Whether some cell had more than digits, points, commas and a leading hyphen. */
+  private boolean ornamented;
+
   private int wholeDigits;
   private int scale;
   private boolean exponent;
@@ -167,14 +170,14 @@ public final class NumberSpelling {
     exponent |= scientific;
     trailingZero |= decimals > 0 && text[at - 1] == '0';
     punctuated |= decimals > 0 || separator == '.' || separator == ',';
-    respelled |=
+    ornamented |=
         sign != 0
             || hasPercent
             || bracketed
             || trailing
-            || groups > 0
-            || (signed && text[from] != '-')
-            || (decimals > 0 && mark != '.');
+            || (groups > 0 && separator != '.' && separator != ',')
+            || (signed && text[from] != '-');
+    respelled |= ornamented || groups > 0 || (decimals > 0 && mark != '.');
     // With four groups or more, ignore the length: IP addresses and long telephone numbers vary in
     // it.
     int length = groups > 2 ? Integer.MAX_VALUE : to - from;
@@ -198,6 +201,15 @@ public final class NumberSpelling {
         || (size.stripTrailingZeros().precision() <= DOUBLE_DIGITS
             && size.compareTo(LEAST_DOUBLE) >= 0
             && size.compareTo(GREATEST_DOUBLE) <= 0);
+  }
+
+  CellParser.Written written() {
+    if (!respelled) {
+      return CellParser.Written.CANONICALLY;
+    } else if (ornamented) {
+      return CellParser.Written.OTHERWISE;
+    }
+    return mark == '.' ? CellParser.Written.WITH_GROUPS : CellParser.Written.WITH_DECIMAL_COMMA;
   }
 
   boolean isEmpty() {

@@ -71,7 +71,7 @@ public final class TableInference {
         typing.add(row);
         decimalMarks.add(row);
         rows++;
-        longestRow = Math.max(longestRow, row.start(row.size()) + row.size());
+        longestRow = Math.max(longestRow, row.characters() + row.size());
       }
       typing.finish();
       match(records, own, part);
@@ -109,7 +109,7 @@ public final class TableInference {
       String subject = name.column(title) + " ";
       CellParser parser =
           declared.size() == kept.size() && ColumnsNote.isScalar(declared.get(typed.size()).type())
-              ? new CellParser(declared.get(typed.size()).type(), cell -> cell, false)
+              ? new CellParser(declared.get(typed.size()).type(), cell -> cell, CellParser.Written.OTHERWISE)
               : column.types.settle(
                   marks, first.delimiter(), warning -> warnings.add(subject + warning));
       if (column.parts < parts.size() && !first.hasOptionalColumns()) {
@@ -141,10 +141,10 @@ public final class TableInference {
       parsers.add(CellParser.TEXT);
       typed.add(Column.text(root.isPresent() ? Identifiers.claim(FILE_NAME, taken) : "col_0"));
     }
-    boolean verbatim =
+    boolean isSimple =
         root.isEmpty()
             && kept.equals(parts.get(0).columns())
-            && parsers.stream().allMatch(CellParser::isVerbatim);
+            && parsers.stream().noneMatch(parser -> parser.written() == CellParser.Written.OTHERWISE);
     return new TextTable(
         new TableSchema(
             name,
@@ -177,7 +177,7 @@ public final class TableInference {
                                     .replace(File.separatorChar, '/'))))
             .toList(),
         parsers,
-        parts.get(0).plain().filter(plain -> verbatim),
+        parts.get(0).plain().filter(plain -> isSimple),
         longestRow);
   }
 

@@ -1,5 +1,8 @@
 package io.civilizer.adapters.files.inference;
 
+import io.civilizer.adapters.files.inference.CellParser.Written;
+import java.util.BitSet;
+import io.civilizer.adapters.files.read.CellShape;
 import io.civilizer.adapters.files.read.FileOptions;
 import io.civilizer.adapters.files.read.JsonArrays;
 import io.civilizer.adapters.files.read.RecordCells;
@@ -26,6 +29,10 @@ public final class TypeInference {
   private final DateSpelling dates;
   private final TimeSpelling times;
   private final DottedCodes codes = new DottedCodes();
+  
+  /** The forms of {@link CellShape} that a cell has had. Another cell of one tells nothing new. */
+  private final BitSet forms = new BitSet();
+
   private @Nullable TypeInference elements;
   private boolean byPoint;
   private boolean byComma;
@@ -46,6 +53,28 @@ public final class TypeInference {
     times = new TimeSpelling(options.shortTimesAreMinutes());
     byPoint = !Objects.equals(options.decimal(), ',');
     byComma = !Objects.equals(options.decimal(), '.');
+  }
+
+  /** Takes in the column's cells, and what they tell of the order of dates. */
+  void addAll(RecordCells[] rows, int column) {
+    boolean isSettled = filled && isText();
+    for (RecordCells row : rows) {
+      long shape = row.shape(column);
+      if (shape == CellShape.OTHER) {
+        dateOrder.add(row, column);
+      }
+      if (isSettled) {
+        continue;
+      }
+      // With a compact date format, a number's digits tell whether it is a date.
+      if (shape == CellShape.OTHER || shape == CellShape.WORD || !forms.get(CellShape.form(shape))
+          || (asDate && CellShape.isNumber(shape))) {
+        forms.set(CellShape.form(shape));
+        add(row, column);
+      } else if (byPoint && codes.isOpen()) {
+        codes.add(row.chars(), row.start(column), row.end(column));
+      }
+    }
   }
 
   public void add(RecordCells row, int column) {
@@ -85,10 +114,7 @@ public final class TypeInference {
     }
   }
 
-  /** Whether no further cell can change anything. */
-  boolean isSettled() {
-    return filled && isText();
-  }
+  
 
   /** After {@link #settle}: whether the column stays text for want of a decimal mark. */
   boolean isMarkInDoubt() {
@@ -118,7 +144,7 @@ public final class TypeInference {
     CellParser parser = settleNarrow(marks, delimiter, warnings);
     return wide && !parser.type().isText()
         ? new CellParser(
-            parser.type(), cell -> parser.respell().apply(WideDigits.narrow(cell)), false)
+            parser.type(), cell -> parser.respell().apply(WideDigits.narrow(cell)), Written.OTHERWISE)
         : parser;
   }
 
@@ -134,8 +160,7 @@ public final class TypeInference {
                       || element.equals(ColumnType.INTERVAL)
                   ? ColumnType.TEXT
                   : element),
-          array -> JsonArrays.ofTexts(array, options.limits()),
-          false);
+          array -> JsonArrays.ofTexts(array, options.limits()), Written.OTHERWISE);
     } else if (asDate) {
       return settleDates(warnings);
     } else if (asTime) {
@@ -143,9 +168,9 @@ public final class TypeInference {
       return type == null
           ? CellParser.TEXT
           : new CellParser(
-              type, times::canonical, !padded && !times.respelled && type.equals(ColumnType.TIME));
+              type, times::canonical, written(times.respelled || !type.equals(ColumnType.TIME)));
     } else if (asTruth) {
-      return new CellParser(ColumnType.BOOLEAN, cell -> cell, !padded);
+      return new CellParser(ColumnType.BOOLEAN, cell -> cell, written(false));
     }
     NumberSpelling spelling =
         byPoint && byComma && point.punctuated
@@ -173,7 +198,11 @@ public final class TypeInference {
     ColumnType type = spelling.typeWith(exact);
     return type.isText()
         ? CellParser.TEXT
-        : new CellParser(type, spelling::canonical, !padded && !spelling.respelled);
+        : new CellParser(type, spelling::canonical, padded ? Written.OTHERWISE : spelling.written());
+  }
+
+  private Written written(boolean respelled) {
+    return padded || respelled ? Written.OTHERWISE : Written.CANONICALLY;
   }
 
   private boolean isText() {
@@ -253,7 +282,7 @@ public final class TypeInference {
               + (dates.century + 99)
               + ". An option such as century=1900 or century=2000 settles it.");
     }
-    return new CellParser(dates.type(), dates::canonical, !padded && !dates.respelled);
+    return new CellParser(dates.type(), dates::canonical, written(dates.respelled));
   }
 
   /**

@@ -147,7 +147,7 @@ public class DataRows implements TablePart.Rows {
 
   private static boolean repeats(List<RecordCells> heading, RecordCells row) {
     for (RecordCells line : heading) {
-      if (line.start(line.size()) == row.start(row.size())
+      if (line.characters() == row.characters()
           && line.get(0).equals(row.get(0))
           && line.texts().equals(row.texts())) {
         return true;

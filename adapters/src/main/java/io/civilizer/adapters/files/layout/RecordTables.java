@@ -31,7 +31,7 @@ public final class RecordTables {
       isCover = tables.isEmpty() && (layout.isEmpty() || isCover(stacked.head(), layout, options));
       tables.add(layout);
       for (RecordCells record = stacked.next(); record != null; record = stacked.next()) {
-        characters += record.start(record.size()) + record.size();
+        characters += record.characters() + record.size();
         if (characters > SURVEYED_CHARACTERS) {
           return tables;
         }

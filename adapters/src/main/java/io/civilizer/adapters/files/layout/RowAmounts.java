@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files.layout;
 
+import io.civilizer.adapters.files.read.CellShape;
 import io.civilizer.adapters.files.read.RecordCells;
 import java.util.stream.IntStream;
 
@@ -28,7 +29,11 @@ final class RowAmounts {
       units = new double[size];
     }
     for (int column = 0; column < row.size(); column++) {
-      if (!read(row.chars(), row.start(column), row.end(column), 2 * column)) {
+      long shape = row.shape(column);
+      if (CellShape.isNumber(shape)) {
+        take(shape, 2 * column);
+      } else if (shape != CellShape.OTHER
+          || !read(row.chars(), row.start(column), row.end(column), 2 * column)) {
         values[2 * column] = values[2 * column + 1] = units[2 * column] = units[2 * column + 1] = 0;
       }
     }
@@ -45,6 +50,16 @@ final class RowAmounts {
       count += units[place] > 0 ? 1 : 0;
     }
     return count;
+  }
+
+  private void take(long shape, int place) {
+    double number = (double) CellShape.unscaled(shape);
+    double unit = TENTHS[CellShape.decimals(shape)];
+    int marked = CellShape.hasComma(shape) ? 1 : 0;
+    units[place + marked] = unit;
+    values[place + marked] = number * unit;
+    units[place + 1 - marked] = 1;
+    values[place + 1 - marked] = number;
   }
 
   private boolean read(char[] text, int from, int to, int place) {

@@ -112,7 +112,7 @@ final class StackedRecords implements RecordReader {
     count++;
     if (!isHeadFull()) {
       head.add(record.copy());
-      headCharacters += record.start(record.size());
+      headCharacters += record.characters();
     }
     return record;
   }

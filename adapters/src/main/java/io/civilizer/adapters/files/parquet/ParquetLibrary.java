@@ -1,5 +1,7 @@
 package io.civilizer.adapters.files.parquet;
 
+import java.util.Optional;
+import io.civilizer.adapters.files.inference.CellParser;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
@@ -112,17 +114,14 @@ final class ParquetLibrary {
       throws SQLException {
     List<String> declared = new ArrayList<>();
     List<String> selected = new ArrayList<>();
-    for (Column column : table.schema().columns()) {
+    for (CellParser column : table.readers()) {
       String name = "c" + declared.size();
-      boolean isArray = column.type().kind() == ColumnType.Kind.ARRAY;
-      declared.add(name + ": '" + (isArray ? ColumnType.TEXT : column.type()) + "'");
-      selected.add(
-          isArray
-              ? "CAST(from_json(" + name + ", '[\"VARCHAR\"]') AS " + column.type() + ") AS " + name
-              // Parquet's own interval has no sign, and only 32 bits of milliseconds.
-              : column.type().equals(ColumnType.INTERVAL)
-                  ? "CAST(" + name + " AS VARCHAR) AS " + name
-                  : name);
+      Optional<String> conversion =
+          conversion(name, column.type(), original ? column.written() : CellParser.Written.CANONICALLY);
+      declared.add(name + ": '" + (conversion.isPresent() ? ColumnType.TEXT : column.type()) + "'");
+      // Parquet's own interval has no sign, and only 32 bits of milliseconds.
+      ColumnType stored = column.type().equals(ColumnType.INTERVAL) ? ColumnType.TEXT : column.type();
+      selected.add("CAST(" + conversion.orElse(name) + " AS " + stored + ") AS " + name);
     }
     long longestLine = (1 << 20) + (long) BYTES_PER_CHARACTER * table.longestRow();
     String sql =
@@ -155,6 +154,19 @@ final class ParquetLibrary {
         unregister.run();
       }
     }
+  }
+
+  /** What to cast to the type, if the field has to be read as text first. */
+  private static Optional<String> conversion(
+      String name, ColumnType type, CellParser.Written written) {
+    if (type.kind() == ColumnType.Kind.ARRAY) {
+      return Optional.of("from_json(" + name + ", '[\"VARCHAR\"]')");
+    }
+    return switch (written) {
+      case WITH_GROUPS -> Optional.of("replace(" + name + ", ',', '')");
+      case WITH_DECIMAL_COMMA -> Optional.of("replace(replace(" + name + ", '.', ''), ',', '.')");
+      case CANONICALLY, OTHERWISE -> Optional.empty();
+    };
   }
 
   private static void interrupt(Statement statement) {

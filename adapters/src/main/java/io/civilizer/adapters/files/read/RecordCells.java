@@ -26,13 +26,23 @@ public final class RecordCells {
   }
 
   private static final Origin[] ORIGINS = Origin.values();
+  private static final byte[] ALL_WRITTEN = {};
 
   private final FileLimits limits;
   private char[] chars;
-  private int[] ends;
+
+  /** From {@link #first} on: where each cell starts, and where one after the last would. */
+  private int[] bounds;
+
+  private long[] shapes;
 
   /** By ordinal, since storing a reference for each cell would slow the parser. */
   private byte[] origins;
+
+  private final int first;
+
+  /** The characters between two cells: 1 within a file's text, and 0 in a buffer of its own. */
+  private final int gap;
 
   private int size;
 
@@ -43,14 +53,30 @@ public final class RecordCells {
   public boolean afterGap;
 
   public RecordCells(FileLimits limits) {
-    this(limits, new char[64], new int[8], new byte[8]);
+    this(limits, new char[64], new int[9], new long[8], new byte[8], 0, 0);
   }
 
-  private RecordCells(FileLimits limits, char[] chars, int[] ends, byte[] origins) {
+  private RecordCells(
+      FileLimits limits, char[] chars, int[] bounds, long[] shapes, byte[] origins, int first, int gap) {
     this.limits = limits;
     this.chars = chars;
-    this.ends = ends;
+    this.bounds = bounds;
+    this.shapes = shapes;
     this.origins = origins;
+    this.first = first;
+    this.gap = gap;
+  }
+
+  /**
+   * Written cells that lie in a file's text, one character apart, and will not change.
+   *
+   * @param first where the record's part of {@code bounds} and {@code shapes} starts
+   */
+  public static RecordCells within(
+      FileLimits limits, char[] text, int[] bounds, long[] shapes, int first, int size) {
+    RecordCells record = new RecordCells(limits, text, bounds, shapes, ALL_WRITTEN, first, 1);
+    record.size = size;
+    return record;
   }
 
   public void clear(long startingLine) {
@@ -71,8 +97,9 @@ public final class RecordCells {
       }
       throw limits.tooWide();
     }
-    if (size == ends.length) {
-      ends = Arrays.copyOf(ends, 2 * size);
+    if (size == origins.length) {
+      bounds = Arrays.copyOf(bounds, 2 * size + 1);
+      shapes = Arrays.copyOf(shapes, 2 * size);
       origins = Arrays.copyOf(origins, 2 * size);
     }
     if (start + length > chars.length) {
@@ -81,7 +108,9 @@ public final class RecordCells {
     }
     System.arraycopy(text, offset, chars, start, length);
     origins[size] = origin.code;
-    ends[size++] = start + length;
+    shapes[size] =
+        origin == Origin.WRITTEN ? CellShape.of(chars, start, start + length) : CellShape.OTHER;
+    bounds[++size] = start + length;
   }
 
   public int size() {
@@ -93,31 +122,43 @@ public final class RecordCells {
   }
 
   public int start(int index) {
-    return index == 0 ? 0 : ends[index - 1];
+    return bounds[first + index];
   }
 
   public int end(int index) {
-    return ends[index];
+    return bounds[first + index + 1] - gap;
+  }
+
+  /** The characters of all cells together. */
+  public int characters() {
+    return start(size) - start(0) - gap * size;
+  }
+
+  /** The {@link CellShape} of a written cell; any other has none. */
+  public long shape(int index) {
+    return index < size ? shapes[first + index] : CellShape.OTHER;
   }
 
   public Origin origin(int index) {
-    return ORIGINS[origins[index]];
+    return gap > 0 ? Origin.WRITTEN : ORIGINS[origins[index]];
   }
 
   /** Empty past the end of a short record. */
   public String get(int index) {
-    return index < size ? new String(chars, start(index), ends[index] - start(index)) : "";
+    return index < size ? new String(chars, start(index), end(index) - start(index)) : "";
   }
 
   public boolean isNull(int index) {
     return index >= size
-        || (start(index) == ends[index]
+        || (start(index) == end(index)
             && (origin(index) == Origin.WRITTEN || origin(index) == Origin.SPANNED));
   }
 
   public boolean isBlank(int index) {
-    if (index < size) {
-      for (int at = start(index); at < ends[index]; at++) {
+    if (shape(index) != CellShape.OTHER) {
+      return false;
+    } else if (index < size) {
+      for (int at = start(index); at < end(index); at++) {
         if (!isSpace(chars[at])) {
           return false;
         }
@@ -171,13 +212,25 @@ public final class RecordCells {
     return moved;
   }
 
+  /** This record if it never changes, and else a copy. It may hold its neighbours in the heap. */
+  public RecordCells kept() {
+    return gap > 0 ? this : copy();
+  }
+
   public RecordCells copy() {
+    int[] own = new int[size + 1];
+    for (int index = 1; index <= size; index++) {
+      own[index] = start(index) - start(0);
+    }
     RecordCells copy =
         new RecordCells(
             limits,
-            Arrays.copyOf(chars, start(size)),
-            Arrays.copyOf(ends, size),
-            Arrays.copyOf(origins, size));
+            Arrays.copyOfRange(chars, start(0), start(0) + own[size]),
+            own,
+            Arrays.copyOfRange(shapes, first, first + size),
+            gap > 0 ? origins : Arrays.copyOf(origins, size),
+            0,
+            gap);
     copy.size = size;
     copy.line = line;
     copy.afterGap = afterGap;
