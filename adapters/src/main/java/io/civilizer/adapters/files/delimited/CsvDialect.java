@@ -1,12 +1,12 @@
 package io.civilizer.adapters.files.delimited;
 
-import java.nio.charset.StandardCharsets;
-import io.civilizer.adapters.files.read.RecordCells;
 import com.google.common.base.CharMatcher;
 import io.civilizer.adapters.files.read.FileOptions;
+import io.civilizer.adapters.files.read.RecordCells;
 import io.civilizer.adapters.files.read.TextFiles;
 import io.civilizer.core.text.SpreadsheetFormulas;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
 /**

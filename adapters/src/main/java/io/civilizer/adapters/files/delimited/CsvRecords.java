@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files.delimited;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
@@ -11,7 +10,6 @@ import de.siegmar.fastcsv.reader.RecordType;
 import io.civilizer.adapters.files.read.FileErrors;
 import io.civilizer.adapters.files.read.FileLimits;
 import io.civilizer.adapters.files.read.RecordCells;
-import io.civilizer.adapters.files.read.RecordReader;
 import io.civilizer.adapters.files.read.TextFiles;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.text.SpreadsheetFormulas;

@@ -29,7 +29,8 @@ public record CellParser(ColumnType type, UnaryOperator<String> respell, Written
   static final CellParser TEXT_WITH_COMMAS =
       new CellParser(
           ColumnType.TEXT,
-          cell -> cell.matches("-?\\d+\\.\\d+") ? cell.replace('.', ',') : cell, Written.CANONICALLY);
+          cell -> cell.matches("-?\\d+\\.\\d+") ? cell.replace('.', ',') : cell,
+          Written.CANONICALLY);
 
   /** The value of a stripped cell of a delimited file; null if it spells none. */
   public @Nullable Object value(String cell) {
@@ -60,6 +61,8 @@ public record CellParser(ColumnType type, UnaryOperator<String> respell, Written
       return cell;
     }
     String stripped = CharMatcher.whitespace().trimFrom(cell);
-    return Text.isNullMarker(stripped) ? null : written == Written.CANONICALLY ? stripped : respell.apply(stripped);
+    return Text.isNullMarker(stripped)
+        ? null
+        : written == Written.CANONICALLY ? stripped : respell.apply(stripped);
   }
 }

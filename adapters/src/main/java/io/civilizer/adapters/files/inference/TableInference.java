@@ -109,7 +109,8 @@ public final class TableInference {
       String subject = name.column(title) + " ";
       CellParser parser =
           declared.size() == kept.size() && ColumnsNote.isScalar(declared.get(typed.size()).type())
-              ? new CellParser(declared.get(typed.size()).type(), cell -> cell, CellParser.Written.OTHERWISE)
+              ? new CellParser(
+                  declared.get(typed.size()).type(), cell -> cell, CellParser.Written.OTHERWISE)
               : column.types.settle(
                   marks, first.delimiter(), warning -> warnings.add(subject + warning));
       if (column.parts < parts.size() && !first.hasOptionalColumns()) {
@@ -144,7 +145,8 @@ public final class TableInference {
     boolean isSimple =
         root.isEmpty()
             && kept.equals(parts.get(0).columns())
-            && parsers.stream().noneMatch(parser -> parser.written() == CellParser.Written.OTHERWISE);
+            && parsers.stream()
+                .noneMatch(parser -> parser.written() == CellParser.Written.OTHERWISE);
     return new TextTable(
         new TableSchema(
             name,

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An examined table in a format that must be parsed: delimited text, JSON or a sheet.
  *
- * @param plain present if any CSV reader would give these cells, and none is {@link CellParser.Written#OTHERWISE}
+ * @param plain present if any CSV reader would give these cells, and none is {@link
+ *     CellParser.Written#OTHERWISE}
  * @param longestRow in characters
  */
 public record TextTable(

@@ -1,7 +1,6 @@
 package io.civilizer.adapters.files.inference;
 
 import io.civilizer.adapters.files.inference.CellParser.Written;
-import java.util.BitSet;
 import io.civilizer.adapters.files.read.CellShape;
 import io.civilizer.adapters.files.read.FileOptions;
 import io.civilizer.adapters.files.read.JsonArrays;
@@ -9,6 +8,7 @@ import io.civilizer.adapters.files.read.RecordCells;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +29,7 @@ public final class TypeInference {
   private final DateSpelling dates;
   private final TimeSpelling times;
   private final DottedCodes codes = new DottedCodes();
-  
+
   /** The forms of {@link CellShape} that a cell has had. Another cell of one tells nothing new. */
   private final BitSet forms = new BitSet();
 
@@ -67,7 +67,9 @@ public final class TypeInference {
         continue;
       }
       // With a compact date format, a number's digits tell whether it is a date.
-      if (shape == CellShape.OTHER || shape == CellShape.WORD || !forms.get(CellShape.form(shape))
+      if (shape == CellShape.OTHER
+          || shape == CellShape.WORD
+          || !forms.get(CellShape.form(shape))
           || (asDate && CellShape.isNumber(shape))) {
         forms.set(CellShape.form(shape));
         add(row, column);
@@ -114,8 +116,6 @@ public final class TypeInference {
     }
   }
 
-  
-
   /** After {@link #settle}: whether the column stays text for want of a decimal mark. */
   boolean isMarkInDoubt() {
     return isMarkInDoubt;
@@ -144,7 +144,9 @@ public final class TypeInference {
     CellParser parser = settleNarrow(marks, delimiter, warnings);
     return wide && !parser.type().isText()
         ? new CellParser(
-            parser.type(), cell -> parser.respell().apply(WideDigits.narrow(cell)), Written.OTHERWISE)
+            parser.type(),
+            cell -> parser.respell().apply(WideDigits.narrow(cell)),
+            Written.OTHERWISE)
         : parser;
   }
 
@@ -160,7 +162,8 @@ public final class TypeInference {
                       || element.equals(ColumnType.INTERVAL)
                   ? ColumnType.TEXT
                   : element),
-          array -> JsonArrays.ofTexts(array, options.limits()), Written.OTHERWISE);
+          array -> JsonArrays.ofTexts(array, options.limits()),
+          Written.OTHERWISE);
     } else if (asDate) {
       return settleDates(warnings);
     } else if (asTime) {
@@ -198,7 +201,8 @@ public final class TypeInference {
     ColumnType type = spelling.typeWith(exact);
     return type.isText()
         ? CellParser.TEXT
-        : new CellParser(type, spelling::canonical, padded ? Written.OTHERWISE : spelling.written());
+        : new CellParser(
+            type, spelling::canonical, padded ? Written.OTHERWISE : spelling.written());
   }
 
   private Written written(boolean respelled) {

@@ -1,17 +1,15 @@
 package io.civilizer.adapters.files.parquet;
 
-import java.util.Optional;
-import io.civilizer.adapters.files.inference.CellParser;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.civilizer.adapters.files.inference.CellParser;
 import io.civilizer.adapters.files.inference.TextTable;
 import io.civilizer.adapters.files.read.TablePart;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
-import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
 
@@ -117,10 +116,12 @@ final class ParquetLibrary {
     for (CellParser column : table.readers()) {
       String name = "c" + declared.size();
       Optional<String> conversion =
-          conversion(name, column.type(), original ? column.written() : CellParser.Written.CANONICALLY);
+          conversion(
+              name, column.type(), original ? column.written() : CellParser.Written.CANONICALLY);
       declared.add(name + ": '" + (conversion.isPresent() ? ColumnType.TEXT : column.type()) + "'");
       // Parquet's own interval has no sign, and only 32 bits of milliseconds.
-      ColumnType stored = column.type().equals(ColumnType.INTERVAL) ? ColumnType.TEXT : column.type();
+      ColumnType stored =
+          column.type().equals(ColumnType.INTERVAL) ? ColumnType.TEXT : column.type();
       selected.add("CAST(" + conversion.orElse(name) + " AS " + stored + ") AS " + name);
     }
     long longestLine = (1 << 20) + (long) BYTES_PER_CHARACTER * table.longestRow();

@@ -235,7 +235,9 @@ public final class ParquetTable implements FileTable {
     types.forEach(
         (key, inference) -> {
           CellParser reader = inference.settle(Set.of(), ',', warning -> {});
-          columns.put(key, reader.written() == CellParser.Written.CANONICALLY ? reader.type() : ColumnType.TEXT);
+          columns.put(
+              key,
+              reader.written() == CellParser.Written.CANONICALLY ? reader.type() : ColumnType.TEXT);
         });
     return columns;
   }

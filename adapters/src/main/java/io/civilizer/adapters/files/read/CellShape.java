@@ -5,7 +5,8 @@ package io.civilizer.adapters.files.read;
  * nothing has to read its text again. Those are numbers such as -1234.50 or 0,5, and valid ISO
  * dates and timestamps. Any other cell is {@link #WORD} or {@link #OTHER}.
  *
- * <p>Apart from those two, cells of one {@link #form} differ only in digits that decide nothing about a column's type.
+ * <p>Apart from those two, cells of one {@link #form} differ only in digits that decide nothing
+ * about a column's type.
  */
 public final class CellShape {
   public static final long OTHER = 0;

@@ -57,7 +57,13 @@ public final class RecordCells {
   }
 
   private RecordCells(
-      FileLimits limits, char[] chars, int[] bounds, long[] shapes, byte[] origins, int first, int gap) {
+      FileLimits limits,
+      char[] chars,
+      int[] bounds,
+      long[] shapes,
+      byte[] origins,
+      int first,
+      int gap) {
     this.limits = limits;
     this.chars = chars;
     this.bounds = bounds;

@@ -30,9 +30,31 @@ class ChunkedReadingTest {
   /** D stands for the delimiter, and Q for the quote. */
   private static final List<String> FIELDS =
       List.of(
-          "", "", " ", "1", "-2.50", "2024-02-29", "word", "é 한😀", "5Q disk", "aQQb", " QpaddedQ",
-          "QQ", "QQQQ", "QaDbQ", "Qa\nbQ", "Q\r\n\nQ", "QaQQ\nQQDQ", "Q12Q", "Q Q", "'=1+1", "Q'=aQ",
-          "\0", "\u001a", "Qa\\Q", "a\\");
+          "",
+          "",
+          " ",
+          "1",
+          "-2.50",
+          "2024-02-29",
+          "word",
+          "é 한😀",
+          "5Q disk",
+          "aQQb",
+          " QpaddedQ",
+          "QQ",
+          "QQQQ",
+          "QaDbQ",
+          "Qa\nbQ",
+          "Q\r\n\nQ",
+          "QaQQ\nQQDQ",
+          "Q12Q",
+          "Q Q",
+          "'=1+1",
+          "Q'=aQ",
+          "\0",
+          "\u001a",
+          "Qa\\Q",
+          "a\\");
 
   private static final List<String> ODD_FIELDS =
       List.of("Qopen", "QaQb", "Qa\rb\ncQ", "QaQ ", "Qa\\QbQ", "DDDDDDDDDD", "DDDDDDDDDDx");
