@@ -33,6 +33,11 @@ public interface Detector {
   /** Looks at one row, and calls {@link Row#doubt} for each cell that it has evidence about. */
   interface Check {
     void inspect(Row row);
+
+    /** Looks at the next rows. A check may spread this over the cores. */
+    default void inspectAll(List<Row> rows) {
+      rows.forEach(this::inspect);
+    }
   }
 
   /** A check that judges each value of a column on its own. Blank cells are passed over. */

@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.ArrayList;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
@@ -31,6 +33,9 @@ public final class DetectorPass {
    * are kept for each column, rule and form.
    */
   public static final int EXAMPLES = 25;
+
+  /** Enough to keep the cores busy, and so few that they die young in the heap. */
+  private static final int BATCH_CELLS = 30_000;
 
   private static final Supplier<List<Detector>> DETECTORS =
       Suppliers.memoize(
@@ -93,7 +98,8 @@ public final class DetectorPass {
 
   /**
    * Hands over the doubted cells of each row that has any. A repaired cell comes on its own, with
-   * the doubts about the value that its source has: they tell what the repair confirms.
+   * the doubts about the value that its source has: they tell what the repair confirms. The rows
+   * come in their order, one at a time, but not always on this thread.
    *
    * @param repairs those that the detectors see, of this table and of the ones that it refers to
    */
@@ -103,30 +109,37 @@ public final class DetectorPass {
         ValueCheck.merged(
             DETECTORS.get().stream().flatMap(detector -> detector.checks(table).stream()).toList());
     Multiset<List<Object>> passed = HashMultiset.create();
-    Consumer<Row> handOver =
-        row -> {
-          if (!row.doubts().isEmpty()) {
-            rows.accept(row.findings());
-          }
-        };
-    table.forEachRow(
-        row -> {
-          int[] repaired = row.repairedColumns();
-          checks.forEach(check -> check.inspect(row));
-          row.doubts()
-              .entrySet()
-              .removeIf(
-                  cell ->
-                      Ints.contains(repaired, cell.getKey())
-                          || !isKept(cell.getKey(), cell.getValue(), passed));
-          handOver.accept(row);
-          for (int column : repaired) {
-            Row before = row.before(column);
-            checks.forEach(check -> check.inspect(before));
-            before.doubts().keySet().retainAll(Set.of(column));
-            handOver.accept(before);
-          }
-        });
+    
+    table.withRows(
+        all ->
+            OverlappedBatches.run(
+                all,
+                Math.max(1, BATCH_CELLS / Math.max(1, profile.columns().size())),
+                batch -> inspected(batch, checks),
+                batch -> {
+                  for (Row row : batch) {
+                    row.keepDoubts((column, doubts) -> isKept(column, doubts, passed));
+                    if (row.isDoubted()) {
+                      rows.accept(row.findings());
+                    }
+                  }
+                }));
+  }
+
+  /** The rows with their doubts, each followed by its showings with a repaired cell's old value. */
+  private List<Row> inspected(List<Row> batch, List<Detector.Check> checks) {
+    List<Row> shown = new ArrayList<>(batch.size());
+    for (Row row : batch) {
+      shown.add(row);
+      for (int column : row.repairedColumns()) {
+        shown.add(row.before(column));
+      }
+    }
+    for (Detector.Check check : checks) {
+      queries.cancellation().check();
+      check.inspectAll(shown);
+    }
+    return shown;
   }
 
   private long indexedAt(TableName table) {

@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.detect;
 
+import com.google.common.base.CharMatcher;
+
 import io.civilizer.core.source.TableSchema.DecimalMark;
 import io.civilizer.core.sql.WrittenNumbers;
 import java.math.BigDecimal;
@@ -25,6 +27,11 @@ public record Quantity(String before, String digits, String after, boolean hasDe
       Pattern.compile(
           "([^\\d.,+-]{0,12}?)([-+]?(?:[1-9]\\d{0,2}(?:\\.\\d{3})+(?!\\d)|\\d{1,30})(?:,\\d{1,30})?)(\\D{0,30})");
 
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
+  /** As in the patterns. */
+ private static final int MOST_DIGITS = 30;
+
   /** Rounds to 15 digits. Any further ones are floating-point noise, not part of a measurement. */
   private static final MathContext MEASURED = new MathContext(15);
 
@@ -44,14 +51,29 @@ public record Quantity(String before, String digits, String after, boolean hasDe
   }
 
   private static Optional<Quantity> read(@Nullable String text, boolean hasDecimalComma) {
-    Matcher matcher =
-        text == null
-            ? null
-            : (hasDecimalComma ? WITH_DECIMAL_COMMA : ONE_NUMBER).matcher(text.strip());
-    return matcher != null && matcher.matches()
+    if (text == null || DIGIT.matchesNoneOf(text)) {
+      return Optional.empty();
+    } else if (isPlain(text, hasDecimalComma ? ',' : '.')) {
+      return Optional.of(new Quantity("", text, "", hasDecimalComma));
+    }
+    Matcher matcher = (hasDecimalComma ? WITH_DECIMAL_COMMA : ONE_NUMBER).matcher(text.strip());
+    return matcher.matches()
         ? Optional.of(
             new Quantity(matcher.group(1), matcher.group(2), matcher.group(3), hasDecimalComma))
         : Optional.empty();
+  }
+
+  /** Whether it is digits with perhaps one mark among them, as most are. That needs no pattern. */
+  private static boolean isPlain(String text, char mark) {
+    int marks = 0;
+    for (int at = 0; at < text.length(); at++) {
+      char character = text.charAt(at);
+      boolean isMark = character == mark && at > 0 && at < text.length() - 1;
+      if (isMark ? ++marks > 1 : !DIGIT.matches(character)) {
+        return false;
+      }
+    }
+    return text.length() <= MOST_DIGITS;
   }
 
   /** Another number, which is given with a point, in this one's unit and with its file's mark. */
@@ -67,7 +89,7 @@ public record Quantity(String before, String digits, String after, boolean hasDe
 
   /** What surrounds the number, without case and punctuation. */
   public String unit() {
-    return (before + "9" + after).toLowerCase(Locale.ROOT).replace(" ", "").replace(".", "");
+    return isBare() ? "9" : (before + "9" + after).toLowerCase(Locale.ROOT).replace(" ", "").replace(".", "");
   }
 
   public BigDecimal number() {

@@ -1,5 +1,9 @@
 package io.civilizer.cleaning.detect;
 
+import com.google.common.primitives.Ints;
+import java.util.function.BiPredicate;
+import java.util.Set;
+
 import io.civilizer.cleaning.identity.SourceRow;
 import io.civilizer.cleaning.repair.SeenRow;
 import io.civilizer.core.decision.StandingRule;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A row with its repairs and rules, and the doubts about its cells. */
 public final class Row {
+  private static final int[] NONE = {};
   private final SourceRows table;
   private final SeenRow seen;
   private final Object[] source;
@@ -26,6 +31,9 @@ public final class Row {
   private final int place;
   private final @Nullable String[] texts;
   private final Map<Integer, List<Doubt>> doubts = new TreeMap<>();
+
+  /** The column that is shown with its value from before a repair, or -1. */
+  private int undone = -1;
 
   Row(SourceRows table, SeenRow seen, int place) {
     this.seen = seen;
@@ -90,22 +98,26 @@ public final class Row {
     RowKey key = key();
     long rowHash = SourceRow.fingerprint(Arrays.asList(source).subList(0, texts.length));
     Long fileRow = source.length > texts.length ? (Long) source[texts.length] : null;
-    return doubts.entrySet().stream()
-        .map(
-            cell ->
+    List<Finding> findings = new ArrayList<>(doubts.size());
+    doubts.forEach(
+        (column, own) ->
+            findings.add(
                 new Finding(
-                    new Cell(table.name.column(table.columns.get(cell.getKey())), key),
+                    new Cell(table.name.column(table.columns.get(column)), key),
                     rowHash,
                     fileRow,
-                    texts[cell.getKey()],
+                    texts[column],
                     1,
-                    cell.getValue()))
-        .toList();
+                    own)));
+    return findings;
   }
 
   /** The columns in which a repair has changed the source's value. */
   int[] repairedColumns() {
-    return IntStream.range(0, Arrays.equals(source, cells) ? 0 : texts.length)
+    if (Arrays.equals(source, cells)) {
+      return NONE;
+    }
+    return IntStream.range(0, texts.length)
         .filter(
             column ->
                 !Objects.equals(source[column], cells[column])
@@ -117,10 +129,29 @@ public final class Row {
   Row before(int column) {
     Row before = new Row(table, seen, -1);
     before.texts[column] = Values.textOrNull(source[column]);
-    return before;
+    before.undone = column;
+ return before;
   }
 
-  Map<Integer, List<Doubt>> doubts() {
-    return doubts;
+  /**
+   * Keeps the doubts about the unrepaired cells that pass the test. A row from {@link #before} keeps
+   * just those about its old value.
+   */
+  void keepDoubts(BiPredicate<Integer, List<Doubt>> test) {
+    if (undone >= 0) {
+      doubts.keySet().retainAll(Set.of(undone));
+    } else if (isDoubted()) {
+      int[] repaired = repairedColumns();
+      doubts
+          .entrySet()
+          .removeIf(
+              cell ->
+                  Ints.contains(repaired, cell.getKey())
+                      || !test.test(cell.getKey(), cell.getValue()));
+    }
+  }
+
+  boolean isDoubted() {
+    return !doubts.isEmpty();
   }
 }

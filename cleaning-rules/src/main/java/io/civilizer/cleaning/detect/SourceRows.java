@@ -1,5 +1,10 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.Iterator;
+import io.civilizer.core.source.RowCursor;
+import com.google.common.collect.AbstractIterator;
+import org.jspecify.annotations.Nullable;
+
 import io.civilizer.cleaning.identity.RowKeys;
 import io.civilizer.cleaning.identity.SourceRow;
 import io.civilizer.cleaning.repair.RowPatches;
@@ -66,8 +71,21 @@ public final class SourceRows {
 
   /** Hands over each row, with those repairs and rules. */
   public void forEach(RowPatches patches, Consumer<Row> action) {
+    withRows(patches, rows -> rows.forEachRemaining(action));
+  }
+
+  void withRows(RowPatches patches, Consumer<Iterator<Row>> reader) {
     RuleTrace trace = new RuleTrace(scan(), patches, queries);
-    queries.run(trace.plan()).forEach(cells -> action.accept(new Row(this, trace.read(cells), -1)));
+    try (RowCursor cursor = queries.run(trace.plan())) {
+      reader.accept(
+          new AbstractIterator<Row>() {
+            @Override
+            protected @Nullable Row computeNext() {
+              Object[] cells = cursor.next();
+              return cells == null ? endOfData() : new Row(SourceRows.this, trace.read(cells), -1);
+            }
+          });
+    }
   }
 
   /** Hands over each row's hash, as a finding has it. */

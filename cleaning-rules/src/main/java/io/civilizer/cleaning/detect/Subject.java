@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.Iterator;
+
 import io.civilizer.cleaning.repair.RowPatches;
 import io.civilizer.cleaning.repair.RuleTrace;
 import io.civilizer.cleaning.repair.SeenRow;
@@ -198,17 +200,20 @@ public final class Subject {
     return counts.computeIfAbsent(column, this::count);
   }
 
-  void forEachRow(Consumer<Row> action) {
+  /** Lends all the rows to the reader. */
+  void withRows(Consumer<Iterator<Row>> reader) {
     if (whole == null) {
-      source.forEach(patches, action);
+      source.withRows(patches, reader);
     } else {
-      for (int place = 0; place < whole.size(); place++) {
-        queries.cancellation().check();
-        Object[] cells = whole.get(place);
-        action.accept(
-            new Row(source, touched.getOrDefault(place, new SeenRow(cells, cells)), place));
-      }
+      reader.accept(
+          IntStream.range(0, whole.size())
+              .mapToObj(place -> row(whole.get(place), place))
+              .iterator());
     }
+  }
+
+  private Row row(Object[] cells, int place) {
+    return new Row(source, touched.getOrDefault(place, new SeenRow(cells, cells)), place);
   }
 
   private Map<String, Long> count(int position) {

@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.Arrays;
+import com.google.common.base.CharMatcher;
+
 import com.google.common.collect.Lists;
 import io.civilizer.core.text.Similarity;
 import java.text.Normalizer;
@@ -42,23 +45,28 @@ public final class TypoIndex {
     String text = keystrokes(normal);
     int most = Math.min(MOST_EDITS, Math.max(1, (text.length() + 2) / CHARACTERS_PER_EDIT));
     long own = pairs(text);
-    PriorityQueue<Long> candidates = new PriorityQueue<>(Comparator.reverseOrder());
+    // The best ranks so far, in order, with room for one more.
+    long[] ranks = new long[CANDIDATES + 1];
+    int count = 0;
     for (int index = 0; index < limit; index++) {
       // A cheap filter: an edit removes at most three pairs of letters, as a swap of neighbours
       // does.
       if (Long.bitCount(own & ~pairs[index]) <= 3 * most
           && Math.abs(lengths[index] - text.length()) <= most) {
         long rank = ((long) Long.bitCount(own ^ pairs[index]) << Integer.SIZE) + index;
-        if (candidates.size() < CANDIDATES || rank < candidates.element()) {
-          candidates.add(rank);
-          if (candidates.size() > CANDIDATES) {
-            candidates.remove();
-          }
+        int at = count;
+        for (; at > 0 && ranks[at - 1] > rank; at--) {
+          ranks[at] = ranks[at - 1];
         }
+        ranks[at] = rank;
+        count = Math.min(count + 1, CANDIDATES);
       }
     }
+    int[] candidates = new int[count];
+    Arrays.setAll(candidates, at -> (int) ranks[at]);
+    Arrays.sort(candidates);
     List<Match> best = new ArrayList<>();
-    for (int index : candidates.stream().mapToInt(Long::intValue).sorted().toArray()) {
+    for (int index : candidates) {
       int edits =
           Similarity.edits(text, texts.get(index), best.isEmpty() ? most : best.get(0).edits());
       if (edits >= 0 && edits < Math.min(text.length(), lengths[index])) {
@@ -74,7 +82,7 @@ public final class TypoIndex {
    * edit.
    */
   private static String keystrokes(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFD);
+    return CharMatcher.ascii().matchesAllOf(text) ? text : Normalizer.normalize(text, Normalizer.Form.NFD);
   }
 
   /** A bit for each pair of neighbouring characters. */

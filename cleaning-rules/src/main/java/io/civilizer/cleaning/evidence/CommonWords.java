@@ -61,7 +61,7 @@ public final class CommonWords {
 
   public static boolean isPlace(String name) {
     return name.length() > Place.LONGEST_CODE
-        && Stream.of(Place.values()).anyMatch(place -> place.code(name) != null);
+        && Place.isAny(name);
   }
 
   private static Map<String, Integer> load(DictionaryLoader... lists) {

@@ -22,7 +22,7 @@ public enum Slip {
   SEVERAL;
 
   private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
-  private static final Pattern SEPARATORS = Pattern.compile("(?<!\\d)[ .,'_-]+|[ .,'_-]+(?!\\d)");
+  private static final String SEPARATORS = " .,'_-";
 
   public static Slip between(String written, String meant) {
     int start = Strings.commonPrefix(written, meant).length();
@@ -45,7 +45,19 @@ public enum Slip {
 
   /** Without what {@link #STYLE} ignores. */
   public static String plain(String text) {
-    return SEPARATORS.matcher(Text.normalize(text)).replaceAll("");
+    String normal = Text.normalize(text);
+    char[] plain = new char[normal.length()];
+    int length = 0;
+    for (int at = 0; at < plain.length; at++) {
+      char character = normal.charAt(at);
+      // One separator between two digits is part of a number.
+      if (Character.isLetterOrDigit(character)
+          || SEPARATORS.indexOf(character) < 0
+          || (isDigitAt(normal, at - 1) && isDigitAt(normal, at + 1))) {
+        plain[length++] = character;
+      }
+    }
+    return new String(plain, 0, length);
   }
 
   /** Whether they hold different numbers, as "Room 12" and "Room 13" do. */
@@ -58,8 +70,27 @@ public enum Slip {
     return witness + "." + name().toLowerCase(Locale.ROOT);
   }
 
+  private static boolean isDigitAt(String text, int at) {
+    return at >= 0 && at < text.length() && DIGITS.matches(text.charAt(at));
+  }
+
   private static boolean isShuffled(String one, String other) {
-    return one.length() == other.length()
-        && Arrays.equals(one.chars().sorted().toArray(), other.chars().sorted().toArray());
+    return one.length() == other.length() && sharedCharacters(one, other) == one.length();
+  }
+
+  /** How many characters the two have in common, in any order. */
+  public static int sharedCharacters(String one, String other) {
+    char[] first = one.toCharArray();
+    char[] second = other.toCharArray();
+    Arrays.sort(first);
+    Arrays.sort(second);
+    int shared = 0;
+    for (int left = 0, right = 0; left < first.length && right < second.length; ) {
+      int order = Character.compare(first[left], second[right]);
+      shared += order == 0 ? 1 : 0;
+      left += order <= 0 ? 1 : 0;
+      right += order >= 0 ? 1 : 0;
+    }
+    return shared;
   }
 }

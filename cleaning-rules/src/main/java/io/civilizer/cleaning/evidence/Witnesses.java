@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 public final class Witnesses {
   private Witnesses() {}
 
-  /** Looks at the values of one column, each on its own. */
+  /** Looks at the values of one column, each on its own, on one thread at a time. */
   public interface OfValues {
     /** The value is not blank. */
     @Nullable Sign judge(String value);
   }
 
-  /** Looks at a row as a whole. */
+  /** Looks at a row as a whole. Several threads ask it at once. */
   public interface OfRows {
     /** Hands over each sign with its column. */
     void inspect(RowTexts row, ObjIntConsumer<Sign> signs);

@@ -65,13 +65,13 @@ public final class DependencyWitness implements Witnesses.OfRows {
     for (RuleGroups groups : rules) {
       RuleGroups.Group group = groups.of(row);
       String value = row.filled(groups.rule.dependent().position);
+      if (group == null || group.isMajority(value)) {
+        continue;
+      }
       // A column in which whole groups are blank, or most of this one, is optional.
       boolean isOptional =
-          value == null
-              && group != null
-              && (2 * groups.blankShare() < 1 || group.blanks > group.rows);
-      if (group != null
-          && !isOptional
+          value == null && (2 * groups.blankShare() < 1 || group.blanks > group.rows);
+      if (!isOptional
           && group.rivalOf(value) != null
           && group.rowsOf(group.rivalOf(value))
               >= Math.max(
@@ -88,10 +88,8 @@ public final class DependencyWitness implements Witnesses.OfRows {
     for (RuleGroups groups : rules) {
       DependencyRule rule = groups.rule;
       boolean isBroken = broken.containsKey(groups);
-      boolean isTested =
-          Stream.concat(rule.determinants().stream(), Stream.of(rule.dependent()))
-              .allMatch(column -> rowsLike(row, column) > 1);
-      if (isBroken ? row.filled(rule.dependent().position) != null : isTested) {
+      
+      if (isBroken ? row.filled(rule.dependent().position) != null : isTested(row, rule)) {
         double[] sums = isBroken ? breaks : keeps;
         sums[rule.dependent().position] += rule.gain();
         rule.determinants()
@@ -113,8 +111,7 @@ public final class DependencyWitness implements Witnesses.OfRows {
     double asDeterminant = 0;
     for (RuleGroups groups : involving.get(column)) {
       DependencyRule rule = groups.rule;
-      if (rowsLike(row, rule.dependent()) > 1
-          && rule.determinants().stream().allMatch(own -> rowsLike(row, own) > 1)) {
+      if (isTested(row, rule)) {
         RuleGroups.Group group = groups.of(row);
         String value = row.filled(rule.dependent().position);
         double agreeing =
@@ -214,6 +211,16 @@ public final class DependencyWitness implements Witnesses.OfRows {
                       .relyingOn(List.of(dependent.name()))),
           determinant.position);
     }
+  }
+
+  /** Whether other rows have each of the row's values in the rule. */
+  private static boolean isTested(Witnesses.RowTexts row, DependencyRule rule) {
+    for (ColumnHabits column : rule.determinants()) {
+      if (rowsLike(row, column) <= 1) {
+        return false;
+      }
+    }
+    return rowsLike(row, rule.dependent()) > 1;
   }
 
   private static long rowsLike(Witnesses.RowTexts row, ColumnHabits column) {

@@ -40,7 +40,7 @@ public final class EchoWitness implements Witnesses.OfRows {
    * The whole usually holds the part's text. {@code equal} is the share of rows where it is all of
    * it.
    */
-  private record Echo(ColumnHabits whole, ColumnHabits part, double share, double equal) {}
+  private record Echo(ColumnHabits whole, ColumnHabits part, double share, double equal, String rule) {}
 
   public EchoWitness(TableHabits table) {
     List<Witnesses.RowTexts> rows =
@@ -67,12 +67,19 @@ public final class EchoWitness implements Witnesses.OfRows {
 
   @Override
   public void inspect(Witnesses.RowTexts row, ObjIntConsumer<Sign> signs) {
-    List<Echo> broken =
-        echoes.stream().filter(echo -> holds(row, row, echo.whole(), echo.part()) < 0).toList();
+    List<Echo> broken = new ArrayList<>(0);
+    List<Echo> kept = new ArrayList<>(echoes.size());
+    for (Echo echo : echoes) {
+      int holds = holds(row, row, echo.whole(), echo.part());
+      if (holds != 0) {
+        (holds < 0 ? broken : kept).add(echo);
+      }
+    }
     for (Echo echo : broken) {
       String whole = requireNonNull(row.filled(echo.whole().position));
       String part = requireNonNull(row.filled(echo.part().position));
       String nearest = nearest(whole, part);
+ double likeness = Similarity.of(nearest, part);
       for (boolean isWhole : List.of(true, false)) {
         ColumnHabits own = isWhole ? echo.whole() : echo.part();
         ColumnHabits other = isWhole ? echo.part() : echo.whole();
@@ -81,35 +88,20 @@ public final class EchoWitness implements Witnesses.OfRows {
                 .with("echo.is_whole", isWhole)
                 .with("echo.share", echo.share())
                 .with("echo.equal", echo.equal())
-                .with("echo.likeness", Similarity.of(nearest, part))
-                .with(
-                    "echo.broken", (double) broken.stream().filter(each -> has(each, own)).count())
-                .with(
-                    "echo.other_broken",
-                    (double) broken.stream().filter(each -> has(each, other)).count())
-                .with(
-                    "echo.kept",
-                    (double)
-                        echoes.stream()
-                            .filter(
-                                each ->
-                                    has(each, own)
-                                        && holds(row, row, each.whole(), each.part()) > 0)
-                            .count())
+                .with("echo.likeness", likeness)
+                .with("echo.broken", having(broken, own))
+                .with("echo.other_broken", having(broken, other))
+                .with("echo.kept", having(kept, own))
                 .with("echo.other_rows", (double) other.count(isWhole ? part : whole))
                 .with("echo.other_novelty", other.novelty);
-        String rule =
-            Identifiers.display(echo.part().name())
-                + " in "
-                + Identifiers.display(echo.whole().name());
+        
         signs.accept(
             new Sign(
                     "echo",
                     measures,
                     () ->
                         Doubt.of(
-                                Doubt.Kind.INTEGRITY,
-                                rule,
+                                Doubt.Kind.INTEGRITY, echo.rule(),
                                 0,
                                 "In "
                                     + Text.percent(Math.min(0.99, echo.share()))
@@ -140,8 +132,14 @@ public final class EchoWitness implements Witnesses.OfRows {
     }
   }
 
-  private static boolean has(Echo echo, ColumnHabits column) {
-    return echo.whole().position == column.position || echo.part().position == column.position;
+  private static int having(List<Echo> echoes, ColumnHabits column) {
+    int count = 0;
+    for (Echo echo : echoes) {
+      if (echo.whole().position == column.position || echo.part().position == column.position) {
+        count++;
+      }
+    }
+    return count;
   }
 
   private static Optional<Echo> echo(
@@ -170,7 +168,7 @@ public final class EchoWitness implements Witnesses.OfRows {
     }
     return both < LEAST_ROWS || held - byChance < USUAL * both
         ? Optional.empty()
-        : Optional.of(new Echo(whole, part, (double) held / both, (double) equal / both));
+        : Optional.of(new Echo(whole, part, (double) held / both, (double) equal / both, Identifiers.display(part.name()) + " in " + Identifiers.display(whole.name())));
   }
 
   /** 1 if the one row's whole holds the other's part, -1 if not, and 0 if either is blank. */
@@ -187,12 +185,17 @@ public final class EchoWitness implements Witnesses.OfRows {
   private static String nearest(String whole, String part) {
     List<MatchResult> words = WORD.matcher(whole).results().limit(MOST_WORDS).toList();
     String best = whole;
+ double likeness = Double.NaN;
     for (int first = 0; first < words.size() && whole.length() <= LONGEST; first++) {
       for (int last = first; last < words.size(); last++) {
         String run = whole.substring(words.get(first).start(), words.get(last).end());
-        if (Math.abs(run.length() - part.length()) <= 2
-            && Similarity.of(run, part) > Similarity.of(best, part)) {
-          best = run;
+        if (Math.abs(run.length() - part.length()) <= 2) {
+          likeness = Double.isNaN(likeness) ? Similarity.of(whole, part) : likeness;
+          double own = Similarity.of(run, part);
+          if (own > likeness) {
+            likeness = own;
+            best = run;
+          }
         }
       }
     }

@@ -29,7 +29,7 @@ public final class RuleChecks {
 
   private final List<RuleGroups> found = new ArrayList<>();
   private final List<RuleGroups> confirmed = new ArrayList<>();
-  private final Multiset<RuleGroups.Group> shown = HashMultiset.create();
+  
 
   public RuleChecks(Subject table, TableHabits habits) {
     List<DependencyVerdict> verdicts =
@@ -67,30 +67,36 @@ public final class RuleChecks {
    * Doubts a row that breaks a confirmed rule, and notes a few rows of each conflict's majority.
    */
   public void inspect(Row row, Witnesses.RowTexts texts) {
-    for (RuleGroups groups : Iterables.concat(confirmed, found)) {
-      RuleGroups.Group group = groups.rule.gain() < SHOWN_GAIN ? null : groups.of(texts);
-      int column = groups.rule.dependent().position;
-      String value = row.filled(column);
-      if (group == null) {
-        continue;
+    for (RuleGroups groups : confirmed) {
+      inspect(row, texts, groups, true);
+    }
+    for (RuleGroups groups : found) {
+      inspect(row, texts, groups, false);
+    }
+  }
+
+  private static void inspect(
+      Row row, Witnesses.RowTexts texts, RuleGroups groups, boolean isConfirmed) {
+    RuleGroups.Group group = groups.rule.gain() < SHOWN_GAIN ? null : groups.of(texts);
+    if (group == null) {
+      return;
+    }
+    int column = groups.rule.dependent().position;
+    String value = row.filled(column);
+    String rival = group.rivalOf(value);
+    if (value != null && (rival == null || group.isMajority(value))) {
+      if (group.shown++ < SHOWN) {
+        row.doubt(column, groups.doubt(texts, group, value));
       }
-      String rival = group.rivalOf(value);
-      if (value != null && (rival == null || group.rowsOf(value) > group.rowsOf(rival))) {
-        if (shown.add(group, 1) < SHOWN) {
-          row.doubt(column, groups.doubt(texts, group, value));
-        }
-      } else if (rival != null && confirmed.contains(groups)) {
-        // The rule holds, so one side is wrong. Each row's vote counts as three to one.
-        double outvoted =
-            1 / (1 + Math.pow(3, (double) (group.rowsOf(value) - group.rowsOf(rival))));
-        row.doubt(
-            column,
-            groups
-                .doubt(texts, group, rival)
-                .withPrecision(value == null ? 1 : outvoted)
-                .suggesting(
-                    rival, (double) group.rowsOf(rival) / (group.rows - group.rowsOf(value))));
-      }
+    } else if (rival != null && isConfirmed) {
+      // The rule holds, so one side is wrong. Each row's vote counts as three to one.
+      double outvoted = 1 / (1 + Math.pow(3, (double) (group.rowsOf(value) - group.rowsOf(rival))));
+      row.doubt(
+          column,
+          groups
+              .doubt(texts, group, rival)
+              .withPrecision(value == null ? 1 : outvoted)
+              .suggesting(rival, (double) group.rowsOf(rival) / (group.rows - group.rowsOf(value))));
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.integrity;
 
+import java.util.StringJoiner;
+
 import static java.util.stream.Collectors.joining;
 
 import io.civilizer.cleaning.detect.Subject;
@@ -36,7 +38,9 @@ public final class RuleGroups {
 
   final DependencyRule rule;
   private final Map<Object, Group> groups = new HashMap<>();
-  private double loneShare;
+  private final String name;
+ private final List<String> basis;
+ private double loneShare;
   private double blankShare;
 
   /** The sides of one group, of which the two largest are known. */
@@ -44,11 +48,21 @@ public final class RuleGroups {
     final Map<String, Long> sides = new HashMap<>(4);
     long blanks;
     long rows;
-    private List<String> largest = List.of();
+    /** How many rows of its majority have been met. */
+    long shown;
+
+    private String largest = "";
+    private @Nullable String second;
+    private boolean isTied;
 
     /** The largest side other than the value's own; null if there is none. */
     @Nullable String rivalOf(@Nullable String value) {
-      return largest.stream().filter(side -> !side.equals(value)).findFirst().orElse(null);
+      return largest.equals(value) ? second : largest;
+    }
+
+    /** Whether the value has more rows than any other. */
+    boolean isMajority(@Nullable String value) {
+      return !isTied && largest.equals(value);
     }
 
     long rowsOf(@Nullable String value) {
@@ -58,6 +72,8 @@ public final class RuleGroups {
 
   private RuleGroups(DependencyRule rule) {
     this.rule = rule;
+ name = rule.name();
+ basis = rule.determinants().stream().map(ColumnHabits::name).toList();
   }
 
   /** For a table that is its own sample. */
@@ -110,9 +126,14 @@ public final class RuleGroups {
 
   /** Null if all the rows with this one's determinants agree. */
   @Nullable Group of(Witnesses.RowTexts row) {
-    return groups.isEmpty()
-        ? null
-        : groups.get(key(index -> row.filled(rule.determinants().get(index).position)));
+    if (groups.isEmpty()) {
+      return null;
+    }
+    List<ColumnHabits> determinants = rule.determinants();
+    return groups.get(
+        determinants.size() == 1
+            ? row.filled(determinants.get(0).position)
+            : key(index -> row.filled(determinants.get(index).position)));
   }
 
   /**
@@ -129,13 +150,12 @@ public final class RuleGroups {
 
   /** The doubt about a row that breaks the rule, or in whose group others do. */
   Doubt doubt(Witnesses.RowTexts row, Group group, String value) {
-    String determinants =
-        rule.determinants().stream()
-            .map(column -> column.name() + " " + Values.display(row.filled(column.position)))
-            .collect(joining(" and "));
+    StringJoiner determinants = new StringJoiner(" and ");
+    for (ColumnHabits column : rule.determinants()) {
+      determinants.add(column.name() + " " + Values.display(row.filled(column.position)));
+    }
     return Doubt.of(
-            Doubt.Kind.INTEGRITY,
-            rule.name(),
+            Doubt.Kind.INTEGRITY, name,
             0,
             group.rowsOf(value)
                 + " of the "
@@ -147,7 +167,7 @@ public final class RuleGroups {
                 + ".")
         .inConflict(
             String.valueOf(key(index -> row.filled(rule.determinants().get(index).position))))
-        .relyingOn(rule.determinants().stream().map(ColumnHabits::name).toList());
+        .relyingOn(basis);
   }
 
   private void add(IntFunction<@Nullable String> determinants, @Nullable String value, long rows) {
@@ -171,14 +191,16 @@ public final class RuleGroups {
     long lone = 0;
     long blanks = 0;
     for (Group group : groups.values()) {
-      group.largest =
-          group.sides.keySet().stream()
+      List<String> largest = group.sides.keySet().stream()
               .sorted(
                   Comparator.comparingLong((String side) -> -group.rowsOf(side))
                       .thenComparing(side -> side))
               .limit(2)
               .toList();
-      long most = group.rowsOf(group.largest.get(0));
+      group.largest = largest.get(0);
+      group.second = largest.size() > 1 ? largest.get(1) : null;
+      long most = group.rowsOf(group.largest);
+      group.isTied = most == group.rowsOf(group.second);
       exceptions += group.rows - most;
       lone += group.sides.values().stream().filter(rows -> rows == 1).count() - (most == 1 ? 1 : 0);
       blanks += group.blanks;

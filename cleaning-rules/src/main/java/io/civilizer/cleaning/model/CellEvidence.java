@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.model;
 
+import java.util.Objects;
+
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.cleaning.evidence.Sign;
@@ -20,7 +22,12 @@ public record CellEvidence(
     ColumnHabits column, @Nullable String value, List<Sign> signs, List<Measures> context) {
   /** Whether there is anything for the model to weigh. */
   public boolean isDoubtful() {
-    return !signs.stream().allMatch(Sign::isQuestion);
+    for (Sign sign : signs) {
+      if (!sign.isQuestion()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The rows of its column that have its value, or are blank too. */
@@ -38,11 +45,15 @@ public record CellEvidence(
 
   /** What any sign suggests; empty stands for NULL. */
   public List<Optional<String>> suggestions() {
-    return signs.stream()
-        .flatMap(sign -> sign.suggestions.stream())
-        .distinct()
-        .filter(other -> !other.equals(Optional.ofNullable(value)))
-        .toList();
+    List<Optional<String>> all = new ArrayList<>();
+    for (Sign sign : signs) {
+      for (Optional<String> other : sign.suggestions) {
+        if (!all.contains(other) && !Objects.equals(other.orElse(null), value)) {
+          all.add(other);
+        }
+      }
+    }
+    return all;
   }
 
   /** The measures of one of the {@link #suggestions}. */
@@ -52,7 +63,9 @@ public record CellEvidence(
             .with("suggestion.rivals", suggestions().size() - 1)
             .with("suggestion.is_null", suggestion.isEmpty());
     int backers = 0;
+    int suggesting = 0;
     for (Sign sign : signs) {
+      suggesting += sign.suggestions.isEmpty() ? 0 : 1;
       if (sign.suggestions.contains(suggestion)) {
         backers++;
         measures.with(
@@ -64,7 +77,7 @@ public record CellEvidence(
         .with("suggestion.backers", backers)
         .with(
             "suggestion.rival_backers",
-            (double) signs.stream().filter(sign -> !sign.suggestions.isEmpty()).count() - backers);
+            suggesting - backers);
     suggestion.ifPresent(
         text -> {
           measures.with("suggestion.rows", (double) column.counts.getOrDefault(text, 0L));

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * {@code <?} says yes also where the measure is unknown.
  */
 public final class DecisionTrees {
-  private final Map<String, Integer> places = new HashMap<>();
+  private final Map<String, Integer> places;
   private final int[] roots;
 
   /** For each node: its measure's place, or -1 for a leaf; and its limit, or its weight. */
@@ -29,6 +29,12 @@ public final class DecisionTrees {
 
   /** One node a line, without comments or blank lines. */
   public DecisionTrees(List<String> lines) {
+    this(lines, new HashMap<>());
+  }
+
+  /** Trees that share their {@code places}, to which each adds its measures, share vectors too. */
+  DecisionTrees(List<String> lines, Map<String, Integer> places) {
+    this.places = places;
     measures = new int[lines.size()];
     numbers = new float[lines.size()];
     takesUnknown = new boolean[lines.size()];
@@ -41,9 +47,31 @@ public final class DecisionTrees {
   }
 
   public double probability(List<Measures> evidence) {
+    return probability(vector(evidence));
+  }
+
+  /** The evidence with each measure in its place, and NaN for an unknown one. */
+  float[] vector(List<Measures> evidence) {
     float[] vector = new float[places.size()];
     Arrays.fill(vector, Float.NaN);
-    evidence.forEach(some -> some.fill(vector, name -> places.getOrDefault(name, -1)));
+    for (Measures some : evidence) {
+      some.fill(vector, this::place);
+    }
+    return vector;
+  }
+
+  /** A copy of the vector that has those measures too. */
+  float[] with(float[] vector, Measures more) {
+    float[] all = vector.clone();
+    more.fill(all, this::place);
+    return all;
+  }
+
+  private int place(String measure) {
+    return places.getOrDefault(measure, -1);
+  }
+
+  double probability(float[] vector) {
     double odds = 0;
     for (int root : roots) {
       int node = root;

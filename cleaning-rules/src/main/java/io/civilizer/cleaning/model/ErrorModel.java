@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.model;
 
+import java.util.HashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -51,7 +53,7 @@ public record ErrorModel(
   }
 
   /** What would be wrong even in a tidy table is no less so in a dirty one. */
-  public double probabilityOfError(List<Measures> measures) {
+  double probabilityOfError(float[] measures) {
     return Math.max(wrong.probability(measures), stray.probability(measures));
   }
 
@@ -66,11 +68,12 @@ public record ErrorModel(
         sections.put(section, line);
       }
     }
+    Map<String, Integer> places = new HashMap<>();
     return new ErrorModel(
-        new DecisionTrees(sections.get("[glance]")),
-        new DecisionTrees(sections.get("[wrong]")),
-        new DecisionTrees(sections.get("[stray]")),
-        new DecisionTrees(sections.get("[suggestion]")),
+        new DecisionTrees(sections.get("[glance]"), places),
+        new DecisionTrees(sections.get("[wrong]"), places),
+        new DecisionTrees(sections.get("[stray]"), places),
+        new DecisionTrees(sections.get("[suggestion]"), places),
         Hashing.farmHashFingerprint64().hashString(text, UTF_8).toString());
   }
 }

@@ -1,5 +1,10 @@
 package io.civilizer.cleaning.model;
 
+import java.util.stream.IntStream;
+import java.util.function.Function;
+import io.civilizer.core.cancel.Cancellation;
+import com.google.common.primitives.Doubles;
+
 import static java.util.stream.Collectors.toSet;
 
 import io.civilizer.cleaning.detect.Detector;
@@ -55,9 +60,13 @@ public final class FittedDetector implements Detector {
     TableSigns signs = new TableSigns(habits, rules.found());
     int step = 1 + habits.sampledRows() / GLANCED_ROWS;
     Dirtiness dirtiness = new Dirtiness(habits.columns.size(), habits.sampledRows());
-    for (int row = 0; row < habits.sampledRows(); row += step) {
-      table.queries().cancellation().check();
-      for (CellEvidence cell : signs.in(habits.sampledRow(row))) {
+    Cancellation cancellation = table.queries().cancellation();
+    List<Witnesses.RowTexts> glanced =
+        IntStream.iterate(0, row -> row < habits.sampledRows(), row -> row + step)
+            .mapToObj(habits::sampledRow)
+            .toList();
+    for (List<CellEvidence> cells : signs.inAll(glanced, cancellation, Function.identity())) {
+      for (CellEvidence cell : cells) {
         dirtiness.add(
             cell.column().position,
             cell.isDoubtful() ? model.glance().probability(cell.measures()) : 0,
@@ -69,27 +78,31 @@ public final class FittedDetector implements Detector {
         habits.columns.stream()
             .filter(column -> habits.sampledRows() >= LEAST_ROWS && !isGenerated(column))
             .collect(toSet());
+    Function<CellEvidence, List<Doubt>> weighing =
+        cell ->
+            cell.isDoubtful() && weighed.contains(cell.column())
+                ? weigh(model, dirtiness, cell)
+                : examples(cell, 0);
     return List.of(
-        row -> {
-          Witnesses.RowTexts texts = textsOf(row);
-          Map<String, List<Doubt>> doubts = new LinkedHashMap<>();
-          for (CellEvidence cell : signs.in(texts)) {
-            doubts.put(
-                cell.column().name(),
-                cell.isDoubtful() && weighed.contains(cell.column())
-                    ? weigh(model, dirtiness, cell)
-                    : examples(cell, 0));
+        new Check() {
+          @Override
+          public void inspect(Row row) {
+            inspectAll(List.of(row));
           }
-          doubts.forEach(
-              (column, own) -> {
-                double share = SharedBlame.of(column, doubts);
-                own.forEach(
-                    doubt ->
-                        row.doubt(
-                            table.position(column),
-                            doubt.withPrecision(share * doubt.precision())));
-              });
-          rules.inspect(row, texts);
+
+          @Override
+          public void inspectAll(List<Row> rows) {
+            List<Witnesses.RowTexts> texts = rows.stream().map(FittedDetector::textsOf).toList();
+            List<Map<ColumnHabits, List<Doubt>>> doubts =
+                signs.inAll(texts, cancellation, cells -> SharedBlame.among(cells, weighing));
+            for (int index = 0; index < rows.size(); index++) {
+              Row row = rows.get(index);
+              doubts
+                  .get(index)
+                  .forEach((column, own) -> own.forEach(doubt -> row.doubt(column.position, doubt)));
+              rules.inspect(row, texts.get(index));
+            }
+          }
         });
   }
 
@@ -98,8 +111,10 @@ public final class FittedDetector implements Detector {
    */
   private static List<Doubt> weigh(ErrorModel model, Dirtiness dirtiness, CellEvidence cell) {
     int column = cell.column().position;
-    List<Measures> measures = cell.measures();
-    measures.add(dirtiness.around(column, model.glance().probability(measures), cell.alike()));
+    DecisionTrees glance = model.glance();
+    float[] own = glance.vector(cell.measures());
+    float[] measures =
+        glance.with(own, dirtiness.around(column, glance.probability(own), cell.alike()));
     double wrong = Math.min(SUREST, model.probabilityOfError(measures));
     if (wrong < WORTH_KEEPING) {
       return examples(cell, wrong);
@@ -107,41 +122,33 @@ public final class FittedDetector implements Detector {
     Map<Optional<String>, Double> accuracies = new HashMap<>();
     for (Optional<String> suggestion : cell.suggestions()) {
       accuracies.put(
-          suggestion,
-          model
-              .suggestion()
-              .probability(
-                  Stream.concat(measures.stream(), Stream.of(cell.of(suggestion))).toList()));
+          suggestion, model.suggestion().probability(glance.with(measures, cell.of(suggestion))));
     }
-    Map<Sign, Double> alone = new LinkedHashMap<>();
-    for (Sign sign : cell.signs()) {
-      alone.put(
-          sign,
-          sign.isQuestion()
-              ? 0
-              : cell.signs().size() == 1
-                  ? 1
-                  : model
-                      .glance()
-                      .probability(
-                          Stream.concat(cell.context().stream(), Stream.of(sign.measures))
-                              .toList()));
+    List<Sign> signs = cell.signs();
+    float[] context = signs.size() == 1 ? own : glance.vector(cell.context());
+    double[] alone = new double[signs.size()];
+    for (int index = 0; index < alone.length; index++) {
+      Sign sign = signs.get(index);
+      if (!sign.isQuestion()) {
+        alone[index] =
+            alone.length == 1 ? 1 : glance.probability(glance.with(context, sign.measures));
+      }
     }
-    double most = Collections.max(alone.values());
-    double scale = wrong / most;
-    List<Doubt> doubts = new ArrayList<>();
-    alone.forEach(
-        (sign, own) -> {
-          Doubt doubt = sign.doubt().withPrecision(Math.max(own * scale, WORTH_KEEPING / 2));
-          doubts.add(
-              sign.suggestions.stream()
-                  .filter(accuracies::containsKey)
-                  .max(Comparator.comparing(accuracies::get))
-                  .map(
-                      best ->
-                          doubt.suggesting(best.orElse(null), accuracies.getOrDefault(best, 0.0)))
-                  .orElse(doubt));
-        });
+    double scale = wrong / Doubles.max(alone);
+    List<Doubt> doubts = new ArrayList<>(alone.length);
+    for (int index = 0; index < alone.length; index++) {
+      Sign sign = signs.get(index);
+      Doubt doubt = sign.doubt().withPrecision(Math.max(alone[index] * scale, WORTH_KEEPING / 2));
+      double best = -1;
+      for (Optional<String> suggestion : sign.suggestions) {
+        Double accuracy = accuracies.get(suggestion);
+        if (accuracy != null && accuracy > best) {
+          best = accuracy;
+          doubt = doubt.suggesting(suggestion.orElse(null), accuracy);
+        }
+      }
+      doubts.add(doubt);
+    }
     return doubts;
   }
 
@@ -153,10 +160,13 @@ public final class FittedDetector implements Detector {
   }
 
   private static List<Doubt> examples(CellEvidence cell, double wrong) {
-    return cell.signs().stream()
-        .filter(sign -> sign.hasForm)
-        .map(sign -> suggestingFirst(sign).withPrecision(Math.max(wrong, WORTH_KEEPING / 2)))
-        .toList();
+    List<Doubt> doubts = new ArrayList<>(0);
+    for (Sign sign : cell.signs()) {
+      if (sign.hasForm) {
+        doubts.add(suggestingFirst(sign).withPrecision(Math.max(wrong, WORTH_KEEPING / 2)));
+      }
+    }
+    return doubts;
   }
 
   private static Doubt suggestingFirst(Sign sign) {

@@ -1,5 +1,9 @@
 package io.civilizer.cleaning.model;
 
+import java.util.function.Function;
+import io.civilizer.cleaning.evidence.ColumnHabits;
+import java.util.HashMap;
+
 import io.civilizer.core.quality.Doubt;
 import java.util.Comparator;
 import java.util.List;
@@ -13,23 +17,47 @@ import java.util.Optional;
 final class SharedBlame {
   private SharedBlame() {}
 
-  /** The factor on the doubts about one column's cell, given those about each cell of its row. */
-  static double of(String column, Map<String, List<Doubt>> row) {
-    Doubt own = strongest(row.getOrDefault(column, List.of())).orElse(null);
+  /** The doubts about the cells of one row, each weighed by itself and then given its share. */
+  static Map<ColumnHabits, List<Doubt>> among(
+      List<CellEvidence> cells, Function<CellEvidence, List<Doubt>> weighing) {
+    if (cells.isEmpty()) {
+      return Map.of();
+    }
+    Map<ColumnHabits, List<Doubt>> row = new HashMap<>();
+    Map<String, Doubt> strongest = new HashMap<>();
+    for (CellEvidence cell : cells) {
+      List<Doubt> doubts = weighing.apply(cell);
+      row.put(cell.column(), doubts);
+      for (Doubt doubt : doubts) {
+        strongest.merge(
+            cell.column().name(),
+            doubt,
+            (first, later) -> later.precision() > first.precision() ? later : first);
+      }
+    }
+    row.replaceAll(
+        (column, doubts) -> {
+          double share = share(column.name(), strongest);
+          return share == 1
+              ? doubts
+              : doubts.stream()
+                  .map(doubt -> doubt.withPrecision(share * doubt.precision()))
+                  .toList();
+        });
+    return row;
+  }
+
+  /** The factor on the doubts about one column's cell. */
+  private static double share(String column, Map<String, Doubt> strongest) {
+    Doubt own = strongest.get(column);
     if (own == null) {
       return 1;
     }
-    double rival =
-        own.basis().stream()
-            .filter(other -> !other.equals(column))
-            .flatMap(other -> strongest(row.getOrDefault(other, List.of())).stream())
-            .mapToDouble(Doubt::precision)
-            .max()
-            .orElse(0);
+    double rival = 0;
+    for (String other : own.basis()) {
+      Doubt theirs = other.equals(column) ? null : strongest.get(other);
+      rival = Math.max(rival, theirs == null ? 0 : theirs.precision());
+    }
     return 1 / Math.max(1, own.precision() + rival);
-  }
-
-  private static Optional<Doubt> strongest(List<Doubt> doubts) {
-    return doubts.stream().max(Comparator.comparingDouble(Doubt::precision));
   }
 }

@@ -1,5 +1,12 @@
 package io.civilizer.cleaning.model;
 
+import java.util.stream.IntStream;
+import java.util.function.ObjIntConsumer;
+import java.util.Collection;
+import java.util.function.Function;
+import io.civilizer.core.cancel.Cancellation;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
@@ -23,6 +30,7 @@ import io.civilizer.cleaning.outlier.SpellingWitness;
 import io.civilizer.cleaning.outlier.TrendWitness;
 import io.civilizer.cleaning.outlier.UnitWitness;
 import io.civilizer.cleaning.outlier.Vocabulary;
+import io.civilizer.cleaning.outlier.TableVocabulary;
 import io.civilizer.cleaning.outlier.WordWitness;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +43,7 @@ public final class TableSigns {
   /** The most values of a column whose signs are remembered. Most values repeat. */
   private static final int REMEMBERED = 30_000;
 
-  private final List<WatchedColumn> columns = new ArrayList<>();
+  private final List<WatchedColumn> columns;
   private final List<Witnesses.OfRows> rowWitnesses;
 
   private record WatchedColumn(
@@ -43,39 +51,45 @@ public final class TableSigns {
       Measures measures,
       List<Witnesses.OfValues> witnesses,
       Map<String, List<Sign>> judged) {
-    List<Sign> signs(String value) {
-      List<Sign> signs = judged.get(value);
-      if (signs == null) {
-        signs =
-            witnesses.stream().flatMap(witness -> Stream.ofNullable(witness.judge(value))).toList();
-        if (judged.size() < REMEMBERED) {
-          judged.put(value, signs);
+
+    /** The signs on each row's value. */
+    List<List<Sign>> signs(List<Witnesses.RowTexts> rows, Cancellation cancellation) {
+      List<List<Sign>> signs = new ArrayList<>(rows.size());
+      for (Witnesses.RowTexts row : rows) {
+        String value = row.filled(habits.position);
+        List<Sign> own = value == null ? List.of() : judged.get(value);
+        if (own == null) {
+          cancellation.check();
+          own = judge(requireNonNull(value));
         }
+        signs.add(own);
+      }
+      return signs;
+    }
+
+    private List<Sign> judge(String value) {
+      List<Sign> signs = List.of();
+      for (Witnesses.OfValues witness : witnesses) {
+        Sign sign = witness.judge(value);
+        if (sign != null) {
+          signs = plus(signs, sign);
+        }
+      }
+      if (judged.size() < REMEMBERED) {
+        judged.put(value, signs);
       }
       return signs;
     }
   }
 
   public TableSigns(TableHabits table, List<RuleGroups> rules) {
-    List<Vocabulary> vocabularies = table.columns.stream().map(Vocabulary::new).toList();
-    Multiset<String> words = Vocabulary.ofAll(vocabularies);
-    for (int index = 0; index < table.columns.size(); index++) {
-      ColumnHabits column = table.columns.get(index);
-      List<Witnesses.OfValues> witnesses =
-          new ArrayList<>(
-              List.of(
-                  new SpellingWitness(column),
-                  new WordWitness(column, vocabularies.get(index), words),
-                  new PlaceholderWitness(table, column),
-                  new FormWitness(table, column)));
-      Stream.of(
-              UnitWitness.of(table, column),
-              RangeWitness.of(table, column),
-              PartWitness.of(column),
-              RepeatWitness.of(table, column))
-          .forEach(witness -> witness.ifPresent(witnesses::add));
-      columns.add(new WatchedColumn(column, column.measures(), witnesses, new HashMap<>()));
-    }
+    List<Vocabulary> vocabularies = table.columns.parallelStream().map(Vocabulary::new).toList();
+    TableVocabulary words = new TableVocabulary(vocabularies);
+    columns =
+        IntStream.range(0, table.columns.size())
+            .parallel()
+            .mapToObj(at -> watch(table, table.columns.get(at), vocabularies.get(at), words))
+            .toList();
     rowWitnesses =
         List.of(
             new BlankWitness(table),
@@ -87,48 +101,126 @@ public final class TableSigns {
 
   /** The cells that have a sign. */
   public List<CellEvidence> in(Witnesses.RowTexts row) {
-    ListMultimap<Integer, Sign> signs = ArrayListMultimap.create();
-    for (WatchedColumn column : columns) {
-      String value = row.filled(column.habits().position);
-      if (value != null) {
-        signs.putAll(column.habits().position, column.signs(value));
+    return inAll(List.of(row), new Cancellation(), Function.identity()).get(0);
+  }
+
+  /**
+   * What {@code weigh} makes of each row's cells that have a sign. The columns are judged side by
+   * side, and then the rows, so the result does not depend on the number of cores.
+   */
+  <T> List<T> inAll(
+      List<Witnesses.RowTexts> rows,
+      Cancellation cancellation,
+      Function<List<CellEvidence>, T> weigh) {
+    List<List<List<Sign>>> byColumn =
+        (rows.size() > 1 ? columns.parallelStream() : columns.stream())
+            .map(column -> column.signs(rows, cancellation))
+            .toList();
+    return IntStream.range(0, rows.size())
+        .parallel()
+        .mapToObj(
+            index -> {
+              cancellation.check();
+              return weigh.apply(cells(rows.get(index), signs(rows.get(index), index, byColumn)));
+            })
+        .toList();
+  }
+
+  private static WatchedColumn watch(
+      TableHabits table, ColumnHabits column, Vocabulary vocabulary, TableVocabulary words) {
+    List<Witnesses.OfValues> witnesses =
+        new ArrayList<>(
+            List.of(
+                new SpellingWitness(column),
+                new WordWitness(column, vocabulary, words),
+                new PlaceholderWitness(table, column),
+                new FormWitness(table, column)));
+    Stream.of(
+            UnitWitness.of(table, column),
+            RangeWitness.of(table, column),
+            PartWitness.of(column),
+            RepeatWitness.of(table, column))
+        .forEach(witness -> witness.ifPresent(witnesses::add));
+    return new WatchedColumn(column, column.measures(), witnesses, new HashMap<>());
+  }
+
+  /** By the column's position, the signs on a row's values, and then those on the row. */
+  private Map<Integer, List<Sign>> signs(
+      Witnesses.RowTexts row, int index, List<List<List<Sign>>> byColumn) {
+    Map<Integer, List<Sign>> signs = new HashMap<>();
+    for (int at = 0; at < columns.size(); at++) {
+      List<Sign> own = byColumn.get(at).get(index);
+      if (!own.isEmpty()) {
+        signs.put(columns.get(at).habits().position, own);
       }
     }
-    rowWitnesses.forEach(
-        witness -> witness.inspect(row, (sign, column) -> signs.put(column, sign)));
-    Multiset<String> seen = HashMultiset.create();
-    signs
-        .asMap()
-        .values()
-        .forEach(own -> own.stream().map(sign -> sign.witness).distinct().forEach(seen::add));
-    List<CellEvidence> cells = new ArrayList<>();
+    ObjIntConsumer<Sign> found =
+        (sign, column) -> signs.put(column, plus(signs.getOrDefault(column, List.of()), sign));
+    for (Witnesses.OfRows witness : rowWitnesses) {
+      witness.inspect(row, found);
+    }
+    return signs;
+  }
+
+  private List<CellEvidence> cells(Witnesses.RowTexts row, Map<Integer, List<Sign>> signs) {
+    if (signs.isEmpty()) {
+      return List.of();
+    }
+    List<CellEvidence> cells = new ArrayList<>(signs.size());
     for (WatchedColumn column : columns) {
       List<Sign> own = signs.get(column.habits().position);
-      if (!own.isEmpty()) {
-        String value = row.filled(column.habits().position);
-        // A row that is odd in the same way in many columns is an odd thing, and no slip.
-        Measures cell =
-            new Measures()
-                .with(
-                    "row.same_signs",
-                    own.stream().mapToInt(sign -> seen.count(sign.witness)).max().orElseThrow() - 1)
-                .with(
-                    "row.same_share",
-                    (own.stream().mapToInt(sign -> seen.count(sign.witness)).min().orElseThrow()
-                            - 1.0)
-                        / columns.size());
-        if (value != null) {
-          rowWitnesses.forEach(witness -> witness.vouch(row, column.habits().position, cell));
-          double rows = (double) column.habits().count(value);
-          cell.with("value.rows", rows)
-              .with("value.share", rows / column.habits().rows)
-              .with("value.length", value.length());
-        }
-        cells.add(
-            new CellEvidence(
-                column.habits(), value, List.copyOf(own), List.of(column.measures(), cell)));
+      if (own != null) {
+        cells.add(cell(row, column, own, signs.values()));
       }
     }
     return cells;
+  }
+
+  private CellEvidence cell(
+      Witnesses.RowTexts row, WatchedColumn column, List<Sign> own, Collection<List<Sign>> all) {
+    // A row that is odd in the same way in many columns is an odd thing, and no slip.
+    int most = 0;
+    int least = Integer.MAX_VALUE;
+    for (Sign sign : own) {
+      int cells = cellsSeenBy(sign.witness, all);
+      most = Math.max(most, cells);
+      least = Math.min(least, cells);
+    }
+    Measures cell =
+        new Measures()
+            .with("row.same_signs", most - 1)
+            .with("row.same_share", (least - 1.0) / columns.size());
+    String value = row.filled(column.habits().position);
+    if (value != null) {
+      for (Witnesses.OfRows witness : rowWitnesses) {
+        witness.vouch(row, column.habits().position, cell);
+      }
+      double rows = (double) column.habits().count(value);
+      cell.with("value.rows", rows)
+          .with("value.share", rows / column.habits().rows)
+          .with("value.length", value.length());
+    }
+    return new CellEvidence(column.habits(), value, own, List.of(column.measures(), cell));
+  }
+
+  private static int cellsSeenBy(String witness, Collection<List<Sign>> cells) {
+    int count = 0;
+    for (List<Sign> signs : cells) {
+      for (Sign sign : signs) {
+        if (sign.witness.equals(witness)) {
+          count++;
+          break;
+        }
+      }
+    }
+    return count;
+  }
+
+  /** A copy with one more sign, since the rows with one value share its list. */
+  private static List<Sign> plus(List<Sign> signs, Sign sign) {
+    List<Sign> all = new ArrayList<>(signs.size() + 1);
+    all.addAll(signs);
+    all.add(sign);
+    return all;
   }
 }

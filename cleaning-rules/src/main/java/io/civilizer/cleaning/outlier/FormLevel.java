@@ -1,11 +1,16 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.Arrays;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 
-/** The ways to describe how a value is written, from the finest to the coarsest. */
+/**
+ * The ways to describe how a value is written, from the finest to the coarsest. A level gives the
+ * same for a value as for that value's form on any finer level.
+ */
 @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
 enum FormLevel {
   /** "AB-12c" is "AA-99a". */
@@ -15,15 +20,7 @@ enum FormLevel {
   /** "Ab-12" and "Abcd-3456" are "Aa-9". */
   RUNS(value -> symbols(value, "Aa9")),
   /** Which sorts of character it has at all. */
-  SORTS(
-      value ->
-          value
-              .chars()
-              .map(FormLevel::symbol)
-              .distinct()
-              .sorted()
-              .mapToObj(Character::toString)
-              .collect(joining()));
+  SORTS(FormLevel::sorts);
 
   private final UnaryOperator<String> describe;
 
@@ -36,21 +33,34 @@ enum FormLevel {
   }
 
   String measure(String figure) {
-    return ("form." + name().toLowerCase(Locale.ROOT) + "_" + figure).intern();
+    return ("form." + name().toLowerCase(Locale.ROOT) + "_" + figure);
   }
 
   private static String symbols(String value, String collapsed) {
-    StringBuilder form = new StringBuilder();
-    for (int at = 0; at < value.length(); at++) {
-      char symbol = (char) symbol(value.charAt(at));
-      if (at == 0 || form.charAt(form.length() - 1) != symbol || collapsed.indexOf(symbol) < 0) {
-        form.append(symbol);
+    char[] form = new char[value.length()];
+    int length = 0;
+    for (int at = 0; at < form.length; at++) {
+      char symbol = symbol(value.charAt(at));
+      if (at == 0 || form[length - 1] != symbol || collapsed.indexOf(symbol) < 0) {
+        form[length++] = symbol;
       }
     }
-    return form.toString();
+    return new String(form, 0, length);
   }
 
-  private static int symbol(int character) {
+  private static String sorts(String value) {
+    char[] symbols = symbols(value, "Aa9").toCharArray();
+    Arrays.sort(symbols);
+    int length = 0;
+    for (char symbol : symbols) {
+      if (length == 0 || symbols[length - 1] != symbol) {
+        symbols[length++] = symbol;
+      }
+    }
+    return new String(symbols, 0, length);
+  }
+
+  private static char symbol(char character) {
     return Character.isDigit(character)
         ? '9'
         : Character.isUpperCase(character) ? 'A' : Character.isLetter(character) ? 'a' : character;

@@ -1,5 +1,9 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.regex.Pattern;
+import java.util.HashSet;
+import java.util.ArrayList;
+
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -43,6 +47,8 @@ public final class FormWitness implements Witnesses.OfValues {
   private static final int LONGEST = 80;
 
   private static final int SUGGESTIONS = 3;
+ private static final Pattern LEADING_ZERO = Pattern.compile("0\\d.*");
+ private static final int REMEMBERED = 10_000;
 
   private final TableHabits table;
   private final ColumnHabits column;
@@ -51,6 +57,18 @@ public final class FormWitness implements Witnesses.OfValues {
   private final Map<String, Double> pieces = new HashMap<>();
   private final Map<Integer, Double> lengths;
   private final Supplier<Double> oddPieces;
+  private final double commonestForm;
+
+  /** By the form on the level of digits, which tells all but the finest. */
+  private final Map<String, Outline> outlines = new HashMap<>();
+
+  /**
+   * What holds for all values of one form.
+   *
+   * @param shares of each level's form, from that of digits on
+   * @param rarestPiece the least share of the column that has one of its runs of three symbols
+   */
+  private record Outline(List<Double> shares, double rarestPiece) {}
 
   /** The forms of one level, and how much of the column the usual ones cover. */
   private final class Level {
@@ -58,7 +76,10 @@ public final class FormWitness implements Witnesses.OfValues {
     final Map<String, Double> shares;
     final double covered;
     final String commonest;
+    final double commonestShare;
     final Supplier<Double> explained;
+    final Supplier<String> example;
+    final List<String> measures;
 
     Level(FormLevel level) {
       this.level = level;
@@ -69,18 +90,29 @@ public final class FormWitness implements Witnesses.OfValues {
               .mapToDouble(Double::doubleValue)
               .sum();
       commonest = Collections.max(shares.entrySet(), Map.Entry.comparingByValue()).getKey();
+      commonestShare = shares.getOrDefault(commonest, 0.0);
       explained =
           Suppliers.memoize(() -> table.explainedValues(column, value -> share(value) < USUAL));
+      example = Suppliers.memoize(() -> column.example(each -> level.of(each).equals(commonest)));
+      measures = Stream.of("share", "covered", "commonest").map(level::measure).toList();
     }
 
     double share(String value) {
       return shares.getOrDefault(level.of(value), 0.0);
     }
 
-    boolean isBrokenBy(String value) {
-      return 2 * covered >= 1
-          && share(value) < 2 * USUAL
-          && 3 * share(value) < shares.getOrDefault(commonest, 0.0);
+    double share(String value, Outline outline) {
+      return level == FormLevel.CHARACTERS
+          ? share(value)
+          : outline.shares().get(levels.indexOf(this) - 1);
+    }
+
+    boolean isBrokenBy(String value, Outline outline) {
+      if (2 * covered < 1) {
+        return false;
+      }
+      double share = share(value, outline);
+      return share < 2 * USUAL && 3 * share < commonestShare;
     }
   }
 
@@ -89,7 +121,8 @@ public final class FormWitness implements Witnesses.OfValues {
     this.column = column;
     levels = Stream.of(FormLevel.values()).map(Level::new).toList();
     forms = column.shares(ValueForms::of);
-    lengths = column.shares(String::length);
+    commonestForm = Collections.max(forms.values());
+ lengths = column.shares(String::length);
     column
         .shares(FormLevel.RUNS::of)
         .forEach(
@@ -100,9 +133,9 @@ public final class FormWitness implements Witnesses.OfValues {
 
   @Override
   public @Nullable Sign judge(String value) {
-    Level broken =
-        levels.stream().filter(level -> level.isBrokenBy(value)).findFirst().orElse(null);
-    double piece = rarestPiece(value);
+    Outline outline = outline(value);
+    Level broken = firstBroken(value, outline);
+    double piece = outline.rarestPiece();
     if (broken == null && piece >= ODD) {
       return null;
     }
@@ -115,12 +148,12 @@ public final class FormWitness implements Witnesses.OfValues {
             .with("form.length_ratio", value.length() / column.sample.meanLength)
             .with("form.is_padded", !tidy(value).equals(value))
             .with("form.is_number", Doubles.tryParse(value) != null)
-            .with("form.leading_zero", value.matches("0\\d.*"));
+            .with("form.leading_zero", value.startsWith("0") && LEADING_ZERO.matcher(value).matches());
     for (Level level : levels) {
       measures
-          .with(level.level.measure("share"), Math.max(0, level.share(value) - own))
-          .with(level.level.measure("covered"), level.covered)
-          .with(level.level.measure("commonest"), level.shares.getOrDefault(level.commonest, 0.0));
+          .with(level.measures.get(0), Math.max(0, level.share(value, outline) - own))
+          .with(level.measures.get(1), level.covered)
+          .with(level.measures.get(2), level.commonestShare);
     }
     List<String> mended = value.length() > LONGEST ? List.of() : mended(value, broken, piece);
     measures
@@ -135,23 +168,21 @@ public final class FormWitness implements Witnesses.OfValues {
         () ->
             "It is not written like "
                 + Values.display(
-                    column.example(each -> shown.level.of(each).equals(shown.commonest)))
+                    shown.example.get())
                 + (broken == null
                     ? ", and has a run of characters that is rare in its column."
                     : ", as "
                         + Text.percent(
-                            Math.min(0.99, shown.shares.getOrDefault(shown.commonest, 0.0)))
+                            Math.min(0.99, shown.commonestShare))
                         + " of its column is.");
     double share = forms.getOrDefault(form, 0.0);
     // The pattern must single out such values, or an answer would be taken for the usual ones too.
     Sign sign =
-        share < Collections.max(forms.values())
-                && 2 * levels.get(2).covered >= 1
-                && levels.get(2).isBrokenBy(value)
+        share < commonestForm && levels.get(2).isBrokenBy(value, outline)
             ? Sign.ofForm(
                 "format", measures, new Doubt.Pattern(form, table.rowsOf(column, share)), reason)
             : Sign.outlier("format", measures, reason);
-    mended.stream().limit(SUGGESTIONS).forEach(sign::suggesting);
+    mended.subList(0, Math.min(SUGGESTIONS, mended.size())).forEach(sign::suggesting);
     return sign;
   }
 
@@ -178,32 +209,68 @@ public final class FormWitness implements Witnesses.OfValues {
         tried.add(head + insertable.charAt(missing) + value.substring(at));
       }
     }
-    ToDoubleFunction<String> usualness = broken == null ? this::rarestPiece : broken::share;
-    Map<Double, List<String>> byUsualness =
-        tried.stream()
-            .filter(other -> !other.isBlank() && !other.equals(value))
-            .collect(groupingBy(usualness::applyAsDouble));
-    double best = byUsualness.keySet().stream().max(Double::compare).orElse(0.0);
-    return best < Math.max(USUAL, piece) && (broken == null || best < USUAL)
-        ? List.of()
-        : byUsualness.getOrDefault(best, List.of()).stream()
-            .sorted(Comparator.comparingLong(other -> -column.counts.getOrDefault(other, 0L)))
-            .toList();
+    double best = 0;
+    List<String> mended = new ArrayList<>();
+    for (String other : tried) {
+      if (!other.isBlank() && !other.equals(value)) {
+        double usualness = broken == null ? rarestPiece(other) : broken.share(other);
+        if (usualness > best) {
+          best = usualness;
+          mended.clear();
+        }
+        if (usualness == best) {
+          mended.add(other);
+        }
+      }
+    }
+    if (best < Math.max(USUAL, piece) && (broken == null || best < USUAL)) {
+      return List.of();
+    }
+    mended.sort(Comparator.comparingLong(other -> -column.counts.getOrDefault(other, 0L)));
+    return mended;
   }
 
-  /** The least share of the column that has one of the value's runs of three symbols. */
+  private @Nullable Level firstBroken(String value, Outline outline) {
+    for (Level level : levels) {
+      if (level.isBrokenBy(value, outline)) {
+        return level;
+      }
+    }
+    return null;
+  }
+
   private double rarestPiece(String value) {
-    return pieces(FormLevel.RUNS.of(value)).stream()
-        .mapToDouble(piece -> pieces.getOrDefault(piece, 0.0))
-        .min()
-        .orElse(1);
+    return outline(value).rarestPiece();
+  }
+
+  private Outline outline(String value) {
+    String form = FormLevel.DIGITS.of(value);
+    Outline outline = outlines.get(form);
+    if (outline == null) {
+      List<Double> shares = new ArrayList<>();
+      for (Level level : levels.subList(1, levels.size())) {
+        shares.add(level.share(form));
+      }
+      double rarest = form.isEmpty() ? 1 : Double.MAX_VALUE;
+      for (String piece : pieces(FormLevel.RUNS.of(form))) {
+        rarest = Math.min(rarest, pieces.getOrDefault(piece, 0.0));
+      }
+      outline = new Outline(shares, rarest);
+      if (outlines.size() == REMEMBERED) {
+        outlines.clear();
+      }
+      outlines.put(form, outline);
+    }
+    return outline;
   }
 
   private static Set<String> pieces(String form) {
     String padded = "\n" + form + "\n";
-    return IntStream.range(0, form.length())
-        .mapToObj(at -> padded.substring(at, at + 3))
-        .collect(toSet());
+    Set<String> pieces = new HashSet<>();
+    for (int at = 0; at < form.length(); at++) {
+      pieces.add(padded.substring(at, at + 3));
+    }
+    return pieces;
   }
 
   private static String tidy(String value) {

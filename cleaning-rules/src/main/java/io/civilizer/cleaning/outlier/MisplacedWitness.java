@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import com.google.common.base.CharMatcher;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
@@ -19,16 +21,16 @@ public final class MisplacedWitness implements Witnesses.OfRows {
   /** A value is at home in a column that has it this many times, and times more than another. */
   private static final int AT_HOME = 4;
 
-  private final Map<Integer, ColumnHabits> columns = new LinkedHashMap<>();
+  private final List<ColumnHabits> columns;
 
   /** For each column, its rare values that are at home in another. */
   private final Map<Integer, Map<String, ColumnHabits>> homes = new LinkedHashMap<>();
 
   /** For two columns, the share of the first one's rows whose value the second has too. */
-  private final Map<List<Integer>, Double> shared = new HashMap<>();
+  private final Map<List<Integer>, Double> shared = new ConcurrentHashMap<>();
 
   public MisplacedWitness(TableHabits table) {
-    table.compared().forEach(column -> columns.put(column.position, column));
+    columns = table.compared();
     for (ColumnHabits home : table.compared()) {
       home.counts.forEach(
           (value, rows) -> {
@@ -49,19 +51,23 @@ public final class MisplacedWitness implements Witnesses.OfRows {
 
   @Override
   public void inspect(Witnesses.RowTexts row, ObjIntConsumer<Sign> signs) {
-    columns.forEach(
-        (position, column) -> {
-          String value = row.filled(position);
-          ColumnHabits home =
-              value == null ? null : homes.getOrDefault(position, Map.of()).get(value);
-          if (value != null && home != null) {
-            swapped(row, column, value, home, signs);
-          }
-          ColumnHabits next = columns.get(position + 1);
-          if (value != null && next != null && row.filled(position + 1) == null) {
-            runOver(column, value, next, signs);
-          }
-        });
+    for (int at = 0; at < columns.size(); at++) {
+      ColumnHabits column = columns.get(at);
+      String value = row.filled(column.position);
+      if (value == null) {
+        continue;
+      }
+      Map<String, ColumnHabits> strangers = homes.get(column.position);
+      ColumnHabits home = strangers == null ? null : strangers.get(value);
+      if (home != null) {
+        swapped(row, column, value, home, signs);
+      }
+      if (at + 1 < columns.size()
+          && columns.get(at + 1).position == column.position + 1
+          && row.filled(column.position + 1) == null) {
+        runOver(column, value, columns.get(at + 1), signs);
+      }
+    }
   }
 
   private void swapped(

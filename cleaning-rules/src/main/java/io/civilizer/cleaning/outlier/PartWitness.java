@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.Arrays;
+
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.cleaning.evidence.Sign;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A value of several numbers, such as a time or a position, of which one is out of its range. */
 public final class PartWitness implements Witnesses.OfValues {
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}(\\.\\d{1,18})?");
+  private static final int MOST_DIGITS = 18;
   private static final int LEAST_VALUES = 15;
   private static final int MOST_PARTS = 8;
 
@@ -63,11 +65,12 @@ public final class PartWitness implements Witnesses.OfValues {
       return null;
     }
     double[] numbers = numbers(value);
-    int worst =
-        IntStream.range(0, Math.min(numbers.length, parts.size()))
-            .boxed()
-            .max(Comparator.comparingDouble(part -> parts.get(part).distance(numbers[part])))
-            .orElseThrow();
+    int worst = 0;
+    for (int part = 1; part < Math.min(numbers.length, parts.size()); part++) {
+      if (parts.get(part).distance(numbers[part]) > parts.get(worst).distance(numbers[worst])) {
+        worst = part;
+      }
+    }
     NumberSpread spread = parts.get(worst);
     double number = numbers[worst];
     return spread.distance(number) < FAR
@@ -89,14 +92,45 @@ public final class PartWitness implements Witnesses.OfValues {
   }
 
   private static String form(String value) {
-    return FormLevel.RUNS.of(NUMBER.matcher(value).replaceAll("9\0"));
+    StringBuilder form = new StringBuilder();
+    for (int at = 0; at < value.length(); ) {
+      int end = numberEnd(value, at);
+      if (end > at) {
+        form.append("9\0");
+        at = end;
+      } else {
+        form.append(value.charAt(at++));
+      }
+    }
+    return FormLevel.RUNS.of(form.toString());
   }
 
   private static double[] numbers(String value) {
-    return NUMBER
-        .matcher(value)
-        .results()
-        .mapToDouble(number -> Double.parseDouble(number.group()))
-        .toArray();
+    double[] numbers = new double[value.length()];
+    int count = 0;
+    for (int at = 0; at < value.length(); ) {
+      int end = numberEnd(value, at);
+      if (end > at) {
+        numbers[count++] = Double.parseDouble(value.substring(at, end));
+      }
+      at = Math.max(end, at + 1);
+    }
+    return Arrays.copyOf(numbers, count);
+  }
+
+  /** The end of the number, with its decimals, that starts there; the start if none does. */
+  private static int numberEnd(String value, int start) {
+    int point = digitsEnd(value, start);
+    int end = point > start && value.startsWith(".", point) ? digitsEnd(value, point + 1) : point;
+    return end > point + 1 ? end : point;
+  }
+
+  private static int digitsEnd(String value, int start) {
+    int limit = Math.min(value.length(), start + MOST_DIGITS);
+    int end = start;
+    while (end < limit && value.charAt(end) >= '0' && value.charAt(end) <= '9') {
+      end++;
+    }
+    return end;
   }
 }

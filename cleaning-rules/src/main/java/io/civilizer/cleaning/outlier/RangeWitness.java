@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.outlier;
 
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+
 import io.civilizer.cleaning.detect.Quantity;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
@@ -44,6 +47,7 @@ public final class RangeWitness implements Witnesses.OfValues {
   private final int decimals;
   private final Map<Integer, Double> explained = new HashMap<>();
   private final double[] byRow;
+ private final Supplier<String> usualRange;
 
   private RangeWitness(TableHabits table, ColumnAmounts amounts, double[] byRow, double[] numbers) {
     this.table = table;
@@ -54,7 +58,9 @@ public final class RangeWitness implements Witnesses.OfValues {
         Arrays.stream(numbers).filter(number -> number < 0).count() / (double) numbers.length;
     zeros = Arrays.stream(numbers).filter(number -> number == 0).count() / (double) numbers.length;
     linear = new NumberSpread(amountsAmong(numbers));
-    double[] logs = Arrays.stream(numbers).filter(number -> number > 0).map(Math::log).toArray();
+    usualRange =
+ Suppliers.memoize(() -> shown(linear.quantile(0.1)) + " and " + shown(linear.quantile(0.9)));
+ double[] logs = Arrays.stream(numbers).filter(number -> number > 0).map(Math::log).toArray();
     logarithmic =
         amounts.areDays() || negatives >= FEW || logs.length < LEAST_ROWS
             ? null
@@ -206,16 +212,12 @@ public final class RangeWitness implements Witnesses.OfValues {
     return "It is far "
         + (number > linear.quantile(0.5) ? "above" : "below")
         + " its column, most of which lies between "
-        + shown(linear.quantile(0.1))
-        + " and "
-        + shown(linear.quantile(0.9))
-        + ".";
+        + usualRange.get() + ".";
   }
 
   private String shown(double number) {
-    return amounts.column().example(value -> amounts.of(value) == number).isEmpty()
-        ? Values.text(number)
-        : amounts.column().example(value -> amounts.of(value) == number);
+    String example = amounts.column().example(value -> amounts.of(value) == number);
+    return example.isEmpty() ? Values.text(number) : example;
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.ArrayList;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
@@ -40,7 +42,8 @@ public final class SpellingWitness implements Witnesses.OfValues {
 
   private final ColumnHabits column;
   private final List<String> common;
-  private final TypoIndex index;
+  private final long[] commonRows;
+ private final TypoIndex index;
   private final @Nullable ColumnAmounts amounts;
   private final Map<String, String> byPlainText = new HashMap<>();
 
@@ -78,7 +81,8 @@ public final class SpellingWitness implements Witnesses.OfValues {
             .limit(MOST_COMMON)
             .map(Map.Entry::getKey)
             .toList();
-    index = new TypoIndex(Lists.transform(common, Text::normalize));
+    commonRows = common.stream().mapToLong(column::count).toArray();
+ index = new TypoIndex(Lists.transform(common, Text::normalize));
     common.forEach(value -> byPlainText.putIfAbsent(Slip.plain(value), value));
     double crowded = 0;
     double probed = 0;
@@ -167,7 +171,7 @@ public final class SpellingWitness implements Witnesses.OfValues {
                         + column.count(best)
                         + "."
                     : rarity(value));
-    meant.stream().limit(2).forEach(sign::suggesting);
+    meant.subList(0, Math.min(2, meant.size())).forEach(sign::suggesting);
     return sign;
   }
 
@@ -195,7 +199,7 @@ public final class SpellingWitness implements Witnesses.OfValues {
     long rows = column.count(value);
     return rows <= 2
         || (!common.isEmpty()
-            && 20 * rows <= column.count(common.get(0))
+            && 20 * rows <= commonRows[0]
             && 50 * rows <= column.rows);
   }
 
@@ -224,10 +228,13 @@ public final class SpellingWitness implements Witnesses.OfValues {
   }
 
   private List<String> nearest(String value, int limit) {
-    return index.nearest(Text.normalize(value), limit).stream()
-        .map(match -> common.get(match.index()))
-        .filter(other -> !other.equals(value))
-        .toList();
+    List<String> nearest = new ArrayList<>(0);
+    for (TypoIndex.Match match : index.nearest(Text.normalize(value), limit)) {
+      if (!common.get(match.index()).equals(value)) {
+        nearest.add(common.get(match.index()));
+      }
+    }
+    return nearest;
   }
 
   /** The number of common values that have more rows; in a large column, far more. */
@@ -236,7 +243,7 @@ public final class SpellingWitness implements Witnesses.OfValues {
     int high = common.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (column.count(common.get(middle)) > (column.isLarge() ? DOMINANCE * rows : rows)) {
+      if (commonRows[middle] > (column.isLarge() ? DOMINANCE * rows : rows)) {
         low = middle + 1;
       } else {
         high = middle;
@@ -249,21 +256,20 @@ public final class SpellingWitness implements Witnesses.OfValues {
   private static double likeness(String value, String other) {
     String one = Text.normalize(value);
     String two = Text.normalize(other);
-    int shared =
-        Multisets.intersection(
-                HashMultiset.create(Lists.charactersOf(one)),
-                HashMultiset.create(Lists.charactersOf(two)))
-            .size();
+    int shared = Slip.sharedCharacters(one, two);
     return Math.max(Similarity.of(one, two), shared / (1.0 + Math.max(one.length(), two.length())));
   }
 
   /** The share of its words that are common ones; NaN if it has none. */
   private static double knownWords(String value) {
-    return CommonWords.isPlace(value)
-        ? 1
-        : Vocabulary.words(value).stream()
-            .mapToInt(word -> Integer.signum(CommonWords.listedRank(word)))
-            .average()
-            .orElse(Double.NaN);
+    if (CommonWords.isPlace(value)) {
+      return 1;
+    }
+    List<String> words = Vocabulary.words(value);
+    double known = 0;
+    for (String word : words) {
+      known += Integer.signum(CommonWords.listedRank(word));
+    }
+    return known / words.size();
   }
 }

@@ -30,6 +30,7 @@ public final class UnitWitness implements Witnesses.OfValues {
   private final Map<String, Double> forms;
   private final Quantity usual;
   private final Supplier<Double> explained;
+ private final Supplier<String> example;
 
   private UnitWitness(
       TableHabits table,
@@ -43,6 +44,7 @@ public final class UnitWitness implements Witnesses.OfValues {
     this.styles = styles;
     this.usual = usual;
     forms = column.shares(ValueForms::of);
+ example = Suppliers.memoize(() -> column.example(this::isUsual));
     explained = Suppliers.memoize(() -> table.explainedValues(column, value -> !isUsual(value)));
   }
 
@@ -116,7 +118,7 @@ public final class UnitWitness implements Witnesses.OfValues {
             pattern,
             () ->
                 "It is not written like "
-                    + Values.display(column.example(this::isUsual))
+                    + Values.display(example.get())
                     + ", as "
                     + Text.percent(Math.min(0.99, usualShare))
                     + " of its column is.");

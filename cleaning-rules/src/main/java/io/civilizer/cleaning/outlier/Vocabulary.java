@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.ArrayList;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
@@ -18,9 +20,8 @@ import java.util.regex.Pattern;
 
 /** The words of a column, each with the number of its values that hold it. */
 public final class Vocabulary {
-  /** Letters beside a digit are part of a code. */
-  static final Pattern WORD =
-      Pattern.compile("(?<![\\p{L}\\p{M}\\d])[\\p{L}\\p{M}]{2,30}+(?![\\p{L}\\p{M}\\d])");
+  private static final int SHORTEST = 2;
+  private static final int LONGEST = 30;
 
   /** The most values whose words are counted. */
   private static final int MOST_VALUES = 50_000;
@@ -56,19 +57,53 @@ public final class Vocabulary {
     ownTriples = triples(values.elementSet());
   }
 
-  /** For each word, the values of all these columns that hold it. */
-  public static Multiset<String> ofAll(List<Vocabulary> columns) {
-    Multiset<String> all = HashMultiset.create();
-    columns.forEach(column -> all.addAll(column.values));
-    return all;
+  /** A word as it is written, and where. */
+  record WrittenWord(String text, int start, int end) {
+    String lower() {
+      return text.toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** The runs of letters and their marks. Letters beside a digit are part of a code. */
+  static List<WrittenWord> written(String value) {
+    List<WrittenWord> words = new ArrayList<>();
+    int start = 0;
+    int letters = 0;
+    boolean isCode = false;
+    for (int at = 0; at <= value.length(); ) {
+      int point = at < value.length() ? value.codePointAt(at) : ' ';
+      int next = at + Character.charCount(point);
+      if (point >= '0' && point <= '9') {
+        isCode = true;
+      } else if (Character.isLetter(point) || (point > 127 && isMark(point))) {
+        letters++;
+      } else {
+        if (!isCode && letters >= SHORTEST && letters <= LONGEST) {
+          words.add(new WrittenWord(value.substring(start, at), start, at));
+        }
+        start = next;
+        letters = 0;
+        isCode = false;
+      }
+      at = next;
+    }
+    return words;
+  }
+
+  private static boolean isMark(int point) {
+    int type = Character.getType(point);
+    return type == Character.NON_SPACING_MARK
+        || type == Character.COMBINING_SPACING_MARK
+        || type == Character.ENCLOSING_MARK;
   }
 
   /** In lower case. */
   static List<String> words(String value) {
-    return WORD.matcher(value)
-        .results()
-        .map(word -> word.group().toLowerCase(Locale.ROOT))
-        .toList();
+    List<String> words = new ArrayList<>();
+    for (WrittenWord word : written(value)) {
+      words.add(word.lower());
+    }
+    return words;
   }
 
   /**
@@ -78,16 +113,12 @@ public final class Vocabulary {
   int plausibility(String word) {
     String padded = " " + word + " ";
     int least = Integer.MAX_VALUE;
+ Multiset<String> common = COMMON_TRIPLES.get();
     for (int at = 0; at + 3 <= padded.length(); at++) {
       String triple = padded.substring(at, at + 3);
-      least =
-          Math.min(
-              least,
-              COMMON_TRIPLES.get().count(triple)
-                  + ownTriples.count(triple)
-                  - (values.contains(word) ? 1 : 0));
+      least = Math.min(least, common.count(triple) + ownTriples.count(triple));
     }
-    return least;
+    return least - (values.contains(word) ? 1 : 0);
   }
 
   private static Multiset<String> triples(Set<String> words) {

@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.regex.Pattern;
+import com.google.common.math.IntMath;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
@@ -19,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
+
 import org.jspecify.annotations.Nullable;
 
 /** A word that its column hardly has, and that one slip would make of a word that is known. */
@@ -31,6 +34,9 @@ public final class WordWitness implements Witnesses.OfValues {
 
   private static final int PROBES = 300;
   private static final int LONGEST = 400;
+  private static final int REMEMBERED = 30_000;
+  private static final Pattern USUAL_CASE =
+      Pattern.compile("\\p{Lu}+|\\p{Lu}?[^\\p{Lu}]+|(\\p{Lu}[^\\p{Lu}]+){2,}");
 
   /**
    * Trying a word's slips takes hundreds of look-ups, so it is done for no more words than this.
@@ -42,7 +48,8 @@ public final class WordWitness implements Witnesses.OfValues {
 
   private final boolean isLarge;
   private final Vocabulary own;
-  private final Multiset<String> inTable;
+  private final TableVocabulary inTable;
+ private final Map<String, Boolean> passedOver = new HashMap<>();
   private final Map<String, Optional<Correction>> corrections = new HashMap<>();
   private final double unknownShare;
   private final double correctableShare;
@@ -51,8 +58,7 @@ public final class WordWitness implements Witnesses.OfValues {
   /** A text in place of a word or two, and how much likelier it is. */
   private record Correction(String text, double gain, int rivals) {}
 
-  /** {@code inTable} counts the values of all of the table's columns that hold each word. */
-  public WordWitness(ColumnHabits column, Vocabulary own, Multiset<String> inTable) {
+  public WordWitness(ColumnHabits column, Vocabulary own, TableVocabulary inTable) {
     this.own = own;
     isLarge = column.isLarge();
     this.inTable = inTable;
@@ -77,25 +83,23 @@ public final class WordWitness implements Witnesses.OfValues {
 
   @Override
   public @Nullable Sign judge(String value) {
-    List<MatchResult> words =
-        value.length() > LONGEST ? List.of() : Vocabulary.WORD.matcher(value).results().toList();
-    MatchResult worst = null;
+    List<Vocabulary.WrittenWord> words =
+        value.length() > LONGEST ? List.of() : Vocabulary.written(value);
+    Vocabulary.WrittenWord worst = null;
     Correction best = null;
     int start = 0;
     int end = 0;
     int unknown = 0;
-    for (MatchResult match : words) {
-      String word = match.group().toLowerCase(Locale.ROOT);
-      if (own.values.count(word) > RARE
-          || word.length() != match.group().length()
-          || (isLarge && !isOdd(word))) {
+    for (Vocabulary.WrittenWord match : words) {
+      if (isPassedOver(match)) {
         continue;
       }
+      String word = match.lower();
       unknown += isUnknown(word) ? 1 : 0;
       worst =
           best == null
                   && isUnknown(word)
-                  && (worst == null || own.plausibility(word) < own.plausibility(lower(worst)))
+                  && (worst == null || own.plausibility(word) < own.plausibility(worst.lower()))
               ? match
               : worst;
       // A slip may also take in the space beside the word, and the word beyond that.
@@ -124,7 +128,7 @@ public final class WordWitness implements Witnesses.OfValues {
     if (worst == null) {
       return null;
     }
-    String written = worst.group();
+    String written = worst.text();
     Measures measures =
         measures(written).with("word.words", words.size()).with("word.unknown_words", unknown);
     if (best == null) {
@@ -162,6 +166,21 @@ public final class WordWitness implements Witnesses.OfValues {
         .suggesting(value.substring(0, start) + meant + value.substring(end));
   }
 
+  private boolean isPassedOver(Vocabulary.WrittenWord written) {
+    Boolean isPassed = passedOver.get(written.text());
+    if (isPassed == null) {
+      String word = written.lower();
+      isPassed =
+          own.values.count(word) > RARE
+              || word.length() != written.text().length()
+              || (isLarge && !isOdd(word));
+      if (passedOver.size() < REMEMBERED) {
+        passedOver.put(written.text(), isPassed);
+      }
+    }
+    return isPassed;
+  }
+
   /** Whether no list and no other column has the word, and hardly a word is spelled like it. */
   private boolean isOdd(String word) {
     return isUnknown(word) && elsewhere(word) == 0 && own.plausibility(word) <= IMPLAUSIBLE;
@@ -177,7 +196,7 @@ public final class WordWitness implements Witnesses.OfValues {
         .with("word.plausibility", own.plausibility(word))
         .with(
             "word.odd_case",
-            !written.matches("\\p{Lu}+|\\p{Lu}?[^\\p{Lu}]+|(\\p{Lu}[^\\p{Lu}]+){2,}"))
+            !USUAL_CASE.matcher(written).matches())
         .with("word.is_ascii", CharMatcher.ascii().matchesAllOf(word))
         .with("word.unknown_in_column", unknownShare)
         .with("word.correctable_in_column", correctableShare)
@@ -206,6 +225,9 @@ public final class WordWitness implements Witnesses.OfValues {
               : Math.min(
                       chance(other.substring(0, space), 0), chance(other.substring(space + 1), 0))
                   / own.letters.length;
+      if (after == 0) {
+        continue;
+      }
       double gain = Math.log(after / slip.getValue() / Math.max(before, unseen()));
       if (after > 0 && (before == 0 || gain > 0)) {
         rivals++;
@@ -237,32 +259,47 @@ public final class WordWitness implements Witnesses.OfValues {
       }
       if (space < 0) {
         slips.putIfAbsent(head + " " + text.substring(at), 1);
-        for (char letter : own.letters) {
-          addIfKnown(slips, head + letter + text.substring(at), 1);
-          if (at < text.length()) {
-            addIfKnown(slips, head + letter + text.substring(at + 1), own.letters.length);
-          }
-        }
+        addLetters(slips, head, text.substring(at));
       }
     }
     slips.remove(text);
     return slips;
   }
 
+  /** Adds the known words that have a letter between the two, or in place of the tail's first. */
+  private void addLetters(Map<String, Integer> slips, String head, String tail) {
+    String rest = tail.isEmpty() ? "" : tail.substring(1);
+    // By String's contract, the hash of a + b is that of a times 31^(length of b), plus that of b.
+    int restPower = IntMath.pow(31, rest.length());
+    int tailPower = IntMath.pow(31, tail.length());
+    for (char letter : own.letters) {
+      int start = 31 * head.hashCode() + letter;
+      if (inTable.mayKnow(start * tailPower + tail.hashCode())) {
+        addIfKnown(slips, head + letter + tail, 1);
+      }
+      if (!tail.isEmpty() && inTable.mayKnow(start * restPower + rest.hashCode())) {
+        addIfKnown(slips, head + letter + rest, own.letters.length);
+      }
+    }
+  }
+
   private void addIfKnown(Map<String, Integer> slips, String word, int like) {
-    if (inTable.contains(word) || CommonWords.listedRank(word) > 0) {
+    if (inTable.knows(word)) {
       slips.putIfAbsent(word, like);
     }
   }
 
   /** How often the word is to be expected here, leaving out so many of the values that hold it. */
   private double chance(String word, int without) {
+    if (!inTable.values.isEmpty() && !inTable.mayKnow(word.hashCode())) {
+      return 0;
+    }
     int rank = word.length() < 2 ? 0 : CommonWords.listedRank(word);
     double here =
         Math.max(0, Math.sqrt((double) own.values.count(word) * own.rows.count(word)) - without)
             / (own.values.size() + 1.0);
     return here
-        + elsewhere(word) / (ZIPF * inTable.size())
+        + elsewhere(word) / (ZIPF * inTable.values.size())
         + (rank == 0 ? 0 : 1 / (ZIPF * ZIPF * (rank + ZIPF * ZIPF)));
   }
 
@@ -271,16 +308,14 @@ public final class WordWitness implements Witnesses.OfValues {
   }
 
   private int elsewhere(String word) {
-    return inTable.count(word) - own.values.count(word);
+    return inTable.values.count(word) - own.values.count(word);
   }
 
   private boolean isUnknown(String word) {
     return CommonWords.listedRank(word) == 0;
   }
 
-  private static String lower(MatchResult word) {
-    return word.group().toLowerCase(Locale.ROOT);
-  }
+  
 
   private static int wordStart(String value, int end) {
     int at = end;

@@ -306,9 +306,11 @@ class DetectorsTest {
   private static List<String> doubts(Detector detector, Subject table) {
     List<Detector.Check> checks = detector.checks(table);
     List<String> found = new ArrayList<>();
-    table.forEachRow(
-        row -> {
-          checks.forEach(check -> check.inspect(row));
+    List<Row> rows = new ArrayList<>();
+ table.withRows(all -> all.forEachRemaining(rows::add));
+ checks.forEach(check -> check.inspectAll(rows));
+ rows.forEach(row -> {
+          
           for (Finding finding : row.findings()) {
             if (finding.doubts().stream().anyMatch(doubt -> doubt.precision() > 0.5)) {
               found.add(

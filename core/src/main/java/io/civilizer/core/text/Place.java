@@ -44,13 +44,22 @@ public enum Place {
         && code(text) != null;
   }
 
+  /** Whether the text names a place of any kind. */
+  public static boolean isAny(String text) {
+    String key = key(text);
+    return COUNTRIES.get().containsKey(key) || STATES.get().containsKey(key);
+  }
+
   /** The same for "St. Kitts & Nevis" and "Saint Kitts and Nevis", and for "U.S." and "US". */
   private static String key(String name) {
     List<String> words = Text.words(name);
-    return words.stream()
-        .filter(word -> words.size() == 1 || !(word.equals("and") || word.equals("the")))
-        .map(word -> word.equals("saint") && words.size() > 1 ? "st" : word)
-        .collect(joining());
+    StringBuilder key = new StringBuilder();
+    for (String word : words) {
+      if (words.size() == 1 || !(word.equals("and") || word.equals("the"))) {
+        key.append(word.equals("saint") && words.size() > 1 ? "st" : word);
+      }
+    }
+    return key.toString();
   }
 
   private static Map<String, String> countries() {

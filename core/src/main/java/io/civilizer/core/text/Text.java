@@ -131,6 +131,10 @@ public final class Text {
 
   /** "1 row", "1,200 rows". */
   public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    String digits =
+        number > -1_000 && number < 1_000
+            ? Long.toString(number)
+            : String.format(Locale.ROOT, "%,d", number);
+    return digits + " " + noun + (number == 1 ? "" : "s");
   }
 }

@@ -1,0 +1,33 @@
+package io.civilizer.cleaning.outlier;
+
+import java.util.function.Supplier;
+import java.util.List;
+import com.google.common.collect.HashMultiset;
+import io.civilizer.cleaning.evidence.CommonWords;
+import com.google.common.collect.Multiset;
+import com.google.common.base.Suppliers;
+
+/** The words of all of a table's columns, each with the number of values that hold it. */
+public final class TableVocabulary {
+  private static final Supplier<WordHashes> COMMON =
+      Suppliers.memoize(() -> new WordHashes(CommonWords.listed()));
+
+  final Multiset<String> values = HashMultiset.create();
+  private final WordHashes own;
+  private final WordHashes common = COMMON.get();
+
+  public TableVocabulary(List<Vocabulary> columns) {
+    columns.forEach(column -> values.addAll(column.values));
+    own = new WordHashes(values.elementSet());
+  }
+
+  /** Whether it is one of the table's words, or a common one. */
+  boolean knows(String word) {
+    return values.contains(word) || CommonWords.listedRank(word) > 0;
+  }
+
+  /** False only if it {@link #knows} no word with that hash code. */
+  boolean mayKnow(int hash) {
+    return own.mayHave(hash) || common.mayHave(hash);
+  }
+}
