@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.function.UnaryOperator;
+
 import com.google.common.primitives.Ints;
 import java.util.function.BiPredicate;
 import java.util.Set;
@@ -85,9 +87,9 @@ public final class Row {
     doubts.computeIfAbsent(column, unused -> new ArrayList<>()).add(doubt);
   }
 
-  /** Puts the cell among the {@link #findings}, with or without a doubt. */
-  public void mention(int column) {
-    doubts.putIfAbsent(column, new ArrayList<>());
+  /** Puts the cell among the {@link #findings}, with or without doubts. */
+  public void mention(int column, List<Doubt> own) {
+    doubts.computeIfAbsent(column, unused -> new ArrayList<>()).addAll(own);
   }
 
   /** The cells that have been doubted. */
@@ -98,13 +100,13 @@ public final class Row {
     RowKey key = key();
     long rowHash = SourceRow.fingerprint(Arrays.asList(source).subList(0, texts.length));
     Long fileRow = source.length > texts.length ? (Long) source[texts.length] : null;
-    List<Finding> findings = new ArrayList<>(doubts.size());
+    UnaryOperator<String> ids = Cell.ids(table.name, key);
+ List<Finding> findings = new ArrayList<>(doubts.size());
     doubts.forEach(
         (column, own) ->
             findings.add(
                 new Finding(
-                    new Cell(table.name.column(table.columns.get(column)), key),
-                    rowHash,
+                    new Cell(table.name.column(table.columns.get(column)), key), ids.apply(table.columns.get(column)), rowHash,
                     fileRow,
                     texts[column],
                     1,

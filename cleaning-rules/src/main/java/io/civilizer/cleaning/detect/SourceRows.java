@@ -1,5 +1,15 @@
 package io.civilizer.cleaning.detect;
 
+import io.civilizer.core.source.KeyFilter;
+import java.util.Map;
+import org.apache.calcite.tools.RelBuilder;
+import io.civilizer.core.type.Values;
+import org.apache.calcite.rex.RexInputRef;
+import java.util.function.Predicate;
+import java.util.ArrayList;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
 import java.util.Iterator;
 import io.civilizer.core.source.RowCursor;
 import com.google.common.collect.AbstractIterator;
@@ -27,7 +37,10 @@ import java.util.function.LongConsumer;
 
 /** An indexed table's rows without the repairs, which is how cells are named and fingerprinted. */
 public final class SourceRows {
-  final TableName name;
+  /** With more values than this in a filter, reading all rows is cheaper. */
+ private static final int MOST_LISTED = 10_000;
+
+ final TableName name;
   final List<String> columns;
 
   private final Queries queries;
@@ -69,14 +82,72 @@ public final class SourceRows {
     return schema.isFile() ? scan.numbered() : scan;
   }
 
-  /** Hands over each row, with those repairs and rules. */
-  public void forEach(RowPatches patches, Consumer<Row> action) {
-    withRows(patches, rows -> rows.forEachRemaining(action));
+  /**
+   * Hands over, with those rules and no repairs, the rows in which the text of some column passes that
+   * column's test. Where it can, it tests each distinct value once, and else hands over all rows.
+   */
+  public void forEachWith(
+      Map<Integer, Predicate<@Nullable String>> tests, RowPatches rules, Consumer<Row> action) { RuleTrace trace = new RuleTrace(scan(), rules, queries);
+    RelBuilder plan = queries.builder().push(trace.plan());
+    List<RexNode> conditions = new ArrayList<>();
+    for (Map.Entry<Integer, Predicate<@Nullable String>> test : tests.entrySet()) {
+      RexInputRef column = plan.field(test.getKey());
+      List<Object> values =
+          KeyFilter.accepts(column.getType()) 
+              ? passing(plan.peek(), test.getKey(), test.getValue())
+              : null;
+      if (values == null) {
+        conditions = List.of(plan.literal(true));
+        break;
+      }
+      if (!values.isEmpty()) {
+        conditions.add(KeyFilter.on(plan.getRexBuilder(), column, values));
+      }
+      if (test.getValue().test(null)) {
+        conditions.add(plan.isNull(column));
+      }
+    }
+    if (!conditions.isEmpty()) {
+      read(trace, plan.filter(plan.or(conditions)).build(), rows -> rows.forEachRemaining(action));
+    }
   }
 
+  /** Whether the key tells all rows apart that are not identical. */
+  public boolean isKeyUnique() {
+    if (key.size() == columns.size()) {
+      return true;
+    }
+    RelBuilder plan = queries.builder().push(queries.scan(name));
+    plan.aggregate(plan.groupKey(keyPositions), plan.count());
+    plan.filter(plan.greaterThan(plan.field(key.size()), plan.literal(1)));
+    return queries.run(plan.limit(0, 1).build()).toList().isEmpty();
+  }
+
+  /** Lends all rows, with those repairs and rules, to the reader. */
   void withRows(RowPatches patches, Consumer<Iterator<Row>> reader) {
     RuleTrace trace = new RuleTrace(scan(), patches, queries);
-    try (RowCursor cursor = queries.run(trace.plan())) {
+    read(trace, trace.plan(), reader);
+  }
+
+  /** The column's values whose text passes; null if they are too many to list. */
+  private @Nullable List<Object> passing(
+      RelNode rows, int column, Predicate<@Nullable String> test) {
+    RelBuilder plan = queries.builder().push(rows);
+    List<Object> values = new ArrayList<>();
+    try (RowCursor cursor = queries.run(plan.project(plan.field(column)).distinct().build())) {
+      for (Object[] row = cursor.next();
+          row != null && values.size() <= MOST_LISTED;
+          row = cursor.next()) {
+        if (row[0] != null && test.test(Values.text(row[0]))) {
+          values.add(row[0]);
+        }
+      }
+    }
+    return values.size() > MOST_LISTED ? null : values;
+  }
+
+  private void read(RuleTrace trace, RelNode plan, Consumer<Iterator<Row>> reader) {
+    try (RowCursor cursor = queries.run(plan)) {
       reader.accept(
           new AbstractIterator<Row>() {
             @Override

@@ -95,7 +95,7 @@ public record ErrorGroupsFunction(
 
   private List<ErrorGroup> ofTable(
       TableProfile table, Predicate<Suspect> wanted, Optional<String> cellId) {
-    try (SuspectScan scan = new SuspectScan(quality, table)) {
+    SuspectScan scan = new SuspectScan(quality, table);
       Iterable<Suspect> suspects = Iterables.filter(scan, wanted::test);
       ErrorGrouping grouping = new ErrorGrouping(suspects, queries.cancellation());
       if (grouping.leftOut() > 0) {
@@ -119,7 +119,6 @@ public record ErrorGroupsFunction(
               .flatMap(grouping::groupOf)
               .stream()
               .toList();
-    }
   }
 
   private static long hash(String cellId) {

@@ -121,14 +121,13 @@ public record GroupRoutines(
             .findFirst()
             .orElseThrow(() -> unknown(id));
     List<Suspect> cells = new ArrayList<>();
-    try (SuspectScan suspects = new SuspectScan(quality, table)) {
+    SuspectScan suspects = new SuspectScan(quality, table);
       for (Suspect suspect : suspects) {
         queries.cancellation().check();
         if (members.has(suspect)) {
           cells.add(suspect);
         }
       }
-    }
     requireAll(verb, id, members.size(), cells.size());
     return new Found(id, table.name(), cells);
   }

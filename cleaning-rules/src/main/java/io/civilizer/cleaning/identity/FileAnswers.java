@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.identity;
 
+import java.util.Optional;
+
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.name.TableName;
@@ -41,16 +43,12 @@ public final class FileAnswers {
       return read.get();
     }
     Source source = catalog.sources().get(catalog.sourceOf(table.name()));
-    Path file = folder.resolve(Json.hash(List.of(table.name(), topic)));
-    // The file has three lines: the stamp, the question and the answer.
+    Path file = file(table, topic);
     List<String> kept = CacheFiles.lines(file);
     TableDrift drift = drift(source, table.name(), kept.size() != 3 ? "" : kept.get(0));
-    if (drift.state() == TableDrift.State.UNCHANGED && kept.get(1).equals(question)) {
-      try {
-        return Json.read(kept.get(2), type);
-      } catch (SQLException damaged) {
-        // It is replaced below.
-      }
+    Optional<T> known = answer(kept, drift, question, type);
+    if (known.isPresent()) {
+      return known.get();
     }
     // Describe the table again: this statement may have opened the files before the stamp was
     // taken, and the answer must not be older than its stamp.
@@ -60,6 +58,32 @@ public final class FileAnswers {
       CacheFiles.replace(file, List.of(drift.stamp(), question, Json.write(answer)));
     }
     return answer;
+  }
+
+  /** What {@link #get} has cached, if it still holds. */
+  public <T> Optional<T> find(TableSchema table, String topic, String question, Class<T> type) {
+    List<String> kept = table.isFile() ? CacheFiles.lines(file(table, topic)) : List.of();
+    if (kept.size() != 3) {
+      return Optional.empty();
+    }
+    Source source = catalog.sources().get(catalog.sourceOf(table.name()));
+    return answer(kept, drift(source, table.name(), kept.get(0)), question, type);
+  }
+
+  /** The file has three lines: the stamp, the question and the answer. */
+  private Path file(TableSchema table, String topic) {
+    return folder.resolve(Json.hash(List.of(table.name(), topic)));
+  }
+
+  private static <T> Optional<T> answer(
+      List<String> kept, TableDrift drift, String question, Class<T> type) {
+    try {
+      return drift.state() == TableDrift.State.UNCHANGED && kept.get(1).equals(question)
+          ? Optional.of(Json.read(kept.get(2), type))
+          : Optional.empty();
+    } catch (SQLException damaged) {
+      return Optional.empty();
+    }
   }
 
   private TableDrift drift(Source source, TableName table, String stamp) {

@@ -1,5 +1,10 @@
 package io.civilizer.cleaning.identity;
 
+import java.util.Iterator;
+import com.google.common.collect.Streams;
+import io.civilizer.core.quality.Finding;
+import io.civilizer.core.type.Column;
+
 import io.civilizer.cleaning.rule.FittedRule;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.decision.StandingRule;
@@ -138,6 +143,22 @@ public final class Repairs {
               .filter(key -> key.columns().size() < stored.columns().size())
               .toList(),
           (key, row) -> hashes.put(key, row.fingerprint()));
+      listed().note(table, hashes);
+    }
+  }
+
+  /** As {@link #show(TableName, Stream)}, for rows that still have their hash over those columns. */
+  public void show(TableName table, List<String> hashed, Iterator<Finding> cells) {
+    TableSchema stored = queries.catalog().stored(table);
+    if (!Column.names(stored.columns()).equals(hashed)) {
+      show(table, Streams.stream(cells).map(cell -> cell.cell().row()));
+    } else if (RowKeys.lasting(stored).isEmpty()) {
+      Map<RowKey, Long> hashes = new LinkedHashMap<>();
+      while (cells.hasNext() && hashes.size() < ListedRows.MOST) {
+        Finding cell = cells.next();
+        hashes.put(cell.cell().row(), cell.rowHash());
+      }
+      hashes.keySet().removeIf(key -> key.columns().size() >= hashed.size());
       listed().note(table, hashes);
     }
   }

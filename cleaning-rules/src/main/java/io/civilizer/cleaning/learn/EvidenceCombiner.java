@@ -1,5 +1,12 @@
 package io.civilizer.cleaning.learn;
 
+import java.util.Set;
+import java.util.EnumSet;
+import com.google.common.collect.Maps;
+import com.google.common.base.Joiner;
+import java.util.TreeMap;
+import com.google.common.collect.Sets;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -49,6 +56,8 @@ public final class EvidenceCombiner {
   private static final double LEAST_ACCURACY = 1.0 / 3;
 
   private static final int REASONS = 2;
+  private static final Map<Set<Doubt.Kind>, String> KINDS =
+      Maps.toMap(Sets.powerSet(EnumSet.allOf(Doubt.Kind.class)), Joiner.on(", ")::join);
 
   private final TableProfile table;
   private final CellAnswers answers;
@@ -78,14 +87,20 @@ public final class EvidenceCombiner {
     }
   }
 
+  /** What the answers teach about the values of one column. */
+  public interface ValueLesson {
+    /** Empty for a value that they say nothing against. A value to rewrite may have no doubts. */
+    Optional<List<Doubt>> doubts(@Nullable String value);
+  }
+
   /**
-   * Checks that find the cells which no detector flagged, but which people's answers now make
-   * doubtful.
+   * By the column's position, what finds the cells which no detector flagged, but which people's
+   * answers now make doubtful.
    */
-  public List<Detector.Check> checks() {
-    List<Detector.Check> checks = new ArrayList<>();
+  public Map<Integer, ValueLesson> lessons() {
+    Map<Integer, ValueLesson> lessons = new TreeMap<>();
     for (int index = 0; index < table.columns().size(); index++) {
-      int position = index;
+      
       String column = table.columns().get(index).name();
       Map<String, Doubt> forms = new HashMap<>();
       Stream.concat(answers.borrowed.stream(), answers.examples.stream())
@@ -101,31 +116,32 @@ public final class EvidenceCombiner {
                       .ifPresent(pattern -> forms.put(pattern.form(), doubt.suggestingNothing())));
       ColumnLessons learned = rewritesByColumn.get(column);
       if (learned != null && !(forms.isEmpty() && learned.isEmpty())) {
-        checks.add(
-            row -> {
-              Doubt doubt = forms.isEmpty() ? null : forms.get(ValueForms.of(row.text(position)));
-              if (doubt != null) {
-                row.doubt(position, doubt);
-              } else if (learned.rewrite(row.text(position), List.of()).isPresent()) {
-                row.mention(position);
-              }
+        lessons.put(
+            index,
+            value -> {
+              Doubt doubt = forms.isEmpty() ? null : forms.get(ValueForms.of(value));
+              return doubt != null
+                  ? Optional.of(List.of(doubt))
+                  : learned.rewrite(value, List.of()).map(rewrite -> List.of());
             });
       }
     }
-    return checks;
+    return lessons;
   }
 
   /** Hands over each cell that nobody has dealt with, and its evidence as it is now weighed. */
-  public void weigh(List<Finding> row, BiConsumer<Finding, Suspect> results) {
-    for (Finding finding : row) {
+  public void weigh(List<Finding> cells, BiConsumer<Finding, Suspect> results) {
+    for (Finding finding : cells) {
       if (!answers.settle(finding)) {
         List<Doubt> doubts = new ArrayList<>();
-        finding.doubts().forEach(doubt -> doubts.add(weigh(finding, doubt)));
+        for (Doubt doubt : finding.doubts()) {
+          doubts.add(weigh(finding, doubt));
+        }
         ColumnLessons learned = rewritesByColumn.get(finding.column());
         if (learned != null) {
           learned.rewrite(finding.value(), finding.doubts()).ifPresent(doubts::add);
         }
-        doubts.sort(Comparator.comparingDouble(doubt -> -doubt.precision()));
+        doubts.sort((one, other) -> Double.compare(other.precision(), one.precision()));
         if (!doubts.isEmpty()) {
           results.accept(finding.with(doubts), suspect(finding, doubts));
         }
@@ -203,8 +219,11 @@ public final class EvidenceCombiner {
 
   /** The doubts come strongest first. */
   private Suspect suspect(Finding finding, List<Doubt> doubts) {
-    List<Doubt> flagging =
-        doubts.stream().filter(doubt -> doubt.precision() >= Doubt.LEAST_PRECISION).toList();
+    int flags = 0;
+    while (flags < doubts.size() && doubts.get(flags).precision() >= Doubt.LEAST_PRECISION) {
+      flags++;
+    }
+    List<Doubt> flagging = doubts.subList(0, flags);
     // The model has weighed all of a cell's signs together, so doubts do not add up.
     double cleanliness =
         flagging.isEmpty() ? 1 : 1 - Math.min(RuleTrust.SUREST, flagging.get(0).precision());
@@ -218,32 +237,9 @@ public final class EvidenceCombiner {
         finding.fileRow(),
         finding.value(),
         cleanliness,
-        flagging.stream()
-            .map(Doubt::kind)
-            .distinct()
-            .sorted()
-            .map(Object::toString)
-            .collect(joining(", ")),
-        flagging.isEmpty()
-            ? null
-            : suggestion(
-                finding,
-                doubts.stream().filter(doubt -> doubt.precision() > 0).toList(),
-                1 - cleanliness),
-        flagging.isEmpty()
-            ? first.reason()
-            : flagging.stream()
-                .collect(
-                    toMap(
-                        Doubt::rule,
-                        Doubt::reason,
-                        (stronger, weaker) -> stronger,
-                        LinkedHashMap::new))
-                .values()
-                .stream()
-                .distinct()
-                .limit(REASONS)
-                .collect(joining(" ")),
+        kinds(flagging),
+        flagging.isEmpty() ? null : suggestion(finding, doubts, 1 - cleanliness),
+        flagging.size() <= 1 ? first.reason() : reasons(flagging),
         new Suspect.Topic(
             topic,
             pattern != null || LearnedRewrites.isLearned(first)
@@ -257,14 +253,36 @@ public final class EvidenceCombiner {
                 : trust.answers(finding.column(), first)));
   }
 
+  private static String kinds(List<Doubt> doubts) {
+    Set<Doubt.Kind> kinds = EnumSet.noneOf(Doubt.Kind.class);
+    for (Doubt doubt : doubts) {
+      kinds.add(doubt.kind());
+    }
+    return requireNonNull(KINDS.get(kinds));
+  }
+
+  /** The strongest reason of each rule. */
+  private static String reasons(List<Doubt> doubts) {
+    List<String> rules = new ArrayList<>();
+    List<String> reasons = new ArrayList<>();
+    for (Doubt doubt : doubts) {
+      if (reasons.size() < REASONS
+          && !rules.contains(doubt.rule())
+          && !reasons.contains(doubt.reason())) {
+        reasons.add(doubt.reason());
+      }
+      rules.add(doubt.rule());
+    }
+    return String.join(" ", reasons);
+  }
+
   /** The value that is likeliest to be right, of those that fit the column. */
   private @Nullable Suggestion suggestion(Finding finding, List<Doubt> doubts, double wrong) {
     ColumnType type = requireNonNull(types.get(finding.column()));
     Map<Optional<String>, Double> accuracies = new LinkedHashMap<>();
     for (Doubt doubt : doubts) {
       Suggestion suggestion = doubt.suggestion();
-      if (suggestion != null) {
-        Optional<String> value =
+      if (suggestion != null && doubt.precision() > 0) { Optional<String> value =
             Optional.ofNullable(suggestion.value())
                 .map(text -> Values.textOrNull(Values.parse(text, type)));
         if (value.isPresent() == (suggestion.value() != null)
@@ -275,22 +293,22 @@ public final class EvidenceCombiner {
     }
     // Only one can be right, so those that together claim more than certainty share it by their
     // odds.
-    ToDoubleFunction<Double> odds =
-        accuracy -> accuracy / (1 - Math.min(RuleTrust.SUREST, accuracy));
-    boolean contradict =
-        accuracies.values().stream().filter(accuracy -> accuracy > 0.5).count() > 1;
-    double allOdds = 1 + accuracies.values().stream().mapToDouble(odds).sum();
-    return accuracies.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
-        .filter(best -> best.getValue() >= LEAST_ACCURACY || best.getKey().isEmpty())
-        .map(
-            best ->
-                new Suggestion(
-                    best.getKey().orElse(null),
-                    wrong
-                        * (contradict
-                            ? odds.applyAsDouble(best.getValue()) / allOdds
-                            : best.getValue())))
-        .orElse(null);
+    int likely = 0;
+    double allOdds = 1;
+    Map.Entry<Optional<String>, Double> best = null;
+    for (Map.Entry<Optional<String>, Double> other : accuracies.entrySet()) {
+      likely += other.getValue() > 0.5 ? 1 : 0;
+      allOdds += odds(other.getValue());
+      best = best == null || other.getValue() > best.getValue() ? other : best;
+    }
+    return best == null || (best.getValue() < LEAST_ACCURACY && best.getKey().isPresent())
+        ? null
+        : new Suggestion(
+            best.getKey().orElse(null),
+            wrong * (likely > 1 ? odds(best.getValue()) / allOdds : best.getValue()));
+  }
+
+  private static double odds(double accuracy) {
+    return accuracy / (1 - Math.min(RuleTrust.SUREST, accuracy));
   }
 }

@@ -87,11 +87,7 @@ final class BorrowedAnswers {
   void addTo(CellAnswers answers) {
     for (Lender lender : lenders) {
       Optional<SuspectFile> findings = files.open(lender.findings());
-      try {
-        lender.columns().forEach(column -> answers.borrow(column, lender.answers(), findings));
-      } finally {
-        findings.ifPresent(SuspectFile::close);
-      }
+      lender.columns().forEach(column -> answers.borrow(column, lender.answers(), findings));
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.quality;
 
+import io.civilizer.cleaning.store.SuspectWriter;
+
 import com.google.common.base.Suppliers;
 import io.civilizer.cleaning.detect.DetectorPass;
 import io.civilizer.cleaning.detect.SourceRows;
@@ -31,7 +33,9 @@ final class Examinations {
   private final TableProfile table;
   private final Queries queries;
   private final Repairs storedRepairs;
-  private final SuspectFiles files;
+  private final WorkspaceSnapshot snapshot;
+ private final boolean isSmall;
+ private final SuspectFiles files;
   private final DetectorPass detectors;
   private final SeenRepairs seenFirst;
   private final Supplier<SeenRepairs> seenLast;
@@ -48,10 +52,11 @@ final class Examinations {
       Remarks remarks) {
     this.table = table;
     this.queries = queries;
+ this.snapshot = snapshot;
     this.storedRepairs = storedRepairs;
     files = new SuspectFiles(snapshot.workspace());
     detectors = new DetectorPass(table, queries, snapshot, remarks);
-    boolean isSmall = table.rowCount() * table.columns().size() <= SMALL_CELLS;
+    isSmall = table.rowCount() * table.columns().size() <= SMALL_CELLS;
     Function<ToLongFunction<TableName>, SeenRepairs> before =
         millis ->
             SeenRepairs.madeBefore(
@@ -109,11 +114,18 @@ final class Examinations {
     return files.open(state).orElseGet(() -> files.create(state, writer -> examine(seen, writer)));
   }
 
-  private void examine(SeenRepairs seen, SuspectFile.Writer writer) {
+  private void examine(SeenRepairs seen, SuspectWriter writer) {
     EvidenceCombiner combiner =
         new EvidenceCombiner(table, CellAnswers.NONE, queries.catalog()::decimalMark);
-    detectors.run(
-        name -> seen.patches(name, storedRepairs, queries.catalog()),
-        row -> combiner.weigh(row, writer::add));
+    Runnable pass =
+        () ->
+            detectors.run(
+                name -> seen.patches(name, storedRepairs, queries.catalog()),
+                row -> combiner.weigh(row, writer::add));
+    if (isSmall) {
+      pass.run();
+    } else {
+      writer.comesFrom(HeldRows.watching(pass, table, queries, snapshot, storedRepairs));
+    }
   }
 }

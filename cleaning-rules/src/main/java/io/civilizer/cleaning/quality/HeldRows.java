@@ -1,5 +1,11 @@
 package io.civilizer.cleaning.quality;
 
+import io.civilizer.cleaning.detect.SourceRows;
+import io.civilizer.core.engine.Queries;
+import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+import io.civilizer.discovery.store.WorkspaceSnapshot;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -32,6 +38,40 @@ import java.util.Set;
  * @param moved by its key, the number of each row that has another place in its file now
  */
 record HeldRows(Set<String> changed, Map<String, Long> moved) {
+  private static final String EXAMINED = "examined";
+
+/** A row as it was when it was examined. */
+ private record ExaminedRow(long hash, @Nullable Long fileRow) {}
+
+  /**
+   * Runs a pass over the table, and returns a name for it. While the table's files stay as they were
+   * before it, the rows of its findings need no comparing.
+   */
+  static String watching(
+      Runnable pass,
+      TableProfile table,
+      Queries queries,
+      WorkspaceSnapshot snapshot,
+      Repairs storedRepairs) {
+    String examination = UUID.randomUUID().toString();
+    TableSchema stored = queries.catalog().stored(table.name());
+    var unused =
+        storedRepairs
+            .answers()
+            .get(
+                stored,
+                EXAMINED,
+                examination,
+                Boolean.class,
+                () -> {
+                  pass.run();
+                  return stored.isFile()
+                      && stored.columns().equals(queries.catalog().describe(table.name()).columns())
+                      && new SourceRows(table, queries, snapshot).isKeyUnique();
+                });
+    return examination;
+  }
+
   /** Compares the rows with their source, and warns if any has changed. */
   static HeldRows of(
       TableProfile table,
@@ -39,7 +79,7 @@ record HeldRows(Set<String> changed, Map<String, Long> moved) {
       Catalog catalog,
       Repairs storedRepairs,
       Remarks remarks) {
-    if (!suspects.findings().hasNext()) {
+    if (!suspects.cells().hasNext()) {
       return new HeldRows(Set.of(), Map.of());
     }
     TableSchema stored = catalog.stored(table.name());
@@ -50,10 +90,16 @@ record HeldRows(Set<String> changed, Map<String, Long> moved) {
               + table.name()
               + ": its columns have changed since it was indexed. Run `civilizer index`.");
       return new HeldRows(
-          Streams.stream(suspects.rows()).map(row -> row.key().json()).collect(toSet()), Map.of());
+          Streams.stream(suspects.cells()).map(cell -> cell.cell().row().json()).collect(toSet()), Map.of());
     }
-    HeldRows held =
-        storedRepairs
+    if (!suspects.examination().isEmpty()
+        && storedRepairs
+            .answers()
+            .find(stored, EXAMINED, suspects.examination(), Boolean.class)
+            .orElse(false)) {
+      return new HeldRows(Set.of(), Map.of());
+    }
+    HeldRows held = storedRepairs
             .answers()
             .get(
                 stored,
@@ -78,18 +124,20 @@ record HeldRows(Set<String> changed, Map<String, Long> moved) {
 
   Iterator<Suspect> among(Iterator<Suspect> suspects) {
     return Iterators.transform(
-        Iterators.filter(suspects, suspect -> has(suspect.cell().row())),
-        suspect -> {
-          Long number = moved.get(suspect.cell().row().json());
-          return number == null ? suspect : suspect.inFileRow(number);
-        });
+        Iterators.filter(suspects, suspect -> has(suspect.cell().row())), this::placed);
+  }
+
+  /** The suspect with its row's present place in its file. */
+  Suspect placed(Suspect suspect) {
+    Long number = moved.get(suspect.cell().row().json());
+    return number == null ? suspect : suspect.inFileRow(number);
   }
 
   private static HeldRows compare(
       TableSchema stored, List<String> columns, SuspectFile suspects, Repairs storedRepairs) {
-    Map<RowKey, SuspectFile.ExaminedRow> examined = new HashMap<>();
+    Map<RowKey, ExaminedRow> examined = new HashMap<>();
     Set<String> changed = new HashSet<>();
-    suspects.rows().forEachRemaining(row -> examined.put(row.key(), row));
+    suspects.cells().forEachRemaining(cell -> examined.putIfAbsent(cell.cell().row(), new ExaminedRow(cell.rowHash(), cell.fileRow())));
     Map<RowKey, Long> numbers = new HashMap<>();
     storedRepairs.findRows(
         stored,

@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.quality;
 
+import io.civilizer.discovery.profile.ColumnProfile;
+import com.google.common.collect.Lists;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
 import io.civilizer.cleaning.identity.Repairs;
@@ -44,16 +47,13 @@ import org.apache.calcite.tools.RelBuilder;
 
 /**
  * {@code errors} and {@code conflicts}. Both stream, since a table may have millions of either.
- *
- * @param closeWithResult runs an action once the statement's last row has been read
  */
 public record QualityFunctions(
     Queries queries,
     WorkspaceSnapshot snapshot,
     Repairs storedRepairs,
     TableQuality quality,
-    ViewProvenance viewProvenance,
-    Consumer<Runnable> closeWithResult) {
+    ViewProvenance viewProvenance) {
   public static final List<Column> ERROR_COLUMNS =
       BuiltInColumns.of(
           "cell_id, schema_name, table_name, column_name, row_key, file_row BIGINT,"
@@ -69,7 +69,9 @@ public record QualityFunctions(
             "cleanliness",
             ERROR_COLUMNS,
             (file, held) ->
-                Iterators.transform(held.among(file.suspects()), QualityFunctions::error)),
+                Iterators.transform(
+                    Iterators.filter(file.stored(), each -> held.has(each.suspect().cell().row())),
+                    each -> error(each.id(), held.placed(each.suspect())))),
         new Listing(
             "conflicts",
             "conflict_id",
@@ -79,10 +81,13 @@ public record QualityFunctions(
 
   /** A row of {@link #ERROR_COLUMNS}. */
   public static Object[] error(Suspect suspect) {
+    return error(suspect.cell().id(), suspect);
+  }
+
+  private static Object[] error(String id, Suspect suspect) {
     Cell cell = suspect.cell();
     Suggestion suggestion = suspect.suggestion();
-    return BuiltInColumns.row(
-        cell.id(),
+    return BuiltInColumns.row( id,
         cell.column(),
         cell.row().json(),
         suspect.fileRow(),
@@ -133,7 +138,7 @@ public record QualityFunctions(
                           id,
                           doubt.kind(),
                           doubt.rule(),
-                          finding.cell().id(),
+                          finding.id(),
                           BuiltInColumns.rounded(doubt.precision())));
                 }
               }
@@ -209,20 +214,20 @@ public record QualityFunctions(
       if (found.isEmpty()) {
         return FragmentScan.ofRows(queries.cluster(), name + "()", result, List.of());
       }
-      // The file stays open, and so readable, even if another process replaces it.
+      
       SuspectFile file = found.get();
-      closeWithResult.accept(file::close);
+      
       HeldRows held = quality.held(table, file);
       storedRepairs.show(
           table.name(),
-          Streams.stream(held.among(file.suspects())).map(suspect -> suspect.cell().row()));
-      return new FragmentScan(
+          Lists.transform(table.columns(), ColumnProfile::name),
+          Iterators.filter(file.flaggedCells(), cell -> held.has(cell.cell().row())));
+      return FragmentScan.ofRows(
           queries.cluster(),
-          CalciteTypes.rowType(result),
-          new Fragment.Rows(
-              name + "()",
-              (double) file.totals().values().stream().mapToLong(SuspectFile.Total::suspects).sum(),
-              cancellation -> RowCursor.of(rows.apply(file, held))));
+          name + "()",
+          result,
+          (double) file.totals().values().stream().mapToLong(SuspectFile.Total::suspects).sum(),
+          () -> rows.apply(file, held));
     }
   }
 }

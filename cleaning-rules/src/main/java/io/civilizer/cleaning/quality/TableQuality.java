@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.quality;
 
+import io.civilizer.cleaning.store.SuspectWriter;
+import io.civilizer.cleaning.detect.OverlappedBatches;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -43,7 +46,9 @@ import java.util.function.Supplier;
  * the rows, and the weighing of their evidence by what people have answered since.
  */
 public final class TableQuality implements Cleanliness {
-  private final Queries queries;
+  private static final int BATCH_CELLS = 4_000;
+
+ private final Queries queries;
   private final WorkspaceSnapshot snapshot;
   private final Repairs storedRepairs;
   private final Remarks remarks;
@@ -75,16 +80,15 @@ public final class TableQuality implements Cleanliness {
     if (!table.scanned() || isLarge(table)) {
       return Optional.empty();
     }
-    try (SuspectFile file = open(table)) {
-      new SourceRows(table, queries, snapshot).forEachHash(rows::add);
-      Multiset<String> fresh = file.suspectsIn(rows::isFresh);
-      return Optional.of(
-          Maps.transformEntries(
-              file.totals(),
-              (column, total) ->
-                  new TableLoad.Errors(
-                      requireNonNull(total).suspects(), total.wrong(), fresh.count(column))));
-    }
+    SuspectFile file = open(table);
+    new SourceRows(table, queries, snapshot).forEachHash(rows::add);
+    Multiset<String> fresh = file.suspectsIn(rows::isFresh);
+    return Optional.of(
+        Maps.transformEntries(
+            file.totals(),
+            (column, total) ->
+                new TableLoad.Errors(
+                    requireNonNull(total).suspects(), total.wrong(), fresh.count(column))));
   }
 
   @Override
@@ -149,9 +153,8 @@ public final class TableQuality implements Cleanliness {
     if (found.isEmpty()) {
       return List.of();
     }
-    try (SuspectFile file = found.get()) {
-      return ImmutableList.copyOf(cells.apply(file, () -> held(profile, file)));
-    }
+    SuspectFile file = found.get();
+    return ImmutableList.copyOf(cells.apply(file, () -> held(profile, file)));
   }
 
   private boolean isLarge(TableProfile table) {
@@ -166,18 +169,15 @@ public final class TableQuality implements Cleanliness {
    */
   private Optional<Map<String, SuspectFile.Total>> known(TableProfile table) {
 
-    Map<String, SuspectFile.Total> found = null;
-    Optional<SuspectFile> examined =
-        new SuspectFiles(snapshot.workspace()).open(examinations(table).firstState());
-    if (examined.isPresent()) {
-      try (SuspectFile file = examined.get()) {
-        found = file.totals();
-      }
-    }
+    Map<String, SuspectFile.Total> found =
+        new SuspectFiles(snapshot.workspace())
+            .open(examinations(table).firstState())
+            .map(SuspectFile::totals)
+            .orElse(null);
     boolean isAnswered = !snapshot.decisions().verdicts().actionsOn(table.name()).isEmpty();
     if (found == null ? table.scanned() && !isLarge(table) : isAnswered) {
-      try (SuspectFile file = isAnswered ? open(table) : examinations(table).first()) {
-        return Optional.of(file.totals());
+      try {
+ return Optional.of((isAnswered ? open(table) : examinations(table).first()).totals());
       } catch (CivilizerException failure) {
         queries.cancellation().check();
         remarks.warn(
@@ -209,9 +209,9 @@ public final class TableQuality implements Cleanliness {
         .open(answered)
         .orElseGet(
             () -> {
-              try (SuspectFile first = examinations.first()) {
-                Examinations.Evidence latest = examinations.latest(first);
-                try (SuspectFile evidence = latest.file()) {
+              SuspectFile first = examinations.first();
+ Examinations.Evidence latest = examinations.latest(first);
+ SuspectFile evidence = latest.file();
                   CellAnswers answers =
                       CellAnswers.of(
                           table,
@@ -222,38 +222,37 @@ public final class TableQuality implements Cleanliness {
                           latest.seen()::has);
                   borrowed.addTo(answers);
                   answers.noteRules(snapshot.decisions().rules().on(table.name()));
-                  return files.create(answered, writer -> learn(table, answers, evidence, writer));
-                }
-              }
-            });
+                  return files.create(answered, writer -> learn(table, answers, evidence, writer)); });
   }
 
   /** Reads the source only if an answer has taught something about cells that nothing doubted. */
   private void learn(
-      TableProfile table, CellAnswers answers, SuspectFile evidence, SuspectFile.Writer writer) {
+      TableProfile table, CellAnswers answers, SuspectFile evidence, SuspectWriter writer) {
     EvidenceCombiner combiner =
         new EvidenceCombiner(table, answers, queries.catalog()::decimalMark);
-    List<Finding> cells = new ArrayList<>();
-    evidence
-        .findings()
-        .forEachRemaining(
-            finding -> {
-              if (!cells.isEmpty() && !cells.get(0).cell().row().equals(finding.cell().row())) {
-                queries.cancellation().check();
-                combiner.weigh(cells, writer::add);
-                cells.clear();
-              }
-              cells.add(finding);
-            });
-    combiner.weigh(cells, writer::add);
+    writer.comesFrom(evidence.examination());
+    OverlappedBatches.run(
+        evidence.findings(),
+        BATCH_CELLS,
+        cells -> {
+          queries.cancellation().check();
+          List<Map.Entry<Finding, Suspect>> weighed = new ArrayList<>(cells.size());
+          combiner.weigh(cells, (finding, suspect) -> weighed.add(Map.entry(finding, suspect)));
+          return weighed;
+        },
+        weighed -> weighed.forEach(cell -> writer.add(cell.getKey(), cell.getValue())));
     writer.settle();
-    List<Detector.Check> checks = combiner.checks();
-    if (!checks.isEmpty()) {
+    Map<Integer, EvidenceCombiner.ValueLesson> lessons = combiner.lessons();
+    if (!lessons.isEmpty()) {
       new SourceRows(table, queries, snapshot)
-          .forEach(
+          .forEachWith(
+              Maps.transformValues(
+                  lessons, lesson -> text -> requireNonNull(lesson).doubts(text).isPresent()),
               SeenRepairs.NONE.patches(table.name(), storedRepairs, queries.catalog()),
               row -> {
-                checks.forEach(check -> check.inspect(row));
+                lessons.forEach(
+                    (column, lesson) ->
+                        lesson.doubts(row.text(column)).ifPresent(own -> row.mention(column, own)));
                 combiner.weigh(row.findings(), writer::add);
               });
     }

@@ -1,144 +1,161 @@
 package io.civilizer.cleaning.store;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
-import com.google.common.collect.Multiset;
-import io.civilizer.core.error.CivilizerException;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.zip.CRC32C;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cell;
-import io.civilizer.core.quality.Doubt;
-import io.civilizer.core.quality.Finding;
-import io.civilizer.core.quality.RowKey;
-import io.civilizer.core.quality.Suggestion;
-import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.store.Json;
-import io.civilizer.core.store.SqliteFile;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
+import io.civilizer.core.error.SqlState;
 import java.util.Optional;
+import com.google.common.collect.Iterators;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.io.IOException;
+import io.civilizer.core.quality.Finding;
+import java.util.Collections;
 import java.util.function.LongPredicate;
+import java.nio.ByteBuffer;
+import io.civilizer.core.error.CivilizerException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
+import com.google.common.collect.AbstractIterator;
+import java.nio.file.Files;
+import io.civilizer.core.quality.Suspect;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 
 /**
- * The suspect cells of one table with their evidence, in a SQLite file that never changes once it
- * has been moved to its final name. For a table without any, the file holds just the word "none".
+ * The suspect cells of one table with their evidence, in a file that never changes once it has its
+ * final name. An instance stays readable when the file is replaced.
+ *
+ * <p>The file holds, in this order:
+ *
+ * <ol>
+ *   <li>the cells, as {@link CellRecords} has them;
+ *   <li>each cell's position and its copies, which are 0 if it repeats an earlier one;
+ *   <li>an {@link #idEntry} for each cell, sorted;
+ *   <li>the positions of the flagged cells, worst first;
+ *   <li>a summary, its position, {@link #END} and a checksum of all that went before.
+ * </ol>
  */
-public final class SuspectFile implements AutoCloseable {
-  private static final String REMEDY = "Delete it; it is made again when it is next needed.";
-  private static final String TABLES =
-      """
-      CREATE TABLE cells (
-        cell_id TEXT NOT NULL UNIQUE, column_name TEXT, row_key TEXT, file_row INTEGER,
-        current_value TEXT, copies INTEGER, doubts TEXT, cleanliness REAL, error_kinds TEXT,
-        suggestion TEXT, confidence REAL, reason TEXT, topic TEXT, lesson TEXT, stands_for INTEGER,
-        answers INTEGER, row_hash INTEGER);
-      """;
-
-  private static final String NONE = "none";
+public final class SuspectFile {
+  /** It is written last, and so proves that the file is complete. */
+  static final long END = 0x5375737065637473L;
 
   /**
-   * Only files up to this size get an integrity check on opening. For larger ones it would slow
-   * every statement.
+   * Only files up to this size are read and checked on opening. For larger ones it would slow every
+   * statement.
    */
   private static final long CHECKED_BYTES = 2 << 20;
 
+  private static final int HALF_ID = 10;
+  private static final int ID_RADIX = 32;
+  private static final int NUMBER_BITS = 31;
+
+  private final Path file;
   private final TableName table;
   private final String identity;
-  private final @Nullable SqliteFile database;
-  private final Interner<Object> shared = Interners.newWeakInterner();
+  private final List<ByteBuffer> windows;
+  private final long places;
+  private final int cells;
+  private final int flagged;
+  private final String examination;
+  private final Map<String, Total> totals = new LinkedHashMap<>();
 
   /** A column's suspect cells, and how many of them are expected to be wrong. */
   public record Total(long suspects, double wrong) {}
 
-  /** A row as it was when it was examined. */
-  public record ExaminedRow(RowKey key, long hash, @Nullable Long fileRow) {}
+  /** A suspect with its cell's id, and the hash that its row had when it was examined. */
+  public record StoredSuspect(String id, long rowHash, Suspect suspect) {}
 
-  private SuspectFile(TableName table, String identity, @Nullable SqliteFile database) {
-    this.identity = identity;
+  /** Reads one entry of a list in the file; null to pass it over. */
+  private interface EntryReader<T> {
+    @Nullable T read(int index, RecordInput input, CellRecords records);
+  }
+
+  private SuspectFile(
+      Path file, TableName table, String identity, List<ByteBuffer> windows, long summary) {
+    this.file = file;
     this.table = table;
-    this.database = database;
+    this.identity = identity;
+    this.windows = windows;
+    RecordInput input = new RecordInput(windows).seek(summary);
+    places = input.readLong();
+    cells = input.readInt();
+    flagged = input.readInt();
+    examination = input.readText();
+    for (int left = input.readInt(); left > 0; left--) {
+      totals.put(input.readText(), new Total(input.readLong(), input.readDouble()));
+    }
   }
 
   /** Empty if the file is missing or damaged. */
   static Optional<SuspectFile> open(Path file, TableName table) {
-    SuspectFile opened = null;
     try {
       String identity = file.getFileName() + " " + Files.getLastModifiedTime(file);
-      if (Files.size(file) == NONE.length()) {
-        return Optional.of(new SuspectFile(table, identity, null));
+      long size = Files.size(file);
+      boolean isChecked = size <= CHECKED_BYTES;
+      List<ByteBuffer> windows =
+          isChecked ? List.of(ByteBuffer.wrap(Files.readAllBytes(file))) : RecordInput.map(file);
+      RecordInput input = new RecordInput(windows).seek(size - 3 * Long.BYTES);
+      long summary = input.readLong();
+      boolean isWhole = input.readLong() == END;
+      if (isWhole && isChecked) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(windows.get(0).slice(0, (int) size - Long.BYTES));
+        isWhole = checksum.getValue() == input.readLong();
       }
-      SQLiteConfig config = new SQLiteConfig();
-      config.setReadOnly(true);
-      SqliteFile database = new SqliteFile(file, REMEDY, config);
-      opened = new SuspectFile(table, identity, database);
-      if (Files.size(file) <= CHECKED_BYTES) {
-        database.check();
-      }
-      // The totals are written last, so reading them proves that the file is complete.
-      opened.totals();
-      return Optional.of(opened);
-    } catch (IOException | CivilizerException unusable) {
-      if (opened != null) {
-        opened.close();
-      }
+      return isWhole
+          ? Optional.of(new SuspectFile(file, table, identity, windows, summary))
+          : Optional.empty();
+    } catch (IOException | IndexOutOfBoundsException unusable) {
       return Optional.empty();
     }
   }
 
   /** By the column's name; a column without suspects is left out. */
   public Map<String, Total> totals() {
-    return database == null
-        ? Map.of()
-        : ImmutableMap.copyOf(
-            database.query(
-                "SELECT * FROM totals",
-                row -> Map.entry(row.getString(1), new Total(row.getLong(2), row.getDouble(3)))));
+    return Collections.unmodifiableMap(totals);
   }
 
   /** The column of each suspect cell whose row's hash passes the test. */
   public Multiset<String> suspectsIn(LongPredicate rows) {
     Multiset<String> columns = HashMultiset.create();
-    stream(
-            "SELECT column_name, row_hash FROM cells WHERE cleanliness < 1",
-            row -> Map.entry(row.getString(1), row.getLong(2)))
-        .forEachRemaining(cell -> columns.add(cell.getKey(), rows.test(cell.getValue()) ? 1 : 0));
+    flaggedCells()
+        .forEachRemaining(cell -> columns.add(cell.column(), rows.test(cell.rowHash()) ? 1 : 0));
     return columns;
   }
 
   /** The cells that some evidence flags, worst first. */
+  public Iterator<StoredSuspect> stored() {
+    return read(flagged, (rank, input, records) -> records.suspect(ranked(rank, input)));
+  }
+
+  /** Just the suspects of {@link #stored}. */
   public Iterator<Suspect> suspects() {
-    return stream(
-        "SELECT cell_id, column_name, row_key, file_row, current_value, cleanliness, error_kinds,"
-            + " suggestion, confidence, reason, topic, lesson, stands_for, answers FROM cells WHERE"
-            + " cleanliness < 1 ORDER BY cleanliness, column_name, file_row, row_key",
-        this::suspect);
+    return Iterators.transform(stored(), StoredSuspect::suspect);
+  }
+
+  /** The same cells, without their doubts. */
+  public Iterator<Finding> flaggedCells() {
+    return read(flagged, (rank, input, records) -> records.place(ranked(rank, input), 1));
   }
 
   /** The cells that nothing flags, and that stand for many like them. */
   public Iterator<Suspect> examples() {
-    return stream("SELECT * FROM cells WHERE cleanliness = 1 AND stands_for > 0", this::suspect);
+    return Iterators.filter(
+        inOrder((records, position, copies) -> records.suspect(position).suspect()),
+        suspect -> suspect.cleanliness() == 1 && suspect.topic().cells() > 0);
   }
 
   /** Every cell with its evidence. The cells of a row follow each other. */
   public Iterator<Finding> findings() {
-    return stream("SELECT * FROM cells ORDER BY rowid", this::finding);
+    return inOrder(CellRecords::finding);
   }
 
-  /** The rows that the cells lie in. */
-  public Iterator<ExaminedRow> rows() {
-    return stream(
-        "SELECT row_key, row_hash, min(file_row) AS file_row FROM cells GROUP BY 1, 2",
-        row -> new ExaminedRow(new RowKey(row.getString(1)), row.getLong(2), fileRow(row)));
+  /** Every cell, without its doubts. */
+  public Iterator<Finding> cells() {
+    return inOrder(CellRecords::place);
   }
 
   /** Differs for any two files of a table. */
@@ -146,139 +163,115 @@ public final class SuspectFile implements AutoCloseable {
     return identity;
   }
 
+  /** Names the pass over the rows that found the evidence, or is "". */
+  public String examination() {
+    return examination;
+  }
+
   public Optional<Finding> finding(String cellId) {
-    return database == null
-        ? Optional.empty()
-        : database.query("SELECT * FROM cells WHERE cell_id = ?", this::finding, cellId).stream()
-            .findFirst();
-  }
-
-  @Override
-  public void close() {
-    if (database != null) {
-      database.close();
+    if (!Cell.isId(cellId)) {
+      return Optional.empty();
     }
+    long wanted = idEntry(idHalf(cellId, 1), 0);
+    Iterator<Finding> found =
+        read(
+            1,
+            (unused, input, records) -> {
+              for (int at = firstEntryFrom(wanted, input);
+                  at < cells && mayBeSameId(entry(at, input), wanted);
+                  at++) {
+                Finding cell = cell(numberIn(entry(at, input)), input, records, CellRecords::finding);
+                if (cell != null && cell.id().equals(cellId)) {
+                  return cell;
+                }
+              }
+              return null;
+            });
+    return found.hasNext() ? Optional.of(found.next()) : Optional.empty();
   }
 
-  private <T> Iterator<T> stream(String sql, SqliteFile.RowReader<T> reader) {
-    return database == null ? Collections.emptyIterator() : database.stream(sql, reader);
+  /** The first or the second half of a cell's id, as a number of 50 bits. */
+  static long idHalf(String id, int half) {
+    return Long.parseLong(id, half * HALF_ID, (half + 1) * HALF_ID, ID_RADIX);
   }
 
-  private Finding finding(ResultSet row) throws SQLException {
-    return new Finding(
-        cell(row),
-        row.getLong("row_hash"),
-        fileRow(row),
-        row.getString("current_value"),
-        row.getLong("copies"),
-        List.of(Json.read(row.getString("doubts"), Doubt[].class)));
+  /** 32 bits of an id's second half, and then the number of its cell in the file. */
+  static long idEntry(long secondHalf, int number) {
+    return ((secondHalf & 0xffffffffL) << NUMBER_BITS) | number;
   }
 
-  private Suspect suspect(ResultSet row) throws SQLException {
-    return new Suspect(
-        cell(row),
-        fileRow(row),
-        row.getString("current_value"),
-        row.getDouble("cleanliness"),
-        once(row.getString("error_kinds")),
-        row.getObject("confidence") == null
-            ? null
-            : new Suggestion(row.getString("suggestion"), row.getDouble("confidence")),
-        once(row.getString("reason")),
-        once(
-            new Suspect.Topic(
-                once(row.getString("topic")),
-                row.getString("lesson"),
-                row.getLong("stands_for"),
-                row.getInt("answers"))));
+  static int numberIn(long entry) {
+    return (int) (entry & Integer.MAX_VALUE);
   }
 
-  private Cell cell(ResultSet row) throws SQLException {
-    return new Cell(
-        once(table.column(row.getString("column_name"))), new RowKey(row.getString("row_key")));
+  static boolean mayBeSameId(long entry, long other) {
+    return (entry >>> NUMBER_BITS) == (other >>> NUMBER_BITS);
   }
 
-  /**
-   * Interns a value. A million suspects have few distinct columns and reasons, and fit the heap
-   * only if they share those objects.
-   */
-  @SuppressWarnings("unchecked")
-  private <T> T once(T value) {
-    return (T) shared.intern(value);
+  /** Reads the cell at a position. */
+  private interface CellReader<T> {
+    T read(CellRecords records, long position, long copies);
   }
 
-  private static @Nullable Long fileRow(ResultSet row) throws SQLException {
-    return row.getObject("file_row") == null ? null : row.getLong("file_row");
+  private <T> Iterator<T> inOrder(CellReader<T> reader) {
+    return read(cells, (number, input, records) -> cell(number, input, records, reader));
   }
 
-  /** Fills a file that nobody reads yet. */
-  public static final class Writer implements AutoCloseable {
-    private final Path file;
-    private @Nullable SqliteFile database;
-    private long added;
-    private long settled;
+  private <T> @Nullable T cell(
+      int number, RecordInput input, CellRecords records, CellReader<T> reader) {
+    long position = input.seek(places + 2L * number * Long.BYTES).readLong();
+    long copies = input.readLong();
+    return copies == 0 ? null : reader.read(records, position, copies);
+  }
 
-    Writer(Path file) {
-      this.file = file;
-    }
+  private long entry(int index, RecordInput input) {
+    return input.seek(places + (2L * cells + index) * Long.BYTES).readLong();
+  }
 
-    /**
-     * Adds a cell. A cell id that was added before comes from an identical row, and only raises the
-     * count of copies.
-     */
-    public void add(Finding finding, Suspect suspect) {
-      if (database == null) {
-        database = new SqliteFile(file, REMEDY);
-        database.script(
-            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768;"
-                + " BEGIN;"
-                + TABLES);
-      }
-      Suggestion suggestion = suspect.suggestion();
-      added++;
-      database.update(
-          "INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT"
-              + " DO UPDATE SET copies = copies + 1 WHERE rowid > ?",
-          finding.cell().id(),
-          finding.column(),
-          finding.cell().row().json(),
-          finding.fileRow(),
-          finding.value(),
-          finding.copies(),
-          Json.write(finding.doubts()),
-          suspect.cleanliness(),
-          suspect.kinds(),
-          suggestion == null ? null : suggestion.value(),
-          suggestion == null ? null : suggestion.confidence(),
-          suspect.reason(),
-          suspect.topic().name(),
-          suspect.topic().lesson(),
-          suspect.topic().cells(),
-          suspect.topic().answers(),
-          finding.rowHash(),
-          settled);
-    }
+  private long ranked(int rank, RecordInput input) {
+    return input.seek(places + (3L * cells + rank) * Long.BYTES).readLong();
+  }
 
-    /** From now on, adding one of the cells added so far changes nothing. */
-    public void settle() {
-      settled = added;
-    }
-
-    void finish() throws IOException {
-      if (database == null) {
-        Files.writeString(file, NONE);
+  private int firstEntryFrom(long wanted, RecordInput input) {
+    int low = 0;
+    int high = cells;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (entry(middle, input) < wanted) {
+        low = middle + 1;
       } else {
-        database.script(
-            "CREATE TABLE totals AS SELECT column_name, count(*), sum(copies * (1 - cleanliness))"
-                + " FROM cells WHERE cleanliness < 1 GROUP BY 1; COMMIT");
+        high = middle;
       }
     }
+    return low;
+  }
 
-    @Override
-    public void close() {
-      if (database != null) {
-        database.close();
+  private <T> Iterator<T> read(int count, EntryReader<T> reader) {
+    RecordInput input = new RecordInput(windows);
+    CellRecords records = new CellRecords(table, input);
+    return new AbstractIterator<T>() {
+      private int index;
+
+      @Override
+      protected @Nullable T computeNext() {
+        try {
+          while (index < count) {
+            T next = reader.read(index++, input, records);
+            if (next != null) {
+              return next;
+            }
+          }
+          return endOfData();
+        } catch (IndexOutOfBoundsException damaged) {
+          throw new CivilizerException(
+                  SqlState.BAD_DATA,
+                  "Cannot use "
+                      + file
+                      + ": it is damaged. Delete it; it is made again when it is next needed.",
+                  damaged)
+              .about(file.toString());
+        }
       }
-    }
+    };
   }
 }

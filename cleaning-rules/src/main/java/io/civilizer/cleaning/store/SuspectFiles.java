@@ -1,5 +1,9 @@
 package io.civilizer.cleaning.store;
 
+import java.io.UncheckedIOException;
+import java.io.OutputStream;
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
@@ -31,7 +35,7 @@ import java.util.function.Consumer;
  * than its own, and any process may make a missing one without a lock.
  */
 public final class SuspectFiles {
-  private static final String EXTENSION = ".db";
+  private static final String EXTENSION = ".cells";
   private static final String REPAIRED = "-repaired-";
   private static final String ANSWERED = "-answered-";
 
@@ -79,7 +83,7 @@ public final class SuspectFiles {
   }
 
   public SuspectFiles(Workspace workspace) {
-    folder = workspace.cacheFolder().resolve("suspects-2");
+    folder = workspace.cacheFolder().resolve("suspects-3");
     rights = workspace.rights();
   }
 
@@ -97,7 +101,7 @@ public final class SuspectFiles {
   }
 
   /** Writes the file, in place of those with other repairs or answers, and opens it. */
-  public SuspectFile create(State state, Consumer<SuspectFile.Writer> fill) {
+  public SuspectFile create(State state, Consumer<SuspectWriter> fill) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       write(state, fill);
       Optional<SuspectFile> opened = open(state);
@@ -114,14 +118,17 @@ public final class SuspectFiles {
             + " was written, but cannot be opened. Check the disk and the folder's permissions.");
   }
 
-  private void write(State state, Consumer<SuspectFile.Writer> fill) {
+  private void write(State state, Consumer<SuspectWriter> fill) {
     Path draft = folder.resolve(TemporaryFiles.name("draft"));
     try {
       Files.createDirectories(folder);
-      Files.createFile(draft);
-      try (SuspectFile.Writer writer = new SuspectFile.Writer(draft)) {
+      
+      try (OutputStream file = Files.newOutputStream(draft)) {
+        SuspectWriter writer = new SuspectWriter(file);
         fill.accept(writer);
         writer.finish();
+      } catch (UncheckedIOException failure) {
+        throw requireNonNull(failure.getCause());
       }
       if (!state.isFirst()) {
         list(state.series(rights)).forEach(TemporaryFiles::delete);
@@ -140,14 +147,10 @@ public final class SuspectFiles {
    */
   public Optional<Finding> finding(TableProfile table, String cellId) {
     for (Path file : list(indexed(table.name(), table.indexedAtMillis()))) {
-      Optional<SuspectFile> opened = SuspectFile.open(file, table.name());
-      if (opened.isPresent()) {
-        try (SuspectFile suspects = opened.get()) {
-          Optional<Finding> found = suspects.finding(cellId);
-          if (found.isPresent()) {
-            return found;
-          }
-        }
+      Optional<Finding> found =
+          SuspectFile.open(file, table.name()).flatMap(suspects -> suspects.finding(cellId));
+      if (found.isPresent()) {
+        return found;
       }
     }
     return Optional.empty();

@@ -44,23 +44,22 @@ class SuspectFilesTest {
   void storeOnce(@TempDir Path folder) {
     Workspace workspace = new Workspace(folder);
     files = new SuspectFiles(workspace);
-    files.create(STATE, writer -> {}).close();
-    stored = TemporaryFiles.list(workspace.cacheFolder().resolve("suspects-2")).get(0).toPath();
+    files.create(STATE, writer -> {});
+    stored = TemporaryFiles.list(workspace.cacheFolder().resolve("suspects-3")).get(0).toPath();
   }
 
   @Test
   void aFileThatIsLostOnceIsWrittenAgain() {
     AtomicInteger attempts = new AtomicInteger();
-    try (SuspectFile file =
+    SuspectFile file =
         files.create(
             STATE,
             writer -> {
               if (attempts.incrementAndGet() == 1) {
                 spoilDraft();
               }
-            })) {
-      assertThat(file.totals()).isEmpty();
-    }
+            });
+    assertThat(file.totals()).isEmpty();
     assertThat(attempts).hasValue(2);
   }
 

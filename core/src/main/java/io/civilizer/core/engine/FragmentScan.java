@@ -1,5 +1,8 @@
 package io.civilizer.core.engine;
 
+import com.google.common.collect.Iterables;
+import io.civilizer.core.source.RowCursor;
+
 import com.google.common.collect.Lists;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.type.CalciteTypes;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The leaf of a finished plan: the rows of a fragment. */
 public final class FragmentScan extends AbstractRelNode {
   private final Fragment fragment;
-  private @Nullable List<Object[]> inMemory;
+  private @Nullable Iterable<Object[]> own;
 
   public FragmentScan(RelOptCluster cluster, RelDataType rowType, Fragment fragment) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
@@ -29,25 +32,41 @@ public final class FragmentScan extends AbstractRelNode {
   /** A leaf for rows that are in memory. They reach the engine as data, never as SQL. */
   public static FragmentScan ofRows(
       RelOptCluster cluster, String description, List<Column> columns, List<Object[]> rows) {
-    return ofRows(cluster, description, CalciteTypes.rowType(columns), rows);
+    return ofRows(cluster, description, columns, rows.size(), rows);
   }
 
-  private static FragmentScan ofRows(
-      RelOptCluster cluster, String description, RelDataType type, List<Object[]> rows) {
-    FragmentScan scan = new FragmentScan(cluster, type, Fragment.Rows.of(description, rows));
-    scan.inMemory = rows;
+  /** The same for about {@code count} rows that are made as they are read. */
+  public static FragmentScan ofRows(
+      RelOptCluster cluster,
+      String description,
+      List<Column> columns,
+      double count,
+      Iterable<Object[]> rows) {
+    return of(cluster, description, CalciteTypes.rowType(columns), count, rows);
+  }
+
+  private static FragmentScan of(
+      RelOptCluster cluster,
+      String description,
+      RelDataType type,
+      double count,
+      Iterable<Object[]> rows) {
+    FragmentScan scan =
+        new FragmentScan(
+            cluster,
+            type,
+            new Fragment.Rows(description, count, cancellation -> RowCursor.of(rows.iterator())));
+    scan.own = rows;
     return scan;
   }
 
-  /** A leaf with only those columns, if the rows are in memory: each cell has to be copied. */
+  /** A leaf with only those columns, if no store makes the rows: each cell has to be copied. */
   public Optional<FragmentScan> select(ImmutableBitSet columns) {
-    if (inMemory == null || columns.isEmpty()) {
+    if (own == null || columns.isEmpty()) {
       return Optional.empty();
     }
     int[] kept = columns.toArray();
-    List<Object[]> rows =
-        Lists.transform(
-            inMemory,
+    Iterable<Object[]> rows = Iterables.transform( own,
             row -> {
               Object[] cells = new Object[kept.length];
               Arrays.setAll(cells, index -> row[kept[index]]);
@@ -58,7 +77,7 @@ public final class FragmentScan extends AbstractRelNode {
             .getTypeFactory()
             .createStructType(
                 columns.asList().stream().map(getRowType().getFieldList()::get).toList());
-    return Optional.of(ofRows(getCluster(), fragment.description(), type, rows));
+    return Optional.of(of(getCluster(), fragment.description(), type, fragment.estimatedRows(), rows));
   }
 
   public Fragment fragment() {

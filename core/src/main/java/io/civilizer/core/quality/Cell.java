@@ -1,5 +1,9 @@
 package io.civilizer.core.quality;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -20,10 +24,14 @@ public record Cell(ColumnName column, RowKey row) {
   private static final BaseEncoding DIGITS = BaseEncoding.base32Hex().lowerCase();
 
   public String id() {
-    return idPrefix(column.table(), row)
-        + tag(
-            CELL_TAG,
-            List.of(column.table().schema(), column.table().table(), column.column(), row.texts()));
+    return ids(column.table(), row).apply(column.column());
+  }
+
+  /** Gives the id of the row's cell in each column, for less than each would cost alone. */
+  public static UnaryOperator<String> ids(TableName table, RowKey row) {
+    Map<String, @Nullable String> texts = row.texts();
+    String prefix = idPrefix(table) + tag(ROW_TAG, texts);
+    return column -> prefix + tag(CELL_TAG, List.of(table.schema(), table.table(), column, texts));
   }
 
   /** Whether the text has the form of an id. */
@@ -48,7 +56,7 @@ public record Cell(ColumnName column, RowKey row) {
 
   private static String tag(int length, Object content) {
     return DIGITS
-        .encode(Hashing.sha256().hashString(Values.json(content), UTF_8).asBytes())
+        .encode(Hashing.sha256().hashBytes(Values.json(content).getBytes(UTF_8)).asBytes(), 0, length)
         .substring(0, length);
   }
 }

@@ -1,5 +1,8 @@
 package io.civilizer.core.type;
 
+import java.util.StringJoiner;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -113,17 +116,21 @@ public final class Values {
   /** The value, or a map or list of values, as JSON with every digit of its numbers. */
   public static String json(@Nullable Object value) {
     if (value instanceof List<?> list) {
-      return list.stream().map(Values::json).collect(joining(",", "[", "]"));
+      StringJoiner items = new StringJoiner(",", "[", "]");
+      list.forEach(item -> items.add(json(item)));
+      return items.toString();
     } else if (value instanceof Map<?, ?> map) {
-      return map.entrySet().stream()
-          .map(entry -> json(entry.getKey()) + ":" + json(entry.getValue()))
-          .collect(joining(",", "{", "}"));
+      StringJoiner members = new StringJoiner(",", "{", "}");
+      map.forEach((name, member) -> members.add(json(name) + ":" + json(member)));
+      return members.toString();
     } else if (value == null || value instanceof Boolean) {
       return String.valueOf(value);
     } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       return text(value);
     }
-    return JSON.getNodeFactory().textNode(text(value)).toString();
+    StringBuilder quoted = new StringBuilder().append('"');
+    JsonStringEncoder.getInstance().quoteAsString(text(value), quoted);
+    return quoted.append('"').toString();
   }
 
   /** The value of that type which the text spells, or null if it would not fit without loss. */

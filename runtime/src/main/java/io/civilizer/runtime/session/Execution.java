@@ -227,7 +227,7 @@ final class Execution implements AutoCloseable {
         .addAll(new CheckRoutines(checkChanges()).functions())
         .addAll(
             new QualityFunctions(
-                    queries, snapshot, repairs, quality, provenance, holds::closeWithResult)
+                    queries, snapshot, repairs, quality, provenance)
                 .all())
         .add(new ErrorGroupsFunction(queries, snapshot, quality, provenance, remarks).function())
         .add(groupRoutines().function())

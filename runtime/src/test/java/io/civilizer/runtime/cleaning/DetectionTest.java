@@ -126,12 +126,12 @@ class DetectionTest extends DetectionFixture {
   void damagedOrMissingFindingsAreMadeAgain() throws Exception {
     zips();
     workspace.index();
-    try (Stream<Path> files = Files.list(workspace.folder.resolve(".civilizer/cache/suspects-2"))) {
+    try (Stream<Path> files = Files.list(workspace.folder.resolve(".civilizer/cache/suspects-3"))) {
       Files.writeString(files.findFirst().orElseThrow(), "rubbish");
     }
     assertThat(workspace.rows(FLAGGED)).hasSize(2);
     workspace.index();
-    assertThat(workspace.folder.resolve(".civilizer/cache/suspects-2").toFile().list()).hasSize(1);
+    assertThat(workspace.folder.resolve(".civilizer/cache/suspects-3").toFile().list()).hasSize(1);
   }
 
   @Test
