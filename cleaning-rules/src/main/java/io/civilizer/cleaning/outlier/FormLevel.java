@@ -14,13 +14,22 @@ import java.util.function.UnaryOperator;
 @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
 enum FormLevel {
   /** "AB-12c" is "AA-99a". */
-  CHARACTERS(value -> symbols(value, "")),
+  CHARACTERS(value -> symbols(value, false, false)),
   /** "Ab-12" and "Abcd-34" are "Aa-99". */
-  DIGITS(value -> symbols(value, "Aa")),
+  DIGITS(value -> symbols(value, true, false)),
   /** "Ab-12" and "Abcd-3456" are "Aa-9". */
-  RUNS(value -> symbols(value, "Aa9")),
+  RUNS(value -> symbols(value, true, true)),
   /** Which sorts of character it has at all. */
   SORTS(FormLevel::sorts);
+
+  /** The symbol of each. */
+  private static final char[] ASCII = new char[128];
+
+  static {
+    for (char character = 0; character < ASCII.length; character++) {
+      ASCII[character] = symbol(character);
+    }
+  }
 
   private final UnaryOperator<String> describe;
 
@@ -36,20 +45,23 @@ enum FormLevel {
     return ("form." + name().toLowerCase(Locale.ROOT) + "_" + figure);
   }
 
-  private static String symbols(String value, String collapsed) {
-    char[] form = new char[value.length()];
+  private static String symbols(String value, boolean joinsLetters, boolean joinsDigits) {
+    char[] form = value.toCharArray();
     int length = 0;
-    for (int at = 0; at < form.length; at++) {
-      char symbol = symbol(value.charAt(at));
-      if (at == 0 || form[length - 1] != symbol || collapsed.indexOf(symbol) < 0) {
+    char last = 0;
+    for (char character : form) {
+      char symbol = character < ASCII.length ? ASCII[character] : symbol(character);
+      if (symbol != last
+          || !(symbol == '9' ? joinsDigits : joinsLetters && (symbol == 'a' || symbol == 'A'))) {
         form[length++] = symbol;
       }
+      last = symbol;
     }
     return new String(form, 0, length);
   }
 
   private static String sorts(String value) {
-    char[] symbols = symbols(value, "Aa9").toCharArray();
+    char[] symbols = symbols(value, true, true).toCharArray();
     Arrays.sort(symbols);
     int length = 0;
     for (char symbol : symbols) {

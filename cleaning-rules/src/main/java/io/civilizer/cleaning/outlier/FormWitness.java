@@ -1,5 +1,8 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.function.IntPredicate;
+import com.google.common.collect.Maps;
+
 import java.util.regex.Pattern;
 import java.util.HashSet;
 import java.util.ArrayList;
@@ -47,6 +50,9 @@ public final class FormWitness implements Witnesses.OfValues {
   private static final int LONGEST = 80;
 
   private static final int SUGGESTIONS = 3;
+
+  /** One edit changes a form by at most so many symbols, and only so near to its place. */
+  private static final int EDIT_REACH = 3;
  private static final Pattern LEADING_ZERO = Pattern.compile("0\\d.*");
  private static final int REMEMBERED = 10_000;
 
@@ -77,6 +83,8 @@ public final class FormWitness implements Witnesses.OfValues {
     final double covered;
     final String commonest;
     final double commonestShare;
+ final String insertable;
+ final List<String> usual;
     final Supplier<Double> explained;
     final Supplier<String> example;
     final List<String> measures;
@@ -91,6 +99,8 @@ public final class FormWitness implements Witnesses.OfValues {
               .sum();
       commonest = Collections.max(shares.entrySet(), Map.Entry.comparingByValue()).getKey();
       commonestShare = shares.getOrDefault(commonest, 0.0);
+      insertable = "0" + CharMatcher.anyOf("Aa9").removeFrom(commonest);
+      usual = List.copyOf(Maps.filterValues(shares, share -> share >= USUAL).keySet());
       explained =
           Suppliers.memoize(() -> table.explainedValues(column, value -> share(value) < USUAL));
       example = Suppliers.memoize(() -> column.example(each -> level.of(each).equals(commonest)));
@@ -105,6 +115,16 @@ public final class FormWitness implements Witnesses.OfValues {
       return level == FormLevel.CHARACTERS
           ? share(value)
           : outline.shares().get(levels.indexOf(this) - 1);
+    }
+
+    boolean isNearUsualLength(String value) {
+      int length = level.of(value).length();
+      for (String form : usual) {
+        if (Math.abs(form.length() - length) <= EDIT_REACH) {
+          return true;
+        }
+      }
+      return false;
     }
 
     boolean isBrokenBy(String value, Outline outline) {
@@ -146,7 +166,7 @@ public final class FormWitness implements Witnesses.OfValues {
             .with("form.odd_pieces_in_column", oddPieces.get())
             .with("form.length_share", Math.max(0, lengths.getOrDefault(value.length(), 0.0) - own))
             .with("form.length_ratio", value.length() / column.sample.meanLength)
-            .with("form.is_padded", !tidy(value).equals(value))
+            .with("form.is_padded", !SmallChanges.tidy(value).equals(value))
             .with("form.is_number", Doubles.tryParse(value) != null)
             .with("form.leading_zero", value.startsWith("0") && LEADING_ZERO.matcher(value).matches());
     for (Level level : levels) {
@@ -155,7 +175,7 @@ public final class FormWitness implements Witnesses.OfValues {
           .with(level.measures.get(1), level.covered)
           .with(level.measures.get(2), level.commonestShare);
     }
-    List<String> mended = value.length() > LONGEST ? List.of() : mended(value, broken, piece);
+    List<String> mended = value.length() > LONGEST ? List.of() : mended(value, broken);
     measures
         .with("form.mendings", mended.size())
         .with("form.explained", broken == null ? Double.NaN : broken.explained.get());
@@ -187,47 +207,40 @@ public final class FormWitness implements Witnesses.OfValues {
   }
 
   /** The small changes that give the value the most usual form that any of them gives. */
-  private List<String> mended(String value, @Nullable Level broken, double piece) {
-    Set<String> tried = new LinkedHashSet<>();
-    tried.add(tidy(value));
-    tried.add(
-        CharMatcher.forPredicate(Character::isLetterOrDigit).negate().trimTrailingFrom(value));
-    tried.add(value.toUpperCase(Locale.ROOT));
-    tried.add(value.toLowerCase(Locale.ROOT));
-    tried.add(WordUtils.capitalizeFully(value));
-    String insertable =
-        broken == null ? "" : "0" + CharMatcher.anyOf("Aa9").removeFrom(broken.commonest);
-    for (int at = 0; at <= value.length(); at++) {
-      String head = value.substring(0, at);
-      if (at < value.length()) {
-        tried.add(head + value.substring(at + 1));
-      }
-      if (at + 1 < value.length()) {
-        tried.add(head + value.charAt(at + 1) + value.charAt(at) + value.substring(at + 2));
-      }
-      for (int missing = 0; missing < insertable.length(); missing++) {
-        tried.add(head + insertable.charAt(missing) + value.substring(at));
-      }
+  private List<String> mended(String value, @Nullable Level broken) {
+    SmallChanges changes =
+        new SmallChanges(value, broken == null ? this::rarestPiece : broken::share, USUAL);
+    if (broken == null) {
+      changes.edit("", nearAllUnusualPieces(value));
+    } else if (broken.level == FormLevel.SORTS) {
+      changes.editInAnyOrder(broken.insertable);
+    } else if (broken.isNearUsualLength(value)) {
+      changes.edit(broken.insertable, at -> true);
     }
-    double best = 0;
-    List<String> mended = new ArrayList<>();
-    for (String other : tried) {
-      if (!other.isBlank() && !other.equals(value)) {
-        double usualness = broken == null ? rarestPiece(other) : broken.share(other);
-        if (usualness > best) {
-          best = usualness;
-          mended.clear();
-        }
-        if (usualness == best) {
-          mended.add(other);
-        }
-      }
+    List<String> mended = changes.best();
+    if (mended.size() > 1) {
+      mended.sort(Comparator.comparingLong(other -> -column.counts.getOrDefault(other, 0L)));
     }
-    if (best < Math.max(USUAL, piece) && (broken == null || best < USUAL)) {
-      return List.of();
-    }
-    mended.sort(Comparator.comparingLong(other -> -column.counts.getOrDefault(other, 0L)));
     return mended;
+  }
+
+  /** The places at which an edit might leave no piece that is not usual. */
+  private IntPredicate nearAllUnusualPieces(String value) {
+    String padded = "\n" + FormLevel.RUNS.of(value) + "\n";
+    int first = Integer.MAX_VALUE;
+    int last = 0;
+    for (int run = 0; run + 3 <= padded.length(); run++) {
+      if (pieces.getOrDefault(padded.substring(run, run + 3), 0.0) < USUAL) {
+        first = Math.min(first, run);
+        last = run;
+      }
+    }
+    long from = last - EDIT_REACH;
+    long to = (long) first + EDIT_REACH;
+    return at -> {
+      int run = FormLevel.RUNS.of(value.substring(0, at)).length();
+      return run >= from && run <= to;
+    };
   }
 
   private @Nullable Level firstBroken(String value, Outline outline) {
@@ -273,7 +286,5 @@ public final class FormWitness implements Witnesses.OfValues {
     return pieces;
   }
 
-  private static String tidy(String value) {
-    return CharMatcher.whitespace().trimAndCollapseFrom(value, ' ');
-  }
+  
 }
