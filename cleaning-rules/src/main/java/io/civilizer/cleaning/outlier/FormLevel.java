@@ -45,6 +45,13 @@ enum FormLevel {
     return ("form." + name().toLowerCase(Locale.ROOT) + "_" + figure);
   }
 
+  /** Whether that symbol of a form of {@link #CHARACTERS} is one of {@link #RUNS} too. */
+  static boolean startsRun(String symbols, int at) {
+    return at == 0
+        || symbols.charAt(at) != symbols.charAt(at - 1)
+        || "Aa9".indexOf(symbols.charAt(at)) < 0;
+  }
+
   private static String symbols(String value, boolean joinsLetters, boolean joinsDigits) {
     char[] form = value.toCharArray();
     int length = 0;

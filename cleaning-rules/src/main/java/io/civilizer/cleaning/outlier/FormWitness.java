@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.outlier;
 
+import java.util.BitSet;
+
 import java.util.function.IntPredicate;
 import com.google.common.collect.Maps;
 
@@ -237,10 +239,13 @@ public final class FormWitness implements Witnesses.OfValues {
     }
     long from = last - EDIT_REACH;
     long to = (long) first + EDIT_REACH;
-    return at -> {
-      int run = FormLevel.RUNS.of(value.substring(0, at)).length();
-      return run >= from && run <= to;
-    };
+    String symbols = FormLevel.CHARACTERS.of(value);
+    BitSet places = new BitSet();
+    for (int at = 0, runs = 0; at <= value.length(); at++) {
+      places.set(at, runs >= from && runs <= to);
+      runs += at < value.length() && FormLevel.startsRun(symbols, at) ? 1 : 0;
+    }
+    return places::get;
   }
 
   private @Nullable Level firstBroken(String value, Outline outline) {

@@ -9,7 +9,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.ArrayList;
-import org.apache.commons.lang3.ArrayUtils;
+
 import java.util.function.IntPredicate;
 
 /** The small changes of a value, of which it keeps those that make its form the most usual. */
@@ -109,7 +109,8 @@ final class SmallChanges {
 
   private String swapped(int at) {
     char[] characters = value.toCharArray();
-    ArrayUtils.swap(characters, at, at + 1);
+    characters[at] = value.charAt(at + 1);
+ characters[at + 1] = value.charAt(at);
     return new String(characters);
   }
 }
