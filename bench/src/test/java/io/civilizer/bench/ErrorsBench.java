@@ -1,5 +1,8 @@
 package io.civilizer.bench;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.common.base.Splitter;
+
 import static io.civilizer.cli.Commands.succeed;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -16,7 +19,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** How the time of {@code errors} grows with a table, in a small heap. */
+/** The time of {@code errors} beside that of the index, by rows and by cores, in a small heap. */
 final class ErrorsBench {
   private static final List<String> HEADER =
       List.of(
@@ -38,63 +41,83 @@ final class ErrorsBench {
   private static final int BATCH = 10_000;
   private static final double PLANTED = 0.02;
 
+  private static final String HEAP = "1g";
+  private static final String URL = "jdbc:civilizer:";
+
+  /** In seconds: the index, the first errors, and those after a repair. */
+  private record Times(double index, double first, double learned) {}
+
   private ErrorsBench() {}
 
   static void run(BenchReport report, Path folder, double scale) throws Exception {
     try (Scratch scratch = new Scratch(folder)) {
       int rows = (int) (100_000 * scale);
-      double few = seconds(report, scratch.path().resolve("few"), rows);
-      double many = seconds(report, scratch.path().resolve("many"), 10 * rows);
+      Times few = times(report, scratch.path().resolve("few"), rows);
+      Times many = times(report, scratch.path().resolve("many"), 10 * rows);
       report.target(
-          String.format(Locale.ROOT, "Ten times the rows take %.1f times as long", many / few),
+          String.format(
+              Locale.ROOT,
+              "The first errors take %.1f times as long as the index without them",
+              many.first() / many.index()),
+          "at most 1.5",
+          many.first() <= 1.5 * many.index());
+      report.target(
+          String.format(
+              Locale.ROOT,
+              "After a repair they take %.1f%% of that",
+              100 * many.learned() / many.first()),
+          "at most 1%",
+          100 * many.learned() <= many.first());
+      report.target(
+          String.format(
+              Locale.ROOT, "Ten times the rows take %.1f times as long", many.first() / few.first()),
           "at most 12, in a 1 GB heap",
-          many <= 12 * few);
+          many.first() <= 12 * few.first());
+      Path single = scratch.path().resolve("single");
+      index(single, 10 * rows);
+      double oneCore =
+          figures(
+                  Jvm.runOn(
+                      1, HEAP, FirstQuery.class, URL + single, ErrorsAroundRepair.ERRORS))
+              .get(0);
+      report.atLeast("Speed-up of the first errors from one core to two", oneCore / 1e3 / many.first(), 1.6);
     }
   }
 
-  /**
-   * Each step runs in a new process. The index examines nothing, so that {@code errors} does all.
-   */
-  private static double seconds(BenchReport report, Path folder, int rows) throws Exception {
+  private static Times times(BenchReport report, Path folder, int rows) throws Exception {
+    double index = index(folder, rows);
+    List<Double> figures = figures(Jvm.runOn(2, HEAP, ErrorsAroundRepair.class, URL + folder));
+    Times times = new Times(index, figures.get(0) / 1e3, figures.get(3) / 1e3);
+    report.line(
+        String.format(
+            Locale.ROOT,
+            "        %,d rows, %,.0f suspect cells: index %.1f s, first errors %.1f s, again %.2f s, a"
+                + " repair %.2f s, errors after it %.2f s",
+            rows,
+            figures.get(4),
+            index,
+            times.first(),
+            figures.get(1) / 1e3,
+            figures.get(2) / 1e3,
+            times.learned()));
+    return times;
+  }
+
+  /** Makes a workspace, and returns the seconds of its index, which examines nothing. */
+  @CanIgnoreReturnValue
+  private static double index(Path folder, int rows) throws Exception {
     write(folder.resolve("data/customers.csv"), rows);
-    TestWorkspace workspace = new TestWorkspace(folder);
-    succeed(workspace, "add", "data", folder.resolve("data").toString());
+    succeed(new TestWorkspace(folder), "add", "data", folder.resolve("data").toString());
     Files.writeString(
         folder.resolve("civilizer.yaml"),
         "settings:\n  examine_rows: 1\n",
         StandardOpenOption.APPEND);
-    double index = time(folder, "CALL refresh_index()");
-    String errors = "SELECT count(DISTINCT cell_id) FROM errors('customers')";
-    double first = time(folder, errors);
-    double again = time(folder, errors);
-    double repair =
-        time(
-            folder,
-            "CALL repair('"
-                + workspace.value(
-                    "SELECT cell_id FROM errors('customers') WHERE column_name = 'city' LIMIT 1")
-                + "', 'Lima')");
-    double learned = time(folder, errors);
-    report.line(
-        String.format(
-            Locale.ROOT,
-            "        %,d rows, %s suspect cells: index %.1f s, first errors %.1f s, again %.1f s, a"
-                + " repair %.1f s, errors after it %.1f s",
-            rows,
-            workspace.value("SELECT count(*) FROM errors('customers')"),
-            index,
-            first,
-            again,
-            repair,
-            learned));
-    return first;
+    return figures(Jvm.runOn(2, HEAP, FirstQuery.class, URL + folder, "CALL refresh_index()")).get(0)
+        / 1e3;
   }
 
-  private static double time(Path workspace, String sql) throws Exception {
-    return Long.parseLong(
-            Jvm.run("1g", FirstQuery.class, "jdbc:civilizer:" + workspace, sql)
-                .replaceFirst(" .*", ""))
-        / 1e3;
+  private static List<Double> figures(String output) {
+    return Splitter.on(' ').splitToStream(output).map(Double::valueOf).toList();
   }
 
   private static void write(Path file, int rows) throws IOException {

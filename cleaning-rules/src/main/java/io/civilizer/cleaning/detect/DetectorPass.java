@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.detect;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 import java.util.ArrayList;
 
 import com.google.common.base.Suppliers;
@@ -104,18 +106,26 @@ public final class DetectorPass {
    * @param repairs those that the detectors see, of this table and of the ones that it refers to
    */
   public void run(Function<TableName, RowPatches> repairs, Consumer<List<Finding>> rows) {
-    Subject table = new Subject(profile, foreignKeys, repairs, queries, snapshot, remarks);
+    remarks.progress("Learning what is usual in " + profile.name());
+ Subject table = new Subject(profile, foreignKeys, repairs, queries, snapshot, remarks);
     List<Detector.Check> checks =
         ValueCheck.merged(
             DETECTORS.get().stream().flatMap(detector -> detector.checks(table).stream()).toList());
     Multiset<List<Object>> passed = HashMultiset.create();
     
+    String phase = "Looking for errors in " + profile.name();
+    remarks.progress(phase);
+    AtomicLong done = new AtomicLong();
     table.withRows(
         all ->
             OverlappedBatches.run(
                 all,
                 Math.max(1, BATCH_CELLS / Math.max(1, profile.columns().size())),
-                batch -> inspected(batch, checks),
+                batch -> {
+                  remarks.progress(
+                      phase + ": " + done.getAndAdd(batch.size()) + " of " + profile.rowCount() + " rows done");
+                  return inspected(batch, checks);
+                },
                 batch -> {
                   for (Row row : batch) {
                     row.keepDoubts((column, doubts) -> isKept(column, doubts, passed));

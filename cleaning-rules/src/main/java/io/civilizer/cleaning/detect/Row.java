@@ -32,6 +32,7 @@ public final class Row {
   private final Object[] cells;
   private final int place;
   private final @Nullable String[] texts;
+ private final @Nullable String[] filled;
   private final Map<Integer, List<Doubt>> doubts = new TreeMap<>();
 
   /** The column that is shown with its value from before a repair, or -1. */
@@ -44,9 +45,16 @@ public final class Row {
     this.place = place;
     cells = seen.cells();
     texts = new String[table.columns.size()];
+    filled = new String[texts.length];
     for (int column = 0; column < texts.length; column++) {
-      texts[column] = Values.textOrNull(cells[column]);
+      put(column, cells[column]);
     }
+  }
+
+  private void put(int column, @Nullable Object value) {
+    String text = Values.textOrNull(value);
+    texts[column] = text;
+    filled[column] = text == null || text.isBlank() ? null : text;
   }
 
   /** The cell as text, whatever the column's type. */
@@ -56,8 +64,7 @@ public final class Row {
 
   /** As {@link #text}, and null for a cell of nothing but spaces. */
   public @Nullable String filled(int column) {
-    String text = texts[column];
-    return text == null || text.isBlank() ? null : text;
+    return filled[column];
   }
 
   /**
@@ -130,7 +137,7 @@ public final class Row {
   /** The row with the source's value in that column, and without doubts. */
   Row before(int column) {
     Row before = new Row(table, seen, -1);
-    before.texts[column] = Values.textOrNull(source[column]);
+    before.put(column, source[column]);
     before.undone = column;
  return before;
   }

@@ -29,6 +29,17 @@ public final class Measures {
     return with(name, holds ? 1 : 0);
   }
 
+  /** Whether the two have the same figures in the same order. */
+  public boolean isSameAs(Measures other) {
+    return Arrays.equals(values, 0, size, other.values, 0, other.size)
+        && Arrays.equals(names, 0, size, other.names, 0, other.size);
+  }
+
+  /** The same for two of which one {@link #isSameAs} the other. */
+  public int digest() {
+    return Arrays.hashCode(values);
+  }
+
   boolean isEmpty() {
     return size == 0;
   }

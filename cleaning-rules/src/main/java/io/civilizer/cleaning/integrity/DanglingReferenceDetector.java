@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.integrity;
 
+import java.util.ArrayList;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
@@ -123,9 +125,11 @@ public final class DanglingReferenceDetector implements Detector {
     }
     return Optional.of(
         row -> {
-          Doubt doubt =
-              doubts.get(
-                  positions.stream().map(column -> Strings.nullToEmpty(row.text(column))).toList());
+          List<String> values = new ArrayList<>(positions.size());
+          for (int column : positions) {
+            values.add(Strings.nullToEmpty(row.text(column)));
+          }
+          Doubt doubt = doubts.get(values);
           if (doubt != null) {
             positions.forEach(column -> row.doubt(column, doubt));
           }

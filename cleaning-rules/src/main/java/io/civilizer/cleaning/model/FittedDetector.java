@@ -78,11 +78,10 @@ public final class FittedDetector implements Detector {
         habits.columns.stream()
             .filter(column -> habits.sampledRows() >= LEAST_ROWS && !isGenerated(column))
             .collect(toSet());
-    Function<CellEvidence, List<Doubt>> weighing =
-        cell ->
+    Function<CellEvidence, List<Doubt>> weighing = new RecentWeighings(cell ->
             cell.isDoubtful() && weighed.contains(cell.column())
                 ? weigh(model, dirtiness, cell)
-                : examples(cell, 0);
+                : examples(cell, 0));
     return List.of(
         new Check() {
           @Override

@@ -230,7 +230,8 @@ public final class TableQuality implements Cleanliness {
       TableProfile table, CellAnswers answers, SuspectFile evidence, SuspectWriter writer) {
     EvidenceCombiner combiner =
         new EvidenceCombiner(table, answers, queries.catalog()::decimalMark);
-    writer.comesFrom(evidence.examination());
+    remarks.progress("Weighing the errors of " + table.name() + " by the answers");
+ writer.comesFrom(evidence.examination());
     OverlappedBatches.run(
         evidence.findings(),
         BATCH_CELLS,

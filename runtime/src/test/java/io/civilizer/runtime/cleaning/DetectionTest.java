@@ -1,5 +1,7 @@
 package io.civilizer.runtime.cleaning;
 
+import java.util.function.IntFunction;
+
 import static io.civilizer.planner.routine.RowFunction.table;
 import static io.civilizer.runtime.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -132,6 +134,24 @@ class DetectionTest extends DetectionFixture {
     assertThat(workspace.rows(FLAGGED)).hasSize(2);
     workspace.index();
     assertThat(workspace.folder.resolve(".civilizer/cache/suspects-3").toFile().list()).hasSize(1);
+  }
+
+  /** Such a table's rows are not compared with its file while that stays as it was examined. */
+  @Test
+  void aLargeTablesRowsThatChangeOrShareTheirKeyAreLeftOut() throws Exception {
+    IntFunction<String> line =
+        id -> id + "," + (id == 7 || id == 9 ? "Lisbno" : CITIES.get(id % 5));
+    workspace.generate("t.csv", "id,city", 51_000, line);
+    workspace.settings("examine_rows: 1");
+    workspace.index();
+    assertThat(workspace.rows(FLAGGED)).containsExactly("7|city|Lisbon", "9|city|Lisbon");
+    workspace.generate("t.csv", "id,city", 51_000, id -> id == 7 ? "7,Oslo" : line.apply(id));
+    assertThat(workspace.rows(FLAGGED)).containsExactly("9|city|Lisbon");
+
+    workspace.generate("t.csv", "id,city", 51_000, line);
+    workspace.indexFully();
+    workspace.generate("t.csv", "id,city", 51_000, id -> line.apply(id).replaceFirst("^10,", "9,"));
+    assertThat(workspace.rows(FLAGGED)).containsExactly("7|city|Lisbon");
   }
 
   @Test

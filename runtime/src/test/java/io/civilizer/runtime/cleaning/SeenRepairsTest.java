@@ -123,7 +123,7 @@ class SeenRepairsTest {
     }
     try (Stream<Path> files = Files.walk(workspace.folder)) {
       // The first examination, the latest one, and its weighing.
-      assertThat(files.filter(file -> file.toString().matches(".*suspects-.*\\.db"))).hasSize(3);
+      assertThat(files.filter(file -> file.toString().matches(".*suspects-.*\\.cells"))).hasSize(3);
     }
   }
 }
