@@ -1,12 +1,12 @@
 package io.civilizer.bench;
 
 import com.google.common.base.Stopwatch;
-import java.sql.SQLException;
-import java.sql.Connection;
 import io.civilizer.runtime.TestWorkspace;
+import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.List;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 
 /**
  * Lists a table's errors, lists them again, repairs a cell and lists them once more, all in one

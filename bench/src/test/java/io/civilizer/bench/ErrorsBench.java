@@ -1,10 +1,9 @@
 package io.civilizer.bench;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.common.base.Splitter;
-
 import static io.civilizer.cli.Commands.succeed;
 
+import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import io.civilizer.runtime.TestWorkspace;
 import java.io.IOException;
@@ -70,17 +69,18 @@ final class ErrorsBench {
           100 * many.learned() <= many.first());
       report.target(
           String.format(
-              Locale.ROOT, "Ten times the rows take %.1f times as long", many.first() / few.first()),
+              Locale.ROOT,
+              "Ten times the rows take %.1f times as long",
+              many.first() / few.first()),
           "at most 12, in a 1 GB heap",
           many.first() <= 12 * few.first());
       Path single = scratch.path().resolve("single");
       index(single, 10 * rows);
       double oneCore =
-          figures(
-                  Jvm.runOn(
-                      1, HEAP, FirstQuery.class, URL + single, ErrorsAroundRepair.ERRORS))
+          figures(Jvm.runOn(1, HEAP, FirstQuery.class, URL + single, ErrorsAroundRepair.ERRORS))
               .get(0);
-      report.atLeast("Speed-up of the first errors from one core to two", oneCore / 1e3 / many.first(), 1.6);
+      report.atLeast(
+          "Speed-up of the first errors from one core to two", oneCore / 1e3 / many.first(), 1.6);
     }
   }
 
@@ -91,8 +91,8 @@ final class ErrorsBench {
     report.line(
         String.format(
             Locale.ROOT,
-            "        %,d rows, %,.0f suspect cells: index %.1f s, first errors %.1f s, again %.2f s, a"
-                + " repair %.2f s, errors after it %.2f s",
+            "        %,d rows, %,.0f suspect cells: index %.1f s, first errors %.1f s, again %.2f"
+                + " s, a repair %.2f s, errors after it %.2f s",
             rows,
             figures.get(4),
             index,
@@ -112,7 +112,8 @@ final class ErrorsBench {
         folder.resolve("civilizer.yaml"),
         "settings:\n  examine_rows: 1\n",
         StandardOpenOption.APPEND);
-    return figures(Jvm.runOn(2, HEAP, FirstQuery.class, URL + folder, "CALL refresh_index()")).get(0)
+    return figures(Jvm.runOn(2, HEAP, FirstQuery.class, URL + folder, "CALL refresh_index()"))
+            .get(0)
         / 1e3;
   }
 

@@ -1,14 +1,9 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.concurrent.atomic.AtomicLong;
-
-import java.util.ArrayList;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
-import com.google.common.primitives.Ints;
 import io.civilizer.cleaning.identity.RowKeys;
 import io.civilizer.cleaning.repair.RowPatches;
 import io.civilizer.core.decision.StandingRule;
@@ -20,9 +15,11 @@ import io.civilizer.core.quality.Finding;
 import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -107,12 +104,12 @@ public final class DetectorPass {
    */
   public void run(Function<TableName, RowPatches> repairs, Consumer<List<Finding>> rows) {
     remarks.progress("Learning what is usual in " + profile.name());
- Subject table = new Subject(profile, foreignKeys, repairs, queries, snapshot, remarks);
+    Subject table = new Subject(profile, foreignKeys, repairs, queries, snapshot, remarks);
     List<Detector.Check> checks =
         ValueCheck.merged(
             DETECTORS.get().stream().flatMap(detector -> detector.checks(table).stream()).toList());
     Multiset<List<Object>> passed = HashMultiset.create();
-    
+
     String phase = "Looking for errors in " + profile.name();
     remarks.progress(phase);
     AtomicLong done = new AtomicLong();
@@ -123,7 +120,12 @@ public final class DetectorPass {
                 Math.max(1, BATCH_CELLS / Math.max(1, profile.columns().size())),
                 batch -> {
                   remarks.progress(
-                      phase + ": " + done.getAndAdd(batch.size()) + " of " + profile.rowCount() + " rows done");
+                      phase
+                          + ": "
+                          + done.getAndAdd(batch.size())
+                          + " of "
+                          + profile.rowCount()
+                          + " rows done");
                   return inspected(batch, checks);
                 },
                 batch -> {

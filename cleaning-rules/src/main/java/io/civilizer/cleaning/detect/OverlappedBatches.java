@@ -1,22 +1,23 @@
 package io.civilizer.cleaning.detect;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Iterator;
 import java.util.List;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.util.concurrent.Future;
-import java.util.concurrent.ExecutionException;
-import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.common.util.concurrent.Futures;
-import java.util.concurrent.Executors;
-import java.util.function.Function;
 import java.util.concurrent.Callable;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Takes items through three stages in batches, so that one batch is read and one written while a

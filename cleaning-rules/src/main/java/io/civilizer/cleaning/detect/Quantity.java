@@ -1,7 +1,6 @@
 package io.civilizer.cleaning.detect;
 
 import com.google.common.base.CharMatcher;
-
 import io.civilizer.core.source.TableSchema.DecimalMark;
 import io.civilizer.core.sql.WrittenNumbers;
 import java.math.BigDecimal;
@@ -30,7 +29,7 @@ public record Quantity(String before, String digits, String after, boolean hasDe
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   /** As in the patterns. */
- private static final int MOST_DIGITS = 30;
+  private static final int MOST_DIGITS = 30;
 
   /** Rounds to 15 digits. Any further ones are floating-point noise, not part of a measurement. */
   private static final MathContext MEASURED = new MathContext(15);
@@ -89,7 +88,9 @@ public record Quantity(String before, String digits, String after, boolean hasDe
 
   /** What surrounds the number, without case and punctuation. */
   public String unit() {
-    return isBare() ? "9" : (before + "9" + after).toLowerCase(Locale.ROOT).replace(" ", "").replace(".", "");
+    return isBare()
+        ? "9"
+        : (before + "9" + after).toLowerCase(Locale.ROOT).replace(" ", "").replace(".", "");
   }
 
   public BigDecimal number() {

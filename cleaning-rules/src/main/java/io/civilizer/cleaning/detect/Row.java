@@ -1,11 +1,6 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.function.UnaryOperator;
-
 import com.google.common.primitives.Ints;
-import java.util.function.BiPredicate;
-import java.util.Set;
-
 import io.civilizer.cleaning.identity.SourceRow;
 import io.civilizer.cleaning.repair.SeenRow;
 import io.civilizer.core.decision.StandingRule;
@@ -19,7 +14,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +30,7 @@ public final class Row {
   private final Object[] cells;
   private final int place;
   private final @Nullable String[] texts;
- private final @Nullable String[] filled;
+  private final @Nullable String[] filled;
   private final Map<Integer, List<Doubt>> doubts = new TreeMap<>();
 
   /** The column that is shown with its value from before a repair, or -1. */
@@ -108,12 +106,14 @@ public final class Row {
     long rowHash = SourceRow.fingerprint(Arrays.asList(source).subList(0, texts.length));
     Long fileRow = source.length > texts.length ? (Long) source[texts.length] : null;
     UnaryOperator<String> ids = Cell.ids(table.name, key);
- List<Finding> findings = new ArrayList<>(doubts.size());
+    List<Finding> findings = new ArrayList<>(doubts.size());
     doubts.forEach(
         (column, own) ->
             findings.add(
                 new Finding(
-                    new Cell(table.name.column(table.columns.get(column)), key), ids.apply(table.columns.get(column)), rowHash,
+                    new Cell(table.name.column(table.columns.get(column)), key),
+                    ids.apply(table.columns.get(column)),
+                    rowHash,
                     fileRow,
                     texts[column],
                     1,
@@ -139,12 +139,12 @@ public final class Row {
     Row before = new Row(table, seen, -1);
     before.put(column, source[column]);
     before.undone = column;
- return before;
+    return before;
   }
 
   /**
-   * Keeps the doubts about the unrepaired cells that pass the test. A row from {@link #before} keeps
-   * just those about its old value.
+   * Keeps the doubts about the unrepaired cells that pass the test. A row from {@link #before}
+   * keeps just those about its old value.
    */
   void keepDoubts(BiPredicate<Integer, List<Doubt>> test) {
     if (undone >= 0) {

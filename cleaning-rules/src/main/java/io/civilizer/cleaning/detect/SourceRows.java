@@ -1,20 +1,6 @@
 package io.civilizer.cleaning.detect;
 
-import io.civilizer.core.source.KeyFilter;
-import java.util.Map;
-import org.apache.calcite.tools.RelBuilder;
-import io.civilizer.core.type.Values;
-import org.apache.calcite.rex.RexInputRef;
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
-
-import java.util.Iterator;
-import io.civilizer.core.source.RowCursor;
 import com.google.common.collect.AbstractIterator;
-import org.jspecify.annotations.Nullable;
-
 import io.civilizer.cleaning.identity.RowKeys;
 import io.civilizer.cleaning.identity.SourceRow;
 import io.civilizer.cleaning.repair.RowPatches;
@@ -24,23 +10,35 @@ import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.source.KeyFilter;
+import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.type.Values;
 import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** An indexed table's rows without the repairs, which is how cells are named and fingerprinted. */
 public final class SourceRows {
   /** With more values than this in a filter, reading all rows is cheaper. */
- private static final int MOST_LISTED = 10_000;
+  private static final int MOST_LISTED = 10_000;
 
- final TableName name;
+  final TableName name;
   final List<String> columns;
 
   private final Queries queries;
@@ -83,17 +81,19 @@ public final class SourceRows {
   }
 
   /**
-   * Hands over, with those rules and no repairs, the rows in which the text of some column passes that
-   * column's test. Where it can, it tests each distinct value once, and else hands over all rows.
+   * Hands over, with those rules and no repairs, the rows in which the text of some column passes
+   * that column's test. Where it can, it tests each distinct value once, and else hands over all
+   * rows.
    */
   public void forEachWith(
-      Map<Integer, Predicate<@Nullable String>> tests, RowPatches rules, Consumer<Row> action) { RuleTrace trace = new RuleTrace(scan(), rules, queries);
+      Map<Integer, Predicate<@Nullable String>> tests, RowPatches rules, Consumer<Row> action) {
+    RuleTrace trace = new RuleTrace(scan(), rules, queries);
     RelBuilder plan = queries.builder().push(trace.plan());
     List<RexNode> conditions = new ArrayList<>();
     for (Map.Entry<Integer, Predicate<@Nullable String>> test : tests.entrySet()) {
       RexInputRef column = plan.field(test.getKey());
       List<Object> values =
-          KeyFilter.accepts(column.getType()) 
+          KeyFilter.accepts(column.getType())
               ? passing(plan.peek(), test.getKey(), test.getValue())
               : null;
       if (values == null) {

@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.Iterator;
-
 import io.civilizer.cleaning.repair.RowPatches;
 import io.civilizer.cleaning.repair.RuleTrace;
 import io.civilizer.cleaning.repair.SeenRow;
@@ -19,6 +17,7 @@ import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

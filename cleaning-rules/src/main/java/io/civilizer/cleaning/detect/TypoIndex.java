@@ -1,15 +1,12 @@
 package io.civilizer.cleaning.detect;
 
-import java.util.Arrays;
 import com.google.common.base.CharMatcher;
-
 import com.google.common.collect.Lists;
 import io.civilizer.core.text.Similarity;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
-import java.util.PriorityQueue;
 
 /**
  * Finds the texts that a given one may be a mistyping of, without measuring the distance to each.
@@ -82,7 +79,9 @@ public final class TypoIndex {
    * edit.
    */
   private static String keystrokes(String text) {
-    return CharMatcher.ascii().matchesAllOf(text) ? text : Normalizer.normalize(text, Normalizer.Form.NFD);
+    return CharMatcher.ascii().matchesAllOf(text)
+        ? text
+        : Normalizer.normalize(text, Normalizer.Form.NFD);
   }
 
   /** A bit for each pair of neighbouring characters. */

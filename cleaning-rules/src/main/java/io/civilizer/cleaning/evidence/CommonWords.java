@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Some 60,000 English words and names, from the lists of zxcvbn, and the countries and US states.
@@ -60,8 +59,7 @@ public final class CommonWords {
   }
 
   public static boolean isPlace(String name) {
-    return name.length() > Place.LONGEST_CODE
-        && Place.isAny(name);
+    return name.length() > Place.LONGEST_CODE && Place.isAny(name);
   }
 
   private static Map<String, Integer> load(DictionaryLoader... lists) {

@@ -5,7 +5,6 @@ import com.google.common.base.Strings;
 import io.civilizer.core.text.Text;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** How one text differs from another that it may have been meant as. */
 public enum Slip {

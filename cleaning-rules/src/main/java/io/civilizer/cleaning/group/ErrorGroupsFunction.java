@@ -96,29 +96,29 @@ public record ErrorGroupsFunction(
   private List<ErrorGroup> ofTable(
       TableProfile table, Predicate<Suspect> wanted, Optional<String> cellId) {
     SuspectScan scan = new SuspectScan(quality, table);
-      Iterable<Suspect> suspects = Iterables.filter(scan, wanted::test);
-      ErrorGrouping grouping = new ErrorGrouping(suspects, queries.cancellation());
-      if (grouping.leftOut() > 0) {
-        remarks.warn(
-            "Left out "
-                + Text.count(grouping.leftOut(), "suspect cell")
-                + " of "
-                + table.name()
-                + " after the first "
-                + Text.count(ErrorGrouping.MOST_CAUSES, "cause")
-                + ". errors() lists them all.");
-      }
-      return cellId.isEmpty()
-          ? grouping.groups()
-          : Streams.stream(suspects)
-              .filter(
-                  suspect ->
-                      Cell.isInRow(cellId.get(), suspect.cell().row())
-                          && suspect.cell().id().equals(cellId.get()))
-              .findFirst()
-              .flatMap(grouping::groupOf)
-              .stream()
-              .toList();
+    Iterable<Suspect> suspects = Iterables.filter(scan, wanted::test);
+    ErrorGrouping grouping = new ErrorGrouping(suspects, queries.cancellation());
+    if (grouping.leftOut() > 0) {
+      remarks.warn(
+          "Left out "
+              + Text.count(grouping.leftOut(), "suspect cell")
+              + " of "
+              + table.name()
+              + " after the first "
+              + Text.count(ErrorGrouping.MOST_CAUSES, "cause")
+              + ". errors() lists them all.");
+    }
+    return cellId.isEmpty()
+        ? grouping.groups()
+        : Streams.stream(suspects)
+            .filter(
+                suspect ->
+                    Cell.isInRow(cellId.get(), suspect.cell().row())
+                        && suspect.cell().id().equals(cellId.get()))
+            .findFirst()
+            .flatMap(grouping::groupOf)
+            .stream()
+            .toList();
   }
 
   private static long hash(String cellId) {

@@ -122,12 +122,12 @@ public record GroupRoutines(
             .orElseThrow(() -> unknown(id));
     List<Suspect> cells = new ArrayList<>();
     SuspectScan suspects = new SuspectScan(quality, table);
-      for (Suspect suspect : suspects) {
-        queries.cancellation().check();
-        if (members.has(suspect)) {
-          cells.add(suspect);
-        }
+    for (Suspect suspect : suspects) {
+      queries.cancellation().check();
+      if (members.has(suspect)) {
+        cells.add(suspect);
       }
+    }
     requireAll(verb, id, members.size(), cells.size());
     return new Found(id, table.name(), cells);
   }

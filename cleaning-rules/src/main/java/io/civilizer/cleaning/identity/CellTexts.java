@@ -37,7 +37,8 @@ final class CellTexts {
    * and for an instant and its wall clock in UTC.
    */
   static @Nullable String plain(@Nullable Object cell) {
-    Object value = cell instanceof String || cell instanceof Number ? cell : Instants.withoutOffsets(cell);
+    Object value =
+        cell instanceof String || cell instanceof Number ? cell : Instants.withoutOffsets(cell);
     if (value instanceof BigDecimal number) {
       return number.stripTrailingZeros().toPlainString();
     } else if (value instanceof LocalDateTime time

@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.identity;
 
-import java.util.Optional;
-
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.name.TableName;
@@ -15,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**

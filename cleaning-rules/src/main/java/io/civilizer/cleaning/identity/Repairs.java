@@ -1,21 +1,20 @@
 package io.civilizer.cleaning.identity;
 
-import java.util.Iterator;
 import com.google.common.collect.Streams;
-import io.civilizer.core.quality.Finding;
-import io.civilizer.core.type.Column;
-
 import io.civilizer.cleaning.rule.FittedRule;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.decision.StandingRule;
 import io.civilizer.core.decision.Verdict;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Finding;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.language.RowFormulas;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -147,7 +146,9 @@ public final class Repairs {
     }
   }
 
-  /** As {@link #show(TableName, Stream)}, for rows that still have their hash over those columns. */
+  /**
+   * As {@link #show(TableName, Stream)}, for rows that still have their hash over those columns.
+   */
   public void show(TableName table, List<String> hashed, Iterator<Finding> cells) {
     TableSchema stored = queries.catalog().stored(table);
     if (!Column.names(stored.columns()).equals(hashed)) {

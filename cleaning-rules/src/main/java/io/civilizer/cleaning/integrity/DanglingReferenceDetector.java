@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.integrity;
 
-import java.util.ArrayList;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
@@ -19,6 +17,7 @@ import io.civilizer.discovery.linkage.JoinConditions;
 import io.civilizer.discovery.metrics.OrphanRows;
 import io.civilizer.discovery.profile.Origin;
 import io.civilizer.discovery.profile.TableProfile;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

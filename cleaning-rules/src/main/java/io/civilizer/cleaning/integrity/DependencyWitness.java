@@ -21,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.Stream;
 
 /**
  * A row that the others of its group outvote. Either its dependent or its determinant may be wrong,
@@ -88,7 +87,7 @@ public final class DependencyWitness implements Witnesses.OfRows {
     for (RuleGroups groups : rules) {
       DependencyRule rule = groups.rule;
       boolean isBroken = broken.containsKey(groups);
-      
+
       if (isBroken ? row.filled(rule.dependent().position) != null : isTested(row, rule)) {
         double[] sums = isBroken ? breaks : keeps;
         sums[rule.dependent().position] += rule.gain();

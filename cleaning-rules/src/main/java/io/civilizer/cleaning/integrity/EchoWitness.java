@@ -40,7 +40,8 @@ public final class EchoWitness implements Witnesses.OfRows {
    * The whole usually holds the part's text. {@code equal} is the share of rows where it is all of
    * it.
    */
-  private record Echo(ColumnHabits whole, ColumnHabits part, double share, double equal, String rule) {}
+  private record Echo(
+      ColumnHabits whole, ColumnHabits part, double share, double equal, String rule) {}
 
   public EchoWitness(TableHabits table) {
     List<Witnesses.RowTexts> rows =
@@ -79,7 +80,7 @@ public final class EchoWitness implements Witnesses.OfRows {
       String whole = requireNonNull(row.filled(echo.whole().position));
       String part = requireNonNull(row.filled(echo.part().position));
       String nearest = nearest(whole, part);
- double likeness = Similarity.of(nearest, part);
+      double likeness = Similarity.of(nearest, part);
       for (boolean isWhole : List.of(true, false)) {
         ColumnHabits own = isWhole ? echo.whole() : echo.part();
         ColumnHabits other = isWhole ? echo.part() : echo.whole();
@@ -94,14 +95,15 @@ public final class EchoWitness implements Witnesses.OfRows {
                 .with("echo.kept", having(kept, own))
                 .with("echo.other_rows", (double) other.count(isWhole ? part : whole))
                 .with("echo.other_novelty", other.novelty);
-        
+
         signs.accept(
             new Sign(
                     "echo",
                     measures,
                     () ->
                         Doubt.of(
-                                Doubt.Kind.INTEGRITY, echo.rule(),
+                                Doubt.Kind.INTEGRITY,
+                                echo.rule(),
                                 0,
                                 "In "
                                     + Text.percent(Math.min(0.99, echo.share()))
@@ -168,7 +170,13 @@ public final class EchoWitness implements Witnesses.OfRows {
     }
     return both < LEAST_ROWS || held - byChance < USUAL * both
         ? Optional.empty()
-        : Optional.of(new Echo(whole, part, (double) held / both, (double) equal / both, Identifiers.display(part.name()) + " in " + Identifiers.display(whole.name())));
+        : Optional.of(
+            new Echo(
+                whole,
+                part,
+                (double) held / both,
+                (double) equal / both,
+                Identifiers.display(part.name()) + " in " + Identifiers.display(whole.name())));
   }
 
   /** 1 if the one row's whole holds the other's part, -1 if not, and 0 if either is blank. */
@@ -185,7 +193,7 @@ public final class EchoWitness implements Witnesses.OfRows {
   private static String nearest(String whole, String part) {
     List<MatchResult> words = WORD.matcher(whole).results().limit(MOST_WORDS).toList();
     String best = whole;
- double likeness = Double.NaN;
+    double likeness = Double.NaN;
     for (int first = 0; first < words.size() && whole.length() <= LONGEST; first++) {
       for (int last = first; last < words.size(); last++) {
         String run = whole.substring(words.get(first).start(), words.get(last).end());

@@ -2,11 +2,8 @@ package io.civilizer.cleaning.integrity;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
 import io.civilizer.cleaning.detect.Row;
 import io.civilizer.cleaning.detect.Subject;
 import io.civilizer.cleaning.evidence.ColumnHabits;
@@ -29,7 +26,6 @@ public final class RuleChecks {
 
   private final List<RuleGroups> found = new ArrayList<>();
   private final List<RuleGroups> confirmed = new ArrayList<>();
-  
 
   public RuleChecks(Subject table, TableHabits habits) {
     List<DependencyVerdict> verdicts =
@@ -96,7 +92,8 @@ public final class RuleChecks {
           groups
               .doubt(texts, group, rival)
               .withPrecision(value == null ? 1 : outvoted)
-              .suggesting(rival, (double) group.rowsOf(rival) / (group.rows - group.rowsOf(value))));
+              .suggesting(
+                  rival, (double) group.rowsOf(rival) / (group.rows - group.rowsOf(value))));
     }
   }
 }

@@ -1,9 +1,5 @@
 package io.civilizer.cleaning.integrity;
 
-import java.util.StringJoiner;
-
-import static java.util.stream.Collectors.joining;
-
 import io.civilizer.cleaning.detect.Subject;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Witnesses;
@@ -17,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,8 +36,8 @@ public final class RuleGroups {
   final DependencyRule rule;
   private final Map<Object, Group> groups = new HashMap<>();
   private final String name;
- private final List<String> basis;
- private double loneShare;
+  private final List<String> basis;
+  private double loneShare;
   private double blankShare;
 
   /** The sides of one group, of which the two largest are known. */
@@ -48,6 +45,7 @@ public final class RuleGroups {
     final Map<String, Long> sides = new HashMap<>(4);
     long blanks;
     long rows;
+
     /** How many rows of its majority have been met. */
     long shown;
 
@@ -72,8 +70,8 @@ public final class RuleGroups {
 
   private RuleGroups(DependencyRule rule) {
     this.rule = rule;
- name = rule.name();
- basis = rule.determinants().stream().map(ColumnHabits::name).toList();
+    name = rule.name();
+    basis = rule.determinants().stream().map(ColumnHabits::name).toList();
   }
 
   /** For a table that is its own sample. */
@@ -155,7 +153,8 @@ public final class RuleGroups {
       determinants.add(column.name() + " " + Values.display(row.filled(column.position)));
     }
     return Doubt.of(
-            Doubt.Kind.INTEGRITY, name,
+            Doubt.Kind.INTEGRITY,
+            name,
             0,
             group.rowsOf(value)
                 + " of the "
@@ -191,7 +190,8 @@ public final class RuleGroups {
     long lone = 0;
     long blanks = 0;
     for (Group group : groups.values()) {
-      List<String> largest = group.sides.keySet().stream()
+      List<String> largest =
+          group.sides.keySet().stream()
               .sorted(
                   Comparator.comparingLong((String side) -> -group.rowsOf(side))
                       .thenComparing(side -> side))

@@ -134,7 +134,9 @@ public final class CellAnswers {
   /** Whether a person has dealt with the cell as it now is. */
   boolean settle(Finding finding) {
     List<Verdict> given = verdicts.isEmpty() ? null : verdicts.get(finding.cell());
-    return given != null && given.stream().anyMatch(verdict -> verdict.settles(finding.value()) || overrules(verdict));
+    return given != null
+        && given.stream()
+            .anyMatch(verdict -> verdict.settles(finding.value()) || overrules(verdict));
   }
 
   /** Whether it is a repair of a cell that the detectors saw with the value that a rule gave it. */
@@ -147,7 +149,10 @@ public final class CellAnswers {
 
   /** Whether another cell of the same row has a correction that the detectors did not see. */
   boolean correctedBeside(Cell cell, String column) {
-    List<Verdict> given = verdicts.isEmpty() ? null : verdicts.get(new Cell(cell.column().table().column(column), cell.row()));
+    List<Verdict> given =
+        verdicts.isEmpty()
+            ? null
+            : verdicts.get(new Cell(cell.column().table().column(column), cell.row()));
     return given != null && isUnseenCorrection(given.get(given.size() - 1));
   }
 

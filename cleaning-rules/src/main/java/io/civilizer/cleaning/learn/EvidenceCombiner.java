@@ -1,19 +1,12 @@
 package io.civilizer.cleaning.learn;
 
-import java.util.Set;
-import java.util.EnumSet;
-import com.google.common.collect.Maps;
-import com.google.common.base.Joiner;
-import java.util.TreeMap;
-import com.google.common.collect.Sets;
-
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import io.civilizer.cleaning.detect.Detector;
+import com.google.common.collect.Sets;
 import io.civilizer.cleaning.detect.DetectorPass;
 import io.civilizer.cleaning.detect.ValueForms;
 import io.civilizer.core.name.ColumnName;
@@ -27,16 +20,17 @@ import io.civilizer.core.type.Values;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +94,7 @@ public final class EvidenceCombiner {
   public Map<Integer, ValueLesson> lessons() {
     Map<Integer, ValueLesson> lessons = new TreeMap<>();
     for (int index = 0; index < table.columns().size(); index++) {
-      
+
       String column = table.columns().get(index).name();
       Map<String, Doubt> forms = new HashMap<>();
       Stream.concat(answers.borrowed.stream(), answers.examples.stream())
@@ -282,7 +276,8 @@ public final class EvidenceCombiner {
     Map<Optional<String>, Double> accuracies = new LinkedHashMap<>();
     for (Doubt doubt : doubts) {
       Suggestion suggestion = doubt.suggestion();
-      if (suggestion != null && doubt.precision() > 0) { Optional<String> value =
+      if (suggestion != null && doubt.precision() > 0) {
+        Optional<String> value =
             Optional.ofNullable(suggestion.value())
                 .map(text -> Values.textOrNull(Values.parse(text, type)));
         if (value.isPresent() == (suggestion.value() != null)

@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.model;
 
-import java.util.Objects;
-
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.cleaning.evidence.Sign;
@@ -9,6 +7,7 @@ import io.civilizer.cleaning.evidence.Slip;
 import io.civilizer.core.text.Similarity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +74,7 @@ public record CellEvidence(
     }
     measures
         .with("suggestion.backers", backers)
-        .with(
-            "suggestion.rival_backers",
-            suggesting - backers);
+        .with("suggestion.rival_backers", suggesting - backers);
     suggestion.ifPresent(
         text -> {
           measures.with("suggestion.rows", (double) column.counts.getOrDefault(text, 0L));

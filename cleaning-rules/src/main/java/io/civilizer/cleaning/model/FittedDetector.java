@@ -1,33 +1,27 @@
 package io.civilizer.cleaning.model;
 
-import java.util.stream.IntStream;
-import java.util.function.Function;
-import io.civilizer.core.cancel.Cancellation;
-import com.google.common.primitives.Doubles;
-
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.primitives.Doubles;
 import io.civilizer.cleaning.detect.Detector;
 import io.civilizer.cleaning.detect.Row;
 import io.civilizer.cleaning.detect.Subject;
 import io.civilizer.cleaning.evidence.ColumnHabits;
-import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.cleaning.evidence.Sign;
 import io.civilizer.cleaning.evidence.TableHabits;
 import io.civilizer.cleaning.evidence.Witnesses;
 import io.civilizer.cleaning.integrity.RuleChecks;
+import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.quality.Doubt;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the witnesses' signs on each cell, and has the model weigh them. */
@@ -78,10 +72,12 @@ public final class FittedDetector implements Detector {
         habits.columns.stream()
             .filter(column -> habits.sampledRows() >= LEAST_ROWS && !isGenerated(column))
             .collect(toSet());
-    Function<CellEvidence, List<Doubt>> weighing = new RecentWeighings(cell ->
-            cell.isDoubtful() && weighed.contains(cell.column())
-                ? weigh(model, dirtiness, cell)
-                : examples(cell, 0));
+    Function<CellEvidence, List<Doubt>> weighing =
+        new RecentWeighings(
+            cell ->
+                cell.isDoubtful() && weighed.contains(cell.column())
+                    ? weigh(model, dirtiness, cell)
+                    : examples(cell, 0));
     return List.of(
         new Check() {
           @Override
@@ -98,7 +94,8 @@ public final class FittedDetector implements Detector {
               Row row = rows.get(index);
               doubts
                   .get(index)
-                  .forEach((column, own) -> own.forEach(doubt -> row.doubt(column.position, doubt)));
+                  .forEach(
+                      (column, own) -> own.forEach(doubt -> row.doubt(column.position, doubt)));
               rules.inspect(row, texts.get(index));
             }
           }

@@ -1,12 +1,12 @@
 package io.civilizer.cleaning.model;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.core.quality.Doubt;
 import java.util.List;
-import io.civilizer.cleaning.evidence.Measures;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the doubts about recent cells, since the cells of a common value mostly have the very

@@ -1,14 +1,11 @@
 package io.civilizer.cleaning.model;
 
-import java.util.function.Function;
 import io.civilizer.cleaning.evidence.ColumnHabits;
-import java.util.HashMap;
-
 import io.civilizer.core.quality.Doubt;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * When two cells of a row contradict each other, one wrong cell explains it. The model weighs each

@@ -1,16 +1,7 @@
 package io.civilizer.cleaning.model;
 
-import java.util.stream.IntStream;
-import java.util.function.ObjIntConsumer;
-import java.util.Collection;
-import java.util.function.Function;
-import io.civilizer.core.cancel.Cancellation;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multiset;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.cleaning.evidence.Sign;
@@ -27,15 +18,20 @@ import io.civilizer.cleaning.outlier.PlaceholderWitness;
 import io.civilizer.cleaning.outlier.RangeWitness;
 import io.civilizer.cleaning.outlier.RepeatWitness;
 import io.civilizer.cleaning.outlier.SpellingWitness;
+import io.civilizer.cleaning.outlier.TableVocabulary;
 import io.civilizer.cleaning.outlier.TrendWitness;
 import io.civilizer.cleaning.outlier.UnitWitness;
 import io.civilizer.cleaning.outlier.Vocabulary;
-import io.civilizer.cleaning.outlier.TableVocabulary;
 import io.civilizer.cleaning.outlier.WordWitness;
+import io.civilizer.core.cancel.Cancellation;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Asks every witness about a table's rows. */

@@ -1,9 +1,6 @@
 package io.civilizer.cleaning.outlier;
 
 import java.util.Arrays;
-
-import static java.util.stream.Collectors.joining;
-
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 

@@ -1,19 +1,8 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.BitSet;
-
-import java.util.function.IntPredicate;
-import com.google.common.collect.Maps;
-
-import java.util.regex.Pattern;
-import java.util.HashSet;
-import java.util.ArrayList;
-
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import io.civilizer.cleaning.detect.ValueForms;
 import io.civilizer.cleaning.evidence.ColumnHabits;
@@ -25,19 +14,19 @@ import io.civilizer.cleaning.evidence.Witnesses;
 import io.civilizer.core.quality.Doubt;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is not written as the rest of its column is. */
@@ -55,8 +44,9 @@ public final class FormWitness implements Witnesses.OfValues {
 
   /** One edit changes a form by at most so many symbols, and only so near to its place. */
   private static final int EDIT_REACH = 3;
- private static final Pattern LEADING_ZERO = Pattern.compile("0\\d.*");
- private static final int REMEMBERED = 10_000;
+
+  private static final Pattern LEADING_ZERO = Pattern.compile("0\\d.*");
+  private static final int REMEMBERED = 10_000;
 
   private final TableHabits table;
   private final ColumnHabits column;
@@ -85,8 +75,8 @@ public final class FormWitness implements Witnesses.OfValues {
     final double covered;
     final String commonest;
     final double commonestShare;
- final String insertable;
- final List<String> usual;
+    final String insertable;
+    final List<String> usual;
     final Supplier<Double> explained;
     final Supplier<String> example;
     final List<String> measures;
@@ -144,7 +134,7 @@ public final class FormWitness implements Witnesses.OfValues {
     levels = Stream.of(FormLevel.values()).map(Level::new).toList();
     forms = column.shares(ValueForms::of);
     commonestForm = Collections.max(forms.values());
- lengths = column.shares(String::length);
+    lengths = column.shares(String::length);
     column
         .shares(FormLevel.RUNS::of)
         .forEach(
@@ -170,7 +160,9 @@ public final class FormWitness implements Witnesses.OfValues {
             .with("form.length_ratio", value.length() / column.sample.meanLength)
             .with("form.is_padded", !SmallChanges.tidy(value).equals(value))
             .with("form.is_number", Doubles.tryParse(value) != null)
-            .with("form.leading_zero", value.startsWith("0") && LEADING_ZERO.matcher(value).matches());
+            .with(
+                "form.leading_zero",
+                value.startsWith("0") && LEADING_ZERO.matcher(value).matches());
     for (Level level : levels) {
       measures
           .with(level.measures.get(0), Math.max(0, level.share(value, outline) - own))
@@ -189,13 +181,11 @@ public final class FormWitness implements Witnesses.OfValues {
     Supplier<String> reason =
         () ->
             "It is not written like "
-                + Values.display(
-                    shown.example.get())
+                + Values.display(shown.example.get())
                 + (broken == null
                     ? ", and has a run of characters that is rare in its column."
                     : ", as "
-                        + Text.percent(
-                            Math.min(0.99, shown.commonestShare))
+                        + Text.percent(Math.min(0.99, shown.commonestShare))
                         + " of its column is.");
     double share = forms.getOrDefault(form, 0.0);
     // The pattern must single out such values, or an answer would be taken for the usual ones too.
@@ -290,6 +280,4 @@ public final class FormWitness implements Witnesses.OfValues {
     }
     return pieces;
   }
-
-  
 }

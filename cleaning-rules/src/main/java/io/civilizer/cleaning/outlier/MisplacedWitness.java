@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import com.google.common.base.CharMatcher;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
@@ -14,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ObjIntConsumer;
 
 /** Values in the wrong column: two that changed places, or one that ran into the cell before it. */

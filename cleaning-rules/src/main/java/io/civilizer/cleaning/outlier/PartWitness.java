@@ -1,18 +1,15 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.Arrays;
-
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
 import io.civilizer.cleaning.evidence.Sign;
 import io.civilizer.cleaning.evidence.Witnesses;
 import io.civilizer.core.type.Values;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

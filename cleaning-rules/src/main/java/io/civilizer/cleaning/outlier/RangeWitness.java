@@ -1,8 +1,6 @@
 package io.civilizer.cleaning.outlier;
 
 import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
-
 import io.civilizer.cleaning.detect.Quantity;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.Measures;
@@ -17,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ public final class RangeWitness implements Witnesses.OfValues {
   private final int decimals;
   private final Map<Integer, Double> explained = new HashMap<>();
   private final double[] byRow;
- private final Supplier<String> usualRange;
+  private final Supplier<String> usualRange;
 
   private RangeWitness(TableHabits table, ColumnAmounts amounts, double[] byRow, double[] numbers) {
     this.table = table;
@@ -59,8 +58,9 @@ public final class RangeWitness implements Witnesses.OfValues {
     zeros = Arrays.stream(numbers).filter(number -> number == 0).count() / (double) numbers.length;
     linear = new NumberSpread(amountsAmong(numbers));
     usualRange =
- Suppliers.memoize(() -> shown(linear.quantile(0.1)) + " and " + shown(linear.quantile(0.9)));
- double[] logs = Arrays.stream(numbers).filter(number -> number > 0).map(Math::log).toArray();
+        Suppliers.memoize(
+            () -> shown(linear.quantile(0.1)) + " and " + shown(linear.quantile(0.9)));
+    double[] logs = Arrays.stream(numbers).filter(number -> number > 0).map(Math::log).toArray();
     logarithmic =
         amounts.areDays() || negatives >= FEW || logs.length < LEAST_ROWS
             ? null
@@ -212,7 +212,8 @@ public final class RangeWitness implements Witnesses.OfValues {
     return "It is far "
         + (number > linear.quantile(0.5) ? "above" : "below")
         + " its column, most of which lies between "
-        + usualRange.get() + ".";
+        + usualRange.get()
+        + ".";
   }
 
   private String shown(double number) {

@@ -1,16 +1,15 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.Set;
-import org.apache.commons.text.WordUtils;
-import java.util.Arrays;
 import com.google.common.base.CharMatcher;
-import java.util.List;
-import java.util.function.ToDoubleFunction;
-import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.ArrayList;
-
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.text.WordUtils;
 
 /** The small changes of a value, of which it keeps those that make its form the most usual. */
 final class SmallChanges {
@@ -110,7 +109,7 @@ final class SmallChanges {
   private String swapped(int at) {
     char[] characters = value.toCharArray();
     characters[at] = value.charAt(at + 1);
- characters[at + 1] = value.charAt(at);
+    characters[at + 1] = value.charAt(at);
     return new String(characters);
   }
 }

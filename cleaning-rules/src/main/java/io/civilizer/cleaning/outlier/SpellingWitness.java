@@ -1,11 +1,8 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.ArrayList;
-
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
 import io.civilizer.cleaning.detect.TypoIndex;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.CommonWords;
@@ -16,6 +13,7 @@ import io.civilizer.cleaning.evidence.Witnesses;
 import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,7 +41,7 @@ public final class SpellingWitness implements Witnesses.OfValues {
   private final ColumnHabits column;
   private final List<String> common;
   private final long[] commonRows;
- private final TypoIndex index;
+  private final TypoIndex index;
   private final @Nullable ColumnAmounts amounts;
   private final Map<String, String> byPlainText = new HashMap<>();
 
@@ -82,7 +80,7 @@ public final class SpellingWitness implements Witnesses.OfValues {
             .map(Map.Entry::getKey)
             .toList();
     commonRows = common.stream().mapToLong(column::count).toArray();
- index = new TypoIndex(Lists.transform(common, Text::normalize));
+    index = new TypoIndex(Lists.transform(common, Text::normalize));
     common.forEach(value -> byPlainText.putIfAbsent(Slip.plain(value), value));
     double crowded = 0;
     double probed = 0;
@@ -198,9 +196,7 @@ public final class SpellingWitness implements Witnesses.OfValues {
   private boolean isRare(String value) {
     long rows = column.count(value);
     return rows <= 2
-        || (!common.isEmpty()
-            && 20 * rows <= commonRows[0]
-            && 50 * rows <= column.rows);
+        || (!common.isEmpty() && 20 * rows <= commonRows[0] && 50 * rows <= column.rows);
   }
 
   /** The nearest of the first {@code limit} common values, commonest first. */

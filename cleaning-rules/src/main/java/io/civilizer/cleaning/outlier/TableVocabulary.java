@@ -1,11 +1,11 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.function.Supplier;
-import java.util.List;
-import com.google.common.collect.HashMultiset;
-import io.civilizer.cleaning.evidence.CommonWords;
-import com.google.common.collect.Multiset;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.civilizer.cleaning.evidence.CommonWords;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** The words of all of a table's columns, each with the number of values that hold it. */
 public final class TableVocabulary {

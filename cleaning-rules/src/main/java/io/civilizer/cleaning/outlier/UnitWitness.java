@@ -30,7 +30,7 @@ public final class UnitWitness implements Witnesses.OfValues {
   private final Map<String, Double> forms;
   private final Quantity usual;
   private final Supplier<Double> explained;
- private final Supplier<String> example;
+  private final Supplier<String> example;
 
   private UnitWitness(
       TableHabits table,
@@ -44,7 +44,7 @@ public final class UnitWitness implements Witnesses.OfValues {
     this.styles = styles;
     this.usual = usual;
     forms = column.shares(ValueForms::of);
- example = Suppliers.memoize(() -> column.example(this::isUsual));
+    example = Suppliers.memoize(() -> column.example(this::isUsual));
     explained = Suppliers.memoize(() -> table.explainedValues(column, value -> !isUsual(value)));
   }
 

@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.ArrayList;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
@@ -11,12 +9,12 @@ import com.google.common.primitives.Chars;
 import com.google.common.primitives.Ints;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.CommonWords;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** The words of a column, each with the number of its values that hold it. */
 public final class Vocabulary {
@@ -113,7 +111,7 @@ public final class Vocabulary {
   int plausibility(String word) {
     String padded = " " + word + " ";
     int least = Integer.MAX_VALUE;
- Multiset<String> common = COMMON_TRIPLES.get();
+    Multiset<String> common = COMMON_TRIPLES.get();
     for (int at = 0; at + 3 <= padded.length(); at++) {
       String triple = padded.substring(at, at + 3);
       least = Math.min(least, common.count(triple) + ownTriples.count(triple));

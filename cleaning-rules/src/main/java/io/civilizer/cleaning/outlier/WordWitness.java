@@ -1,13 +1,10 @@
 package io.civilizer.cleaning.outlier;
 
-import java.util.regex.Pattern;
-import com.google.common.math.IntMath;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Multiset;
+import com.google.common.math.IntMath;
 import io.civilizer.cleaning.evidence.ColumnHabits;
 import io.civilizer.cleaning.evidence.CommonWords;
 import io.civilizer.cleaning.evidence.Measures;
@@ -22,7 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A word that its column hardly has, and that one slip would make of a word that is known. */
@@ -49,7 +46,7 @@ public final class WordWitness implements Witnesses.OfValues {
   private final boolean isLarge;
   private final Vocabulary own;
   private final TableVocabulary inTable;
- private final Map<String, Boolean> passedOver = new HashMap<>();
+  private final Map<String, Boolean> passedOver = new HashMap<>();
   private final Map<String, Optional<Correction>> corrections = new HashMap<>();
   private final double unknownShare;
   private final double correctableShare;
@@ -194,9 +191,7 @@ public final class WordWitness implements Witnesses.OfValues {
         .with("word.values", own.values.count(word))
         .with("word.elsewhere", elsewhere(word))
         .with("word.plausibility", own.plausibility(word))
-        .with(
-            "word.odd_case",
-            !USUAL_CASE.matcher(written).matches())
+        .with("word.odd_case", !USUAL_CASE.matcher(written).matches())
         .with("word.is_ascii", CharMatcher.ascii().matchesAllOf(word))
         .with("word.unknown_in_column", unknownShare)
         .with("word.correctable_in_column", correctableShare)
@@ -314,8 +309,6 @@ public final class WordWitness implements Witnesses.OfValues {
   private boolean isUnknown(String word) {
     return CommonWords.listedRank(word) == 0;
   }
-
-  
 
   private static int wordStart(String value, int end) {
     int at = end;

@@ -1,7 +1,5 @@
 package io.civilizer.cleaning.quality;
 
-import io.civilizer.cleaning.store.SuspectWriter;
-
 import com.google.common.base.Suppliers;
 import io.civilizer.cleaning.detect.DetectorPass;
 import io.civilizer.cleaning.detect.SourceRows;
@@ -10,6 +8,7 @@ import io.civilizer.cleaning.learn.CellAnswers;
 import io.civilizer.cleaning.learn.EvidenceCombiner;
 import io.civilizer.cleaning.store.SuspectFile;
 import io.civilizer.cleaning.store.SuspectFiles;
+import io.civilizer.cleaning.store.SuspectWriter;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.Remarks;
 import io.civilizer.core.name.TableName;
@@ -34,8 +33,8 @@ final class Examinations {
   private final Queries queries;
   private final Repairs storedRepairs;
   private final WorkspaceSnapshot snapshot;
- private final boolean isSmall;
- private final SuspectFiles files;
+  private final boolean isSmall;
+  private final SuspectFiles files;
   private final DetectorPass detectors;
   private final SeenRepairs seenFirst;
   private final Supplier<SeenRepairs> seenLast;
@@ -52,7 +51,7 @@ final class Examinations {
       Remarks remarks) {
     this.table = table;
     this.queries = queries;
- this.snapshot = snapshot;
+    this.snapshot = snapshot;
     this.storedRepairs = storedRepairs;
     files = new SuspectFiles(snapshot.workspace());
     detectors = new DetectorPass(table, queries, snapshot, remarks);

@@ -1,20 +1,16 @@
 package io.civilizer.cleaning.quality;
 
-import io.civilizer.cleaning.detect.SourceRows;
-import io.civilizer.core.engine.Queries;
-import org.jspecify.annotations.Nullable;
-import java.util.UUID;
-import io.civilizer.discovery.store.WorkspaceSnapshot;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import io.civilizer.cleaning.detect.SourceRows;
 import io.civilizer.cleaning.identity.Repairs;
 import io.civilizer.cleaning.store.SuspectFile;
 import io.civilizer.core.catalog.Catalog;
+import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.Remarks;
 import io.civilizer.core.quality.RowKey;
 import io.civilizer.core.quality.Suspect;
@@ -23,12 +19,15 @@ import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Column;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
+import io.civilizer.discovery.store.WorkspaceSnapshot;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which rows with suspect cells are still in the source as they were examined. The findings
@@ -40,12 +39,12 @@ import java.util.Set;
 record HeldRows(Set<String> changed, Map<String, Long> moved) {
   private static final String EXAMINED = "examined";
 
-/** A row as it was when it was examined. */
- private record ExaminedRow(long hash, @Nullable Long fileRow) {}
+  /** A row as it was when it was examined. */
+  private record ExaminedRow(long hash, @Nullable Long fileRow) {}
 
   /**
-   * Runs a pass over the table, and returns a name for it. While the table's files stay as they were
-   * before it, the rows of its findings need no comparing.
+   * Runs a pass over the table, and returns a name for it. While the table's files stay as they
+   * were before it, the rows of its findings need no comparing.
    */
   static String watching(
       Runnable pass,
@@ -90,7 +89,8 @@ record HeldRows(Set<String> changed, Map<String, Long> moved) {
               + table.name()
               + ": its columns have changed since it was indexed. Run `civilizer index`.");
       return new HeldRows(
-          Streams.stream(suspects.cells()).map(cell -> cell.cell().row().json()).collect(toSet()), Map.of());
+          Streams.stream(suspects.cells()).map(cell -> cell.cell().row().json()).collect(toSet()),
+          Map.of());
     }
     if (!suspects.examination().isEmpty()
         && storedRepairs
@@ -99,7 +99,8 @@ record HeldRows(Set<String> changed, Map<String, Long> moved) {
             .orElse(false)) {
       return new HeldRows(Set.of(), Map.of());
     }
-    HeldRows held = storedRepairs
+    HeldRows held =
+        storedRepairs
             .answers()
             .get(
                 stored,
@@ -137,7 +138,12 @@ record HeldRows(Set<String> changed, Map<String, Long> moved) {
       TableSchema stored, List<String> columns, SuspectFile suspects, Repairs storedRepairs) {
     Map<RowKey, ExaminedRow> examined = new HashMap<>();
     Set<String> changed = new HashSet<>();
-    suspects.cells().forEachRemaining(cell -> examined.putIfAbsent(cell.cell().row(), new ExaminedRow(cell.rowHash(), cell.fileRow())));
+    suspects
+        .cells()
+        .forEachRemaining(
+            cell ->
+                examined.putIfAbsent(
+                    cell.cell().row(), new ExaminedRow(cell.rowHash(), cell.fileRow())));
     Map<RowKey, Long> numbers = new HashMap<>();
     storedRepairs.findRows(
         stored,

@@ -1,10 +1,7 @@
 package io.civilizer.cleaning.quality;
 
-import io.civilizer.discovery.profile.ColumnProfile;
-import com.google.common.collect.Lists;
-
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
 import io.civilizer.cleaning.store.SuspectFile;
 import io.civilizer.core.engine.FragmentScan;
@@ -16,11 +13,9 @@ import io.civilizer.core.quality.Doubt;
 import io.civilizer.core.quality.Finding;
 import io.civilizer.core.quality.Suggestion;
 import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.source.Fragment;
-import io.civilizer.core.source.RowCursor;
-import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
 import io.civilizer.planner.provenance.ViewColumns;
@@ -38,16 +33,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.tools.RelBuilder;
 
-/**
- * {@code errors} and {@code conflicts}. Both stream, since a table may have millions of either.
- */
+/** {@code errors} and {@code conflicts}. Both stream, since a table may have millions of either. */
 public record QualityFunctions(
     Queries queries,
     WorkspaceSnapshot snapshot,
@@ -87,7 +79,8 @@ public record QualityFunctions(
   private static Object[] error(String id, Suspect suspect) {
     Cell cell = suspect.cell();
     Suggestion suggestion = suspect.suggestion();
-    return BuiltInColumns.row( id,
+    return BuiltInColumns.row(
+        id,
         cell.column(),
         cell.row().json(),
         suspect.fileRow(),
@@ -214,9 +207,9 @@ public record QualityFunctions(
       if (found.isEmpty()) {
         return FragmentScan.ofRows(queries.cluster(), name + "()", result, List.of());
       }
-      
+
       SuspectFile file = found.get();
-      
+
       HeldRows held = quality.held(table, file);
       storedRepairs.show(
           table.name(),

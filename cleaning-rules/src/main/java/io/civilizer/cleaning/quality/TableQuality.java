@@ -1,8 +1,5 @@
 package io.civilizer.cleaning.quality;
 
-import io.civilizer.cleaning.store.SuspectWriter;
-import io.civilizer.cleaning.detect.OverlappedBatches;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -11,13 +8,14 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
-import io.civilizer.cleaning.detect.Detector;
+import io.civilizer.cleaning.detect.OverlappedBatches;
 import io.civilizer.cleaning.detect.SourceRows;
 import io.civilizer.cleaning.identity.Repairs;
 import io.civilizer.cleaning.learn.CellAnswers;
 import io.civilizer.cleaning.learn.EvidenceCombiner;
 import io.civilizer.cleaning.store.SuspectFile;
 import io.civilizer.cleaning.store.SuspectFiles;
+import io.civilizer.cleaning.store.SuspectWriter;
 import io.civilizer.core.decision.Verdict;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
@@ -48,7 +46,7 @@ import java.util.function.Supplier;
 public final class TableQuality implements Cleanliness {
   private static final int BATCH_CELLS = 4_000;
 
- private final Queries queries;
+  private final Queries queries;
   private final WorkspaceSnapshot snapshot;
   private final Repairs storedRepairs;
   private final Remarks remarks;
@@ -177,7 +175,7 @@ public final class TableQuality implements Cleanliness {
     boolean isAnswered = !snapshot.decisions().verdicts().actionsOn(table.name()).isEmpty();
     if (found == null ? table.scanned() && !isLarge(table) : isAnswered) {
       try {
- return Optional.of((isAnswered ? open(table) : examinations(table).first()).totals());
+        return Optional.of((isAnswered ? open(table) : examinations(table).first()).totals());
       } catch (CivilizerException failure) {
         queries.cancellation().check();
         remarks.warn(
@@ -210,19 +208,20 @@ public final class TableQuality implements Cleanliness {
         .orElseGet(
             () -> {
               SuspectFile first = examinations.first();
- Examinations.Evidence latest = examinations.latest(first);
- SuspectFile evidence = latest.file();
-                  CellAnswers answers =
-                      CellAnswers.of(
-                          table,
-                          snapshot.decisions().verdicts().on(table.name()),
-                          storedRepairs.of(table.name()).present(),
-                          first,
-                          evidence,
-                          latest.seen()::has);
-                  borrowed.addTo(answers);
-                  answers.noteRules(snapshot.decisions().rules().on(table.name()));
-                  return files.create(answered, writer -> learn(table, answers, evidence, writer)); });
+              Examinations.Evidence latest = examinations.latest(first);
+              SuspectFile evidence = latest.file();
+              CellAnswers answers =
+                  CellAnswers.of(
+                      table,
+                      snapshot.decisions().verdicts().on(table.name()),
+                      storedRepairs.of(table.name()).present(),
+                      first,
+                      evidence,
+                      latest.seen()::has);
+              borrowed.addTo(answers);
+              answers.noteRules(snapshot.decisions().rules().on(table.name()));
+              return files.create(answered, writer -> learn(table, answers, evidence, writer));
+            });
   }
 
   /** Reads the source only if an answer has taught something about cells that nothing doubted. */
@@ -231,7 +230,7 @@ public final class TableQuality implements Cleanliness {
     EvidenceCombiner combiner =
         new EvidenceCombiner(table, answers, queries.catalog()::decimalMark);
     remarks.progress("Weighing the errors of " + table.name() + " by the answers");
- writer.comesFrom(evidence.examination());
+    writer.comesFrom(evidence.examination());
     OverlappedBatches.run(
         evidence.findings(),
         BATCH_CELLS,

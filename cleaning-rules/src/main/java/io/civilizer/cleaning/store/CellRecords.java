@@ -1,22 +1,22 @@
 package io.civilizer.cleaning.store;
 
-import io.civilizer.core.quality.Doubt;
-import io.civilizer.core.quality.Suggestion;
-import java.util.Map;
 import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Doubt;
 import io.civilizer.core.quality.Finding;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.quality.Suggestion;
+import io.civilizer.core.quality.Suspect;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.civilizer.core.quality.RowKey;
-import java.util.ArrayList;
-import io.civilizer.core.quality.Suspect;
 
 /**
- * The bytes of one cell in a {@link SuspectFile}: where it is, how it is judged, and its doubts.
- * An instance reads for one thread.
+ * The bytes of one cell in a {@link SuspectFile}: where it is, how it is judged, and its doubts. An
+ * instance reads for one thread.
  */
 final class CellRecords {
   private static final int MOST_SHARED = 20_000;

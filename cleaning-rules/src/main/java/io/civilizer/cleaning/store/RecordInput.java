@@ -1,15 +1,16 @@
 package io.civilizer.cleaning.store;
 
-import java.util.ArrayList;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.file.Path;
-import java.util.List;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.channels.FileChannel;
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads numbers and texts from any place of a file. If the file is damaged, it may fail with an
@@ -72,10 +73,10 @@ final class RecordInput {
   }
 
   void skip(int bytes) {
- at += bytes;
- }
+    at += bytes;
+  }
 
- void skipText() {
+  void skipText() {
     skip(Math.max(0, readInt()));
   }
 

@@ -1,11 +1,12 @@
 package io.civilizer.cleaning.store;
 
-import java.io.OutputStream;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Collects numbers and texts as bytes, for {@link RecordInput} to read. */
 final class RecordOutput {

@@ -1,28 +1,28 @@
 package io.civilizer.cleaning.store;
 
-import java.util.Iterator;
-import java.util.Map;
-import java.util.zip.CRC32C;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Multiset;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cell;
-import io.civilizer.core.error.SqlState;
-import java.util.Optional;
-import com.google.common.collect.Iterators;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.io.IOException;
 import io.civilizer.core.quality.Finding;
-import java.util.Collections;
-import java.util.function.LongPredicate;
-import java.nio.ByteBuffer;
-import io.civilizer.core.error.CivilizerException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.google.common.collect.AbstractIterator;
-import java.nio.file.Files;
 import io.civilizer.core.quality.Suspect;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The suspect cells of one table with their evidence, in a file that never changes once it has its
@@ -180,7 +180,8 @@ public final class SuspectFile {
               for (int at = firstEntryFrom(wanted, input);
                   at < cells && mayBeSameId(entry(at, input), wanted);
                   at++) {
-                Finding cell = cell(numberIn(entry(at, input)), input, records, CellRecords::finding);
+                Finding cell =
+                    cell(numberIn(entry(at, input)), input, records, CellRecords::finding);
                 if (cell != null && cell.id().equals(cellId)) {
                   return cell;
                 }

@@ -1,10 +1,7 @@
 package io.civilizer.cleaning.store;
 
-import java.io.UncheckedIOException;
-import java.io.OutputStream;
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.hash.Hashing;
@@ -18,6 +15,8 @@ import io.civilizer.core.workspace.Workspace;
 import io.civilizer.discovery.profile.TableProfile;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -122,7 +121,7 @@ public final class SuspectFiles {
     Path draft = folder.resolve(TemporaryFiles.name("draft"));
     try {
       Files.createDirectories(folder);
-      
+
       try (OutputStream file = Files.newOutputStream(draft)) {
         SuspectWriter writer = new SuspectWriter(file);
         fill.accept(writer);

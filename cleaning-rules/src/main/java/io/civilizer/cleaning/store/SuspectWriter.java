@@ -1,19 +1,19 @@
 package io.civilizer.cleaning.store;
 
-import java.io.UncheckedIOException;
-import java.util.Map;
-import java.util.zip.CRC32C;
-import java.io.IOException;
 import io.civilizer.core.quality.Finding;
+import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.type.Values;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
-import io.civilizer.core.type.Values;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import java.util.ArrayList;
-import io.civilizer.core.quality.Suspect;
+import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 
 /** Fills a {@link SuspectFile} that nobody reads yet. It holds about 100 bytes of heap a cell. */
@@ -121,7 +121,7 @@ public final class SuspectWriter {
       AddedCell cell = cells.get(SuspectFile.numberIn(ids[at]));
       for (AddedCell first : distinct) {
         if (first.idStart == cell.idStart && first.idEnd == cell.idEnd) {
-          first.copies += first.number < settled ? 0 : 1;
+          first.copies += first.number < settled && cell.number >= settled ? 0 : 1;
           cell.copies = 0;
         }
       }

@@ -307,10 +307,10 @@ class DetectorsTest {
     List<Detector.Check> checks = detector.checks(table);
     List<String> found = new ArrayList<>();
     List<Row> rows = new ArrayList<>();
- table.withRows(all -> all.forEachRemaining(rows::add));
- checks.forEach(check -> check.inspectAll(rows));
- rows.forEach(row -> {
-          
+    table.withRows(all -> all.forEachRemaining(rows::add));
+    checks.forEach(check -> check.inspectAll(rows));
+    rows.forEach(
+        row -> {
           for (Finding finding : row.findings()) {
             if (finding.doubts().stream().anyMatch(doubt -> doubt.precision() > 0.5)) {
               found.add(

@@ -1,16 +1,17 @@
 package io.civilizer.cleaning.detect;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OverlappedBatchesTest {
   @ParameterizedTest
@@ -18,7 +19,8 @@ class OverlappedBatchesTest {
   void everyItemIsWrittenOnceAndInOrder(int count) {
     List<Integer> items = IntStream.range(0, count).boxed().toList();
     List<Integer> written = new ArrayList<>();
-    OverlappedBatches.<Integer, List<Integer>>run(items.iterator(), 7, batch -> batch, written::addAll);
+    OverlappedBatches.<Integer, List<Integer>>run(
+        items.iterator(), 7, batch -> batch, written::addAll);
     assertThat(written).isEqualTo(items);
   }
 

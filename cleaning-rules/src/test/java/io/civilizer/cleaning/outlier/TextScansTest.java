@@ -1,16 +1,17 @@
 package io.civilizer.cleaning.outlier;
 
-import io.civilizer.core.text.Text;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.Random;
-import io.civilizer.core.source.TableSchema.DecimalMark;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.civilizer.cleaning.detect.Quantity;
 import io.civilizer.cleaning.evidence.Slip;
+import io.civilizer.core.source.TableSchema.DecimalMark;
+import io.civilizer.core.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.function.ToDoubleFunction;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 
 /** The loops over a value's characters, against the plain way to say the same, on random texts. */
 class TextScansTest {
@@ -26,7 +27,9 @@ class TextScansTest {
           .isEqualTo(
               word.matcher(text)
                   .results()
-                  .map(found -> new Vocabulary.WrittenWord(found.group(), found.start(), found.end()))
+                  .map(
+                      found ->
+                          new Vocabulary.WrittenWord(found.group(), found.start(), found.end()))
                   .toList());
     }
   }

@@ -1,24 +1,17 @@
 package io.civilizer.cleaning.store;
 
-import com.google.common.collect.ImmutableList;
-import io.civilizer.core.quality.Cell;
-import io.civilizer.core.quality.Suggestion;
-import io.civilizer.core.quality.Finding;
-import java.util.Comparator;
-import io.civilizer.core.quality.RowKey;
-import java.util.Map;
-import java.util.Arrays;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.civilizer.core.quality.Suspect;
-import io.civilizer.core.quality.Doubt;
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableList;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.quality.Cell;
+import io.civilizer.core.quality.Doubt;
+import io.civilizer.core.quality.Finding;
+import io.civilizer.core.quality.RowKey;
+import io.civilizer.core.quality.Suggestion;
+import io.civilizer.core.quality.Suspect;
 import io.civilizer.core.workspace.TemporaryFiles;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.discovery.profile.ColumnRegularities;
@@ -27,11 +20,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SuspectFilesTest {
   private static final SuspectFiles.State STATE =

@@ -1,10 +1,8 @@
 package io.civilizer.core.engine;
 
 import com.google.common.collect.Iterables;
-import io.civilizer.core.source.RowCursor;
-
-import com.google.common.collect.Lists;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.util.Arrays;
@@ -66,7 +64,9 @@ public final class FragmentScan extends AbstractRelNode {
       return Optional.empty();
     }
     int[] kept = columns.toArray();
-    Iterable<Object[]> rows = Iterables.transform( own,
+    Iterable<Object[]> rows =
+        Iterables.transform(
+            own,
             row -> {
               Object[] cells = new Object[kept.length];
               Arrays.setAll(cells, index -> row[kept[index]]);
@@ -77,7 +77,8 @@ public final class FragmentScan extends AbstractRelNode {
             .getTypeFactory()
             .createStructType(
                 columns.asList().stream().map(getRowType().getFieldList()::get).toList());
-    return Optional.of(of(getCluster(), fragment.description(), type, fragment.estimatedRows(), rows));
+    return Optional.of(
+        of(getCluster(), fragment.description(), type, fragment.estimatedRows(), rows));
   }
 
   public Fragment fragment() {

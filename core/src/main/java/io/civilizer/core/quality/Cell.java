@@ -1,9 +1,5 @@
 package io.civilizer.core.quality;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.UnaryOperator;
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -12,6 +8,9 @@ import io.civilizer.core.name.ColumnName;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.type.Values;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cell of a source's table. Its id is three hashes: of the table, of the row and of the cell.
@@ -56,7 +55,8 @@ public record Cell(ColumnName column, RowKey row) {
 
   private static String tag(int length, Object content) {
     return DIGITS
-        .encode(Hashing.sha256().hashBytes(Values.json(content).getBytes(UTF_8)).asBytes(), 0, length)
+        .encode(
+            Hashing.sha256().hashBytes(Values.json(content).getBytes(UTF_8)).asBytes(), 0, length)
         .substring(0, length);
   }
 }

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param rowHash the fingerprint of the whole row, on which the evidence rests
  */
 public record Finding(
-    Cell cell, String id, long rowHash,
+    Cell cell,
+    String id,
+    long rowHash,
     @Nullable Long fileRow,
     @Nullable String value,
     long copies,

@@ -1,6 +1,5 @@
 package io.civilizer.core.text;
 
-import static java.util.stream.Collectors.joining;
 
 import be.olsson.i18n.subdivision.CountryCodeSubdivision;
 import be.olsson.i18n.subdivision.SubdivisionFactory;

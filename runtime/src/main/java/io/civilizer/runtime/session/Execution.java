@@ -225,10 +225,7 @@ final class Execution implements AutoCloseable {
         .add(new JdbcMetadata(inventory))
         .addAll(new TableSummaries(queries, snapshot, options.repairs()).functions())
         .addAll(new CheckRoutines(checkChanges()).functions())
-        .addAll(
-            new QualityFunctions(
-                    queries, snapshot, repairs, quality, provenance)
-                .all())
+        .addAll(new QualityFunctions(queries, snapshot, repairs, quality, provenance).all())
         .add(new ErrorGroupsFunction(queries, snapshot, quality, provenance, remarks).function())
         .add(groupRoutines().function())
         .add(ruleProcedures().preview())

@@ -1,8 +1,5 @@
 package io.civilizer.runtime.session;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Keeps the federation open for one statement, until it has ended and its cursors are closed. */
 final class StatementHolds {

@@ -1,7 +1,5 @@
 package io.civilizer.runtime.cleaning;
 
-import java.util.function.IntFunction;
-
 import static io.civilizer.planner.routine.RowFunction.table;
 import static io.civilizer.runtime.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
