@@ -42,14 +42,9 @@ final class ColumnProfiler {
   /** {@code sketch} is the column's sketch if that was built from every row, and otherwise null. */
   ColumnProfile profile(@Nullable ValueSketch sketch) {
     boolean exact = sample.codes.length == rowCount;
-    Comparator<Integer> byValue =
-        (a, b) -> Values.compare(sample.values.get(a), sample.values.get(b));
     boolean hasHistogram =
         type.isNumber() || type.isDateOrTimestamp() || type.equals(ColumnType.INTERVAL);
-    List<Integer> ordered =
-        hasHistogram
-            ? codes().sorted(byValue).toList()
-            : Stream.concat(codes().min(byValue).stream(), codes().max(byValue).stream()).toList();
+    int[] ordered = hasHistogram ? ValueOrder.of(sample.values) : extremes();
     long present = scaled(sample.present);
     long distinct =
         exact
@@ -70,8 +65,8 @@ final class ColumnProfiler {
         sample.codes.length == 0 ? 0 : 1 - (double) sample.present / sample.codes.length,
         distinct,
         uniqueness,
-        ordered.isEmpty() ? null : text(ordered.get(0)),
-        ordered.isEmpty() ? null : text(ordered.get(ordered.size() - 1)),
+        ordered.length == 0 ? null : text(ordered[0]),
+        ordered.length == 0 ? null : text(ordered[ordered.length - 1]),
         wholeNumbers(),
         spread(numbers),
         sample.meanLength,
@@ -82,8 +77,23 @@ final class ColumnProfiler {
         NumberClusters.of(numbers));
   }
 
+  /** The codes of the least and of the greatest value, if there are any. */
+  private int[] extremes() {
+    int least = 0;
+    int greatest = 0;
+    for (int code = 1; code < sample.values.size(); code++) {
+      Object value = sample.values.get(code);
+      if (Values.compare(value, sample.values.get(least)) < 0) {
+        least = code;
+      } else if (Values.compare(value, sample.values.get(greatest)) > 0) {
+        greatest = code;
+      }
+    }
+    return sample.values.isEmpty() ? new int[0] : new int[] {least, greatest};
+  }
+
   /** The number of each row that has a finite one, ascending. */
-  private double[] finiteNumbers(List<Integer> ordered) {
+  private double[] finiteNumbers(int[] ordered) {
     double[] numbers = new double[sample.present];
     int filled = 0;
     for (int code : ordered) {
@@ -155,16 +165,15 @@ final class ColumnProfiler {
   }
 
   /** Buckets of about equal numbers of rows; a value is never split between two. */
-  private List<ColumnProfile.Bucket> histogram(List<Integer> ordered) {
+  private List<ColumnProfile.Bucket> histogram(int[] ordered) {
     List<ColumnProfile.Bucket> buckets = new ArrayList<>();
     int first = 0;
     long rows = 0;
-    for (int position = 0; position < ordered.size(); position++) {
-      rows += sample.counts[ordered.get(position)];
-      if (rows * BUCKETS >= sample.present || position == ordered.size() - 1) {
+    for (int position = 0; position < ordered.length; position++) {
+      rows += sample.counts[ordered[position]];
+      if (rows * BUCKETS >= sample.present || position == ordered.length - 1) {
         buckets.add(
-            new ColumnProfile.Bucket(
-                text(ordered.get(first)), text(ordered.get(position)), scaled(rows)));
+            new ColumnProfile.Bucket(text(ordered[first]), text(ordered[position]), scaled(rows)));
         first = position + 1;
         rows = 0;
       }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.civilizer.core.engine.Queries;
+import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Values;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -16,6 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a table's keys. Unique in a sample is not a key until it is checked on every row. */
 final class KeyFinder {
@@ -207,9 +210,42 @@ final class KeyFinder {
   }
 
   private boolean isKeyOfEveryRow(List<String> columns) {
+    if (schema.isFile() && isAscending(columns)) {
+      return true;
+    }
     int leading = (int) Math.min(MOST_LEADING_ROWS, LEADING_SHARE * rowCount);
     return (columns.size() == 1 || isKeyOf(rows(columns).limit(0, leading), columns))
         && isKeyOf(rows(columns), columns);
+  }
+
+  /**
+   * Whether each row comes after the one before it, and none has a NULL. A file is often in the
+   * order of its key, and this proof needs no table of all its values. It stops at the first row
+   * that is out of order.
+   */
+  private boolean isAscending(List<String> columns) {
+    try (RowCursor rows = queries.run(rows(columns).build())) {
+      Object[] previous = null;
+      for (Object[] row = rows.next(); row != null; row = rows.next()) {
+        if (!follows(row, previous)) {
+          return false;
+        }
+        previous = row;
+      }
+      return true;
+    }
+  }
+
+  private static boolean follows(Object[] row, Object @Nullable [] previous) {
+    int order = 0;
+    for (int position = 0; position < row.length; position++) {
+      if (row[position] == null) {
+        return false;
+      } else if (order == 0) {
+        order = previous == null ? 1 : Values.compare(row[position], previous[position]);
+      }
+    }
+    return order > 0;
   }
 
   private RelBuilder rows(List<String> columns) {

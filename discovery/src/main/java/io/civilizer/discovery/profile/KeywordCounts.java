@@ -3,7 +3,7 @@ package io.civilizer.discovery.profile;
 import com.google.common.collect.Maps;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.ColumnType;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -17,6 +17,7 @@ final class KeywordCounts {
 
   private KeywordCounts() {}
 
+  /** In the order of the rows, so that a sorted column gives the index little to sort. */
   static Map<String, Long> of(SampleColumn sample) {
     ColumnType type = sample.column.type();
     if (type.isTextOrUuid() || type.equals(ColumnType.arrayOf(ColumnType.TEXT))) {
@@ -26,7 +27,7 @@ final class KeywordCounts {
   }
 
   private static Map<String, Long> words(SampleColumn sample) {
-    Map<String, Tally> tallies = new HashMap<>();
+    Map<String, Tally> tallies = new LinkedHashMap<>();
     int longest = ColumnDomains.isProse(sample) ? 0 : LONGEST_PHRASE;
     for (int code = 0; code < sample.values.size(); code++) {
       List<String> words = Text.words(sample.text(code));
@@ -49,7 +50,7 @@ final class KeywordCounts {
   }
 
   private static Map<String, Long> numbers(SampleColumn sample) {
-    Map<String, Long> counts = Maps.newHashMapWithExpectedSize(sample.values.size());
+    Map<String, Long> counts = Maps.newLinkedHashMapWithExpectedSize(sample.values.size());
     for (int code = 0; code < sample.values.size(); code++) {
       String digits = sample.text(code).replace("-", "");
       if (digits.length() >= SHORTEST_NUMBER) {

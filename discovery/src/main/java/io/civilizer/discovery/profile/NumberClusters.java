@@ -2,6 +2,7 @@ package io.civilizer.discovery.profile;
 
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -27,12 +28,7 @@ final class NumberClusters {
       return List.of();
     }
     int tail = (int) Math.ceil(SMALLEST * sorted.length);
-    double[] steps =
-        IntStream.range(1, sorted.length)
-            .mapToDouble(index -> sorted[index] - sorted[index - 1])
-            .filter(step -> step > 0)
-            .sorted()
-            .toArray();
+    double[] steps = steps(sorted);
     // A gap must also exceed three median steps, or each value of a scale such as 1 to 5 would be
     // its own cluster.
     double gap =
@@ -41,12 +37,11 @@ final class NumberClusters {
             steps.length < 2 ? 0 : 3 * steps[(steps.length - 1) / 2]);
     List<int[]> crowds = new ArrayList<>();
     List<int[]> strays = new ArrayList<>();
-    for (int start = 0, end = 1; end <= sorted.length; end++) {
-      if (end == sorted.length || sorted[end] - sorted[end - 1] > gap) {
-        (end - start >= Math.max(2, tail) ? crowds : strays).add(new int[] {start, end});
-        start = end;
-      }
+    for (int start = 0, end; start < sorted.length; start = end) {
+      end = endOfRun(sorted, start, gap);
+      (end - start >= Math.max(2, tail) ? crowds : strays).add(new int[] {start, end});
     }
+
     ToDoubleFunction<int[]> center = run -> sorted[(run[0] + run[1]) / 2];
     int[] outliers = new int[crowds.size()];
     for (int[] stray : strays) {
@@ -67,5 +62,27 @@ final class NumberClusters {
                     (double) (crowds.get(index)[1] - crowds.get(index)[0]) / sorted.length,
                     (double) outliers[index] / sorted.length))
         .toList();
+  }
+
+  /** The distances between neighbours that differ, ascending. */
+  private static double[] steps(double[] sorted) {
+    double[] steps = new double[sorted.length];
+    int count = 0;
+    for (int index = 1; index < sorted.length; index++) {
+      if (sorted[index] > sorted[index - 1]) {
+        steps[count++] = sorted[index] - sorted[index - 1];
+      }
+    }
+    Arrays.sort(steps, 0, count);
+    return Arrays.copyOf(steps, count);
+  }
+
+  private static int endOfRun(double[] sorted, int start, double gap) {
+    for (int end = start + 1; end < sorted.length; end++) {
+      if (sorted[end] - sorted[end - 1] > gap) {
+        return end;
+      }
+    }
+    return sorted.length;
   }
 }

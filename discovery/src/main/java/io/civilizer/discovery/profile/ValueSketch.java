@@ -2,7 +2,6 @@ package io.civilizer.discovery.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Comparators;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import io.civilizer.core.text.Text;
@@ -10,9 +9,9 @@ import io.civilizer.core.type.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.datasketches.hash.MurmurHash3;
 import org.apache.datasketches.memory.Memory;
@@ -171,15 +170,17 @@ public final class ValueSketch {
       int kept =
           sample.isNearlyUnique() && hashes.length <= EXACT_VALUES ? EXACT_VALUES : KEPT_VALUES;
       keepsAll = hashes.length <= kept;
-      IntStream.range(0, hashes.length)
-          .boxed()
-          .collect(
-              Comparators.least(
-                  Math.min(kept, hashes.length),
-                  (Integer a, Integer b) ->
-                      hashes[a] == hashes[b] ? a.compareTo(b) : Long.compare(hashes[a], hashes[b])))
-          .forEach(
-              code -> values.add(new Value(sample.text(code), hashes[code], sample.counts[code])));
+      long[] ascending = hashes.clone();
+      Arrays.sort(ascending);
+      long greatest = keepsAll ? Long.MAX_VALUE : ascending[kept - 1];
+      for (int code = 0; code < hashes.length; code++) {
+        if (hashes[code] <= greatest) {
+          values.add(new Value(sample.text(code), hashes[code], sample.counts[code]));
+        }
+      }
+      values.sort(Comparator.comparingLong(Value::hash));
+      // Spellings of one value share its hash.
+      values.subList(Math.min(kept, values.size()), values.size()).clear();
     }
 
     void add(Object value) {

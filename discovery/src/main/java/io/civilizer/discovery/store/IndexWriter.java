@@ -200,27 +200,28 @@ public final class IndexWriter {
           .sketch()
           .ifPresent(
               sketch -> database.update("INSERT INTO sketches VALUES (?, ?)", columnId, sketch));
-      column
-          .postings()
-          .forEach(
-              (kind, terms) ->
-                  database.update(
-                      "INSERT INTO new_postings SELECT ?, key, ?, value FROM json_each(?)",
-                      kind.code,
-                      columnId,
-                      terms));
+      column.postings().forEach((kind, terms) -> putPostings(kind, columnId, terms));
     }
     database.update(
         "INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
     store.changed(table, entry.profile);
-    gathered +=
-        entry.columns.stream()
-            .flatMap(column -> column.postings().values().stream())
-            .mapToLong(String::length)
-            .sum();
     if (gathered > GATHERED_CHARACTERS) {
       sortIn();
     }
+  }
+
+  private void putPostings(Postings.Kind kind, long columnId, String terms) {
+    // A large column's words are a batch of their own, and need not be copied to be sorted.
+    boolean isBatch = kind == Postings.Kind.VALUE && terms.length() > GATHERED_CHARACTERS / 4;
+    database.update(
+        isBatch
+            ? "INSERT OR IGNORE INTO postings SELECT ?, key, ?, value FROM json_each(?) ORDER BY"
+                + " key"
+            : "INSERT INTO new_postings SELECT ?, key, ?, value FROM json_each(?)",
+        kind.code,
+        columnId,
+        terms);
+    gathered += isBatch ? 0 : terms.length();
   }
 
   public void putProfile(TableProfile profile) {

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.math.Quantiles;
 import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
+import io.civilizer.core.type.Values;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -59,6 +62,27 @@ class SampleStatisticsTest {
     assertThat(sketch.values().stream().mapToLong(ValueSketch.Value::hash).toArray())
         .isEqualTo(sketch.smallest(4_096));
     assertThat(sketch.values()).allMatch(value -> value.rows() == 2);
+  }
+
+  @Test
+  void valuesAreOrderedAsSqlOrdersThem() {
+    List<List<?>> columns =
+        List.of(
+            List.of(),
+            List.of(Double.NaN, 0.0, -0.0, Double.POSITIVE_INFINITY, -1e300, -1e-300, 1.5),
+            random.longs(500).map(number -> number >> random.nextInt(64)).boxed().toList(),
+            random.longs(500, 0, 9_000).map(number -> Long.MIN_VALUE + number).boxed().toList(),
+            random
+                .longs(500, -999, 999)
+                .mapToObj(number -> BigDecimal.valueOf(number, 20).add(BigDecimal.ONE))
+                .toList(),
+            random.longs(500, -999, 999).mapToObj(LocalDate::ofEpochDay).toList(),
+            random.longs(500, 0, 999).mapToObj(LocalDate.EPOCH.atStartOfDay()::plusHours).toList());
+    for (List<?> column : columns) {
+      List<Object> values = List.copyOf(column);
+      assertThat(Arrays.stream(ValueOrder.of(values)).mapToObj(values::get).toList())
+          .isEqualTo(values.stream().sorted(Values::compare).toList());
+    }
   }
 
   @Test

@@ -10,14 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class IndexTest {
   private static final String FOREIGN_KEYS =
@@ -63,19 +62,42 @@ class IndexTest {
         .containsExactly("files|files|./files|indexed");
   }
 
-  /** The sample misses the repeated row, which is among the leading rows or after them. */
-  @ParameterizedTest
-  @ValueSource(ints = {-1, 10, 4_990})
-  void aCompoundKeyOfALargeTableHoldsInEveryRow(int repeated) throws Exception {
-    Stream<String> rows =
-        IntStream.range(0, 5_000)
-            .map(row -> row == repeated ? row - 1 : row)
-            .mapToObj(row -> row / 50 + "," + row % 50);
-    workspace.file("t.csv", Stream.concat(Stream.of("a,b"), rows).toArray(String[]::new));
+  /** The sample misses the one faulty row, which is among the leading rows or after them. */
+  @Test
+  void aCompoundKeyOfALargeTableHoldsInEveryRow() throws Exception {
+    for (int step : List.of(1, -1)) {
+      String order = step > 0 ? "rising" : "falling";
+      List<String> rows =
+          IntStream.range(0, 5_000).mapToObj(row -> step * (row / 50) + "," + row % 50).toList();
+      writeWith(order, rows, 0, rows.get(0));
+      writeWith(order + "_early_repeat", rows, 10, rows.get(9));
+      writeWith(order + "_late_repeat", rows, 4_990, rows.get(4_989));
+      writeWith(order + "_far_repeat", rows, 4_999, rows.get(0));
+      writeWith(order + "_null", rows, 4_999, step * 100 + ",");
+    }
     workspace.settings("sample_rows: 300", "examine_rows: 1");
     workspace.index();
-    assertThat(workspace.rows("SELECT key_columns FROM linkage.keys"))
-        .isEqualTo(repeated < 0 ? List.of("a, b") : List.of());
+    assertThat(workspace.rows("SELECT table_name, key_columns FROM linkage.keys"))
+        .containsExactlyInAnyOrder("rising|a, b", "falling|a, b");
+  }
+
+  private void writeWith(String table, List<String> rows, int position, String row)
+      throws Exception {
+    List<String> lines = new ArrayList<>(rows);
+    lines.set(position, row);
+    lines.add(0, "a,b");
+    workspace.file(table + ".csv", lines.toArray(String[]::new));
+  }
+
+  @Test
+  void everyNumberOfALargeColumnIsFound() throws Exception {
+    Stream<String> rows = IntStream.range(0, 25_000).mapToObj(row -> "9" + (9_999_999 - row));
+    workspace.file("t.csv", Stream.concat(Stream.of("code"), rows).toArray(String[]::new));
+    workspace.settings("examine_rows: 1");
+    workspace.index();
+    assertThat(
+            workspace.rows("SELECT count(*), min(keyword), sum(ref_count) FROM linkage.keywords"))
+        .containsExactly("25000|99975000|25000");
   }
 
   @Test
