@@ -97,13 +97,7 @@ public record CsvPart(Path file, CsvDialect dialect, TableLayout layout, FileOpt
 
   @Override
   public DataRows open() {
-    return rows(
-        dialect.padded() || file.toFile().length() <= ChunkedCsvRecords.CHARACTERS
-            ? CsvRecords.open(file, dialect, options.limits())
-            : new ChunkedCsvRecords(file, dialect, options.limits(), ChunkedCsvRecords.CHARACTERS));
-  }
-
-  DataRows rows(DelimitedRecords records) {
+    DelimitedRecords records = DelimitedRecords.open(file, dialect, options.limits());
     return new DataRows(file.toString(), records, layout, options, layout.hasHeader()) {
       @Override
       public Optional<PlainCsv> plain() {

@@ -22,7 +22,7 @@ public final class DelimitedFormat implements FileFormat {
       return tables;
     }
     try (RecordReader records =
-        CsvRecords.open(file, CsvDialect.detect(file, options), options.limits())) {
+        DelimitedRecords.open(file, CsvDialect.detect(file, options), options.limits())) {
       int count = RecordTables.survey(records, options).size();
       for (int stacked = 1; stacked < count; stacked++) {
         tables.add(

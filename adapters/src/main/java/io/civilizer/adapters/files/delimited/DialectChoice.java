@@ -101,8 +101,7 @@ final class DialectChoice {
   /** The usual quotes, unless the cells are in others or cannot be read with them. */
   private CsvDialect quoting(Charset encoding, char delimiter, long skip) {
     Character given = options.quote();
-    boolean hasDouble = wholeCells(delimiter, '"').matcher(head).find();
-    char quote = given != null ? given : !hasDouble && isSingleQuoted(delimiter) ? '\'' : '"';
+    char quote = given != null ? given : isSingleQuoted(delimiter) ? '\'' : '"';
     boolean padded =
         delimiter == ' ' ? head.contains("  ") || head.startsWith(" ") : isPadded(delimiter, quote);
     CsvDialect usual = new CsvDialect(encoding, delimiter, quote, false, padded, skip);
@@ -113,12 +112,15 @@ final class DialectChoice {
     return head.contains("\\\"") && !probe(escaped).isMalformed() ? escaped : usual;
   }
 
-  /** Whether most lines have cells in single quotes, and no cell only starts with one. */
+  /** Whether most lines have cells in single quotes, and no cell is in double quotes. */
   private boolean isSingleQuoted(char delimiter) {
+    if (head.indexOf('\'') < 0) {
+      return false;
+    }
     Pattern whole = wholeCells(delimiter, '\'');
     List<String> lines =
         head.lines().filter(line -> !line.isBlank()).limit(PROBED_RECORDS).toList();
-    long quoted = lines.stream().filter(line -> whole.matcher(line).find()).count();
+    long quoted = lines.stream().filter(line -> line.indexOf('\'') >= 0 && whole.matcher(line).find()).count();
     boolean isHeaderQuoted =
         !lines.isEmpty() && whole.matcher(lines.get(0)).replaceAll("").isBlank();
     // A header may be without quotes, and so may a row of numbers.
@@ -126,7 +128,8 @@ final class DialectChoice {
     return quoted > 0
         && (isHeaderQuoted
             || areRowsQuoted
-            || (quoted >= EVEN * lines.size() && whole.matcher(lines.get(0)).find()));
+            || (quoted >= EVEN * lines.size() && whole.matcher(lines.get(0)).find()))
+        && !wholeCells(delimiter, '"').matcher(head).find();
   }
 
   private static Pattern wholeCells(char delimiter, char quote) {
@@ -249,12 +252,46 @@ final class DialectChoice {
    * cell's opening quote.
    */
   private boolean isPadded(char delimiter, char quote) {
-    String mark = Pattern.quote(String.valueOf(delimiter));
-    Pattern quotedCell = wholeCells(delimiter, quote);
-    String unquoted = quotedCell.matcher(head).replaceAll("$1$2x");
-    return quotedCell.matcher(head).results().anyMatch(cell -> !cell.group(2).isEmpty())
-        || (unquoted.contains(delimiter + " ")
-            && !Pattern.compile(mark + "\\S").matcher(unquoted).find());
+    // A pattern takes long over the whole head, so plain searches rule out what they can.
+    if (mayStartCell(" " + quote, delimiter)
+        && wholeCells(delimiter, quote).matcher(head).results().anyMatch(cell -> !cell.group(2).isEmpty())) {
+      return true;
+    } else if (!head.contains(delimiter + " ")) {
+      return false;
+    }
+    int firstQuote = head.indexOf(quote);
+    if (hasUnpadded(firstQuote < 0 ? head : head.substring(0, firstQuote), delimiter)) {
+      return false;
+    }
+    String unquoted =
+        mayStartCell(String.valueOf(quote), delimiter)
+            ? wholeCells(delimiter, quote).matcher(head).replaceAll("$1$2x")
+            : head;
+    return unquoted.contains(delimiter + " ") && !hasUnpadded(unquoted, delimiter);
+  }
+
+  private static boolean hasUnpadded(String text, char delimiter) {
+    for (int at = text.indexOf(delimiter); at >= 0; at = text.indexOf(delimiter, at + 1)) {
+      if (at + 1 < text.length() && " \t\n\013\f\r".indexOf(text.charAt(at + 1)) < 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** False if the text nowhere has only spaces between it and a delimiter or a line's start. */
+  private boolean mayStartCell(String text, char delimiter) {
+    for (int at = head.indexOf(text); at >= 0; at = head.indexOf(text, at + 1)) {
+      int before = at - 1;
+      while (before >= 0 && head.charAt(before) == ' ') {
+        before--;
+      }
+      char c = before < 0 ? '\n' : head.charAt(before);
+      if (c == delimiter || c < ' ' || c > '~') {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static String head(Path file, Charset encoding, long skip) {

@@ -39,7 +39,7 @@ public final class TimeSpelling {
   }
 
   public static boolean looksLikeOne(String text) {
-    return TIME.matcher(text).matches();
+    return text.indexOf(':') >= 0 && TIME.matcher(text).matches();
   }
 
   /** False if the cell is no time, or of another kind than those before it. */

@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files.layout;
 
+import io.civilizer.adapters.files.read.CellShape;
 import io.civilizer.adapters.files.inference.DateSpelling;
 import io.civilizer.adapters.files.inference.NumberSpelling;
 import io.civilizer.adapters.files.inference.TimeSpelling;
@@ -23,16 +24,20 @@ enum CellLook {
   private static final Pattern FILLER = Pattern.compile("[-–—.*:…]+");
 
   static CellLook of(RecordCells record, int column) {
+    long shape = record.shape(column);
+    if (shape != CellShape.OTHER && shape != CellShape.WORD) {
+      return CellShape.isNumber(shape) ? NUMBER : DATE;
+    }
     String cell = WideDigits.narrow(record.get(column).strip());
-    if (Text.isNullMarker(cell) || FILLER.matcher(cell).matches()) {
+    if (Text.isNullMarker(cell) || (shape != CellShape.WORD && FILLER.matcher(cell).matches())) {
       return NOTHING;
-    } else if (NumberSpelling.looksLikeOne(cell)) {
+    } else if (shape != CellShape.WORD && NumberSpelling.looksLikeOne(cell)) {
       return NUMBER;
     } else if (DateSpelling.looksLikeOne(cell) || TimeSpelling.looksLikeOne(cell)) {
       return DATE;
     } else if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return TRUTH;
     }
-    return MAIL_OR_URL.matcher(cell).matches() ? ADDRESS : LABEL;
+    return (cell.contains("@") || cell.contains("://")) && MAIL_OR_URL.matcher(cell).matches() ? ADDRESS : LABEL;
   }
 }

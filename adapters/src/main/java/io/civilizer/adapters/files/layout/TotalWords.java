@@ -2,6 +2,7 @@ package io.civilizer.adapters.files.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.BitSet;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.io.Resources;
@@ -17,6 +18,10 @@ import java.util.function.Supplier;
 /** The words for a total, in the languages of {@code total-words.txt}. */
 final class TotalWords {
   private static final int LONGEST_LABEL = 80;
+
+  /** No listed word is shorter, with its spaces. */
+  private static final int OPENING = 2;
+
 
   private static final Supplier<TotalWords> LISTED = Suppliers.memoize(TotalWords::new);
 
@@ -34,6 +39,9 @@ final class TotalWords {
   /** Each with a space on a side where no other letters may be joined to it. */
   private final List<String> parts = new ArrayList<>();
 
+  /** A hash of the first characters of each of those. */
+  private final BitSet openings = new BitSet();
+
   private TotalWords() {
     try {
       for (String line :
@@ -47,6 +55,7 @@ final class TotalWords {
           if (!word.startsWith("=")) {
             parts.add(
                 (word.startsWith("*") ? "" : " ") + plain(word) + (word.endsWith("*") ? "" : " "));
+            openings.set(opening(parts.get(parts.size() - 1), 0));
           }
         }
       }
@@ -63,10 +72,27 @@ final class TotalWords {
     String padded = " " + words + " ";
     if (LISTED.get().whole.contains(words)) {
       return Claim.ALONE;
-    } else if (LISTED.get().parts.stream().noneMatch(padded::contains)) {
+    } else if (!LISTED.get().hasPart(padded)) {
       return Claim.NONE;
     }
     return words.contains(" ") ? Claim.AMONG_OTHER_WORDS : Claim.ALONE;
+  }
+
+  private boolean hasPart(String padded) {
+    for (int at = 0; at + OPENING <= padded.length(); at++) {
+      if (openings.get(opening(padded, at))) {
+        for (String part : parts) {
+          if (padded.startsWith(part, at)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static int opening(String text, int at) {
+    return (31 * text.charAt(at) + text.charAt(at + 1)) & 0xffff;
   }
 
   private static String plain(String text) {

@@ -35,22 +35,14 @@ final class ParquetLibrary {
 
   private static final int MOST_THREADS = 4;
 
+  /**
+   * Enough for codes, names and the days of two decades. DuckDB's own limit is three times as
+   * high, and trying to fill such dictionaries takes a large share of the time to write a copy.
+   */
+  private static final int DICTIONARY_VALUES = 8_192;
+
   /** The most bytes that a character takes in UTF-8, with a quote doubled. */
   private static final int BYTES_PER_CHARACTER = 4;
-
-  /** DuckDB then takes each text as it is, and only an empty field for NULL. */
-  private static final QuoteStrategy ALL_BUT_NULL =
-      new QuoteStrategy() {
-        @Override
-        public boolean quoteEmpty(int line, int field) {
-          return true;
-        }
-
-        @Override
-        public boolean quoteValue(int line, int field, String value) {
-          return true;
-        }
-      };
 
   private ParquetLibrary() {}
 
@@ -81,23 +73,7 @@ final class ParquetLibrary {
       }
     }
     try {
-      try (CsvWriter out =
-              CsvWriter.builder()
-                  .quoteStrategy(ALL_BUT_NULL)
-                  .lineDelimiter(LineDelimiter.LF)
-                  .build(Files.newBufferedWriter(scratch));
-          RowCursor rows = table.texts(cancellation)) {
-        for (Object[] row = rows.next(); row != null; row = rows.next()) {
-          CsvWriter.CsvWriterRecord line = out.writeRecord();
-          for (Object cell : row) {
-            line.writeField((String) cell);
-          }
-          // Each line ends in a filler cell, so that a row of NULLs is not a blank line.
-          line.writeField("0").endRecord();
-        }
-      } catch (UncheckedIOException failure) {
-        throw failure.getCause();
-      }
+      CanonicalCsv.write(table, scratch, cancellation);
       convert(table, new TablePart.PlainCsv(scratch, ',', 0), false, target, cancellation);
     } finally {
       Files.deleteIfExists(scratch);
@@ -140,7 +116,8 @@ final class ParquetLibrary {
             + (original ? "" : ", filler: 'VARCHAR'")
             + "})) TO "
             + Identifiers.literal(target.toString())
-            + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false)";
+            + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT "
+ + DICTIONARY_VALUES + ")";
     try (Connection library =
             open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
         PreparedStatement statement = library.prepareStatement(sql)) {

@@ -64,10 +64,13 @@ record EncodingSample(ByteBuffer bytes, boolean isVerbatim) {
   }
 
   private static boolean isAscii(byte[] block, int length) {
-    ByteBuffer bytes = ByteBuffer.wrap(block, 0, length);
+    ByteBuffer bytes = ByteBuffer.wrap(block);
     long bits = 0;
-    while (bytes.hasRemaining()) {
-      bits |= bytes.remaining() >= Long.BYTES ? bytes.getLong() : bytes.get();
+    for (int word = 0; word < length / Long.BYTES; word++) {
+      bits |= bytes.getLong(word * Long.BYTES);
+    }
+    for (int at = length - length % Long.BYTES; at < length; at++) {
+      bits |= block[at];
     }
     return (bits & 0x8080808080808080L) == 0;
   }

@@ -1,5 +1,7 @@
 package io.civilizer.adapters.files.read;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.Cache;
 import io.civilizer.core.error.CivilizerException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -29,6 +31,13 @@ public final class TextFiles {
   /** How a zip archive and an old Office file start. */
   private static final Set<String> CONTAINERS = Set.of("504b0304", "d0cf11e0");
 
+  /** Detection may read all of a file, so it is not repeated for one of this many bytes. */
+  private static final int LARGE = 1 << 20;
+
+  /** By the files' versions. A file is looked into when it is listed, and again to be read. */
+  private static final Cache<String, Charset> DETECTED =
+      CacheBuilder.newBuilder().maximumSize(1_000).build();
+
   private TextFiles() {}
 
   /** Bytes that are not of the encoding make it fail. A byte order mark is skipped. */
@@ -52,7 +61,19 @@ public final class TextFiles {
     Charset given = options.encoding();
     if (given != null) {
       return given;
+    } else if (file.toFile().length() < LARGE) {
+      return detect(file);
     }
+    String version = FileVersion.strict(file);
+    Charset encoding = DETECTED.getIfPresent(version);
+    if (encoding == null) {
+      encoding = detect(file);
+      DETECTED.put(version, encoding);
+    }
+    return encoding;
+  }
+
+  private static Charset detect(Path file) {
     try (InputStream bytes = bytes(file)) {
       bytes.mark(4);
       if (CONTAINERS.contains(HexFormat.of().formatHex(bytes.readNBytes(4)))) {

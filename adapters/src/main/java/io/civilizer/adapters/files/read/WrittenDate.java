@@ -2,6 +2,8 @@ package io.civilizer.adapters.files.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import io.civilizer.core.text.Text;
@@ -74,11 +76,34 @@ public record WrittenDate(
   private static final Supplier<Map<String, Integer>> MONTHS =
       Suppliers.memoize(WrittenDate::months);
 
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
+  /**
+   * Days recur in a large file, and the patterns are slow. Each text has one place here, by its
+   * hash. There are places for some decades.
+   */
+  private static final AtomicReferenceArray<Map.@Nullable Entry<String, WrittenDate>> RECENT =
+      new AtomicReferenceArray<>(1 << 14);
+
   /** Null if the text is in none of the usual spellings. */
   public static @Nullable WrittenDate of(String text) {
-    if (text.length() < 6 || text.length() > 60) {
+    if (text.length() < 6 || text.length() > 60 || DIGIT.matchesNoneOf(text)) {
       return null;
     }
+    // The hashes of dates lie close together, so they are scattered first.
+    int place = ((text.hashCode() * 0x9E3779B1) >>> 16) % RECENT.length();
+    Map.Entry<String, WrittenDate> recent = RECENT.get(place);
+    if (recent != null && recent.getKey().equals(text)) {
+      return recent.getValue();
+    }
+    WrittenDate date = match(text);
+    if (date != null && date.time == null) {
+      RECENT.set(place, Map.entry(text, date));
+    }
+    return date;
+  }
+
+  private static @Nullable WrittenDate match(String text) {
     for (Pattern spelling : SPELLINGS) {
       Matcher parts = spelling.matcher(text);
       if (parts.matches()) {
