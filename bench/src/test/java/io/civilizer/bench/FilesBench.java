@@ -69,6 +69,9 @@ final class FilesBench {
     List<Long> peer = new ArrayList<>();
     List<Long> ours = new ArrayList<>();
     List<Long> fewer = new ArrayList<>();
+    List<Long> commas = new ArrayList<>();
+    List<Long> oneCore = new ArrayList<>();
+    List<Long> twoCores = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       peer.add(
           Long.valueOf(
@@ -79,17 +82,21 @@ final class FilesBench {
                   "COPY (FROM '" + large + "') TO '" + scratch.resolve("peer.parquet") + "'")));
       ours.add(firstQuery(large, rows, scratch));
       fewer.add(firstQuery(small, tenth, scratch));
+      commas.add(firstQuery(local, rows, scratch));
+      oneCore.add(parsing(1, large));
+      twoCores.add(parsing(2, large));
     }
-    report.target(
-        String.format(
-            Locale.ROOT,
-            "First query on %d MB of CSV: %d ms against DuckDB's conversion in %d ms, %.2f times",
-            Files.size(large) / 1_000_000,
-            median(ours),
-            median(peer),
-            (double) median(ours) / median(peer)),
-        "at most 2",
-        median(ours) <= 2 * median(peer));
+    compare(
+        report, "First query on " + Files.size(large) / 1_000_000 + " MB of CSV", ours, peer, 1.25);
+    compare(report, "The same with semicolons and decimal commas", commas, peer, 1.6);
+    report.atLeast(
+        "Parsing takes "
+            + median(oneCore)
+            + " ms on one core and "
+            + median(twoCores)
+            + " ms on two, a speed-up",
+        (double) median(oneCore) / median(twoCores),
+        1.6);
     report.target(
         String.format(
             Locale.ROOT,
@@ -98,8 +105,25 @@ final class FilesBench {
             (double) median(ours) / median(fewer)),
         "at most 12",
         median(ours) <= 12 * median(fewer));
-    report.line(
-        "        With semicolons and decimal commas: " + firstQuery(local, rows, scratch) + " ms");
+  }
+
+  private static void compare(
+      BenchReport report, String work, List<Long> ours, List<Long> peer, double most) {
+    double ratio = (double) median(ours) / median(peer);
+    report.target(
+        String.format(
+            Locale.ROOT,
+            "%s: %d ms against DuckDB's conversion in %d ms, %.2f times",
+            work,
+            median(ours),
+            median(peer),
+            ratio),
+        "at most " + most,
+        ratio <= most);
+  }
+
+  private static long parsing(int cores, Path file) throws Exception {
+    return Long.parseLong(Jvm.runOn(cores, HEAP, FileParsing.class, file.toString()));
   }
 
   private void timeInLists(BenchReport report, Path scratch) throws Exception {

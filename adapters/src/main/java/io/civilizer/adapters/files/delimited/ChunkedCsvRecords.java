@@ -26,6 +26,9 @@ final class ChunkedCsvRecords implements DelimitedRecords {
   /** A chunk grows to hold a long record, but several chunks are in the heap at once. */
   private static final int MOST_CHARACTERS = 1 << 20;
 
+  /** The heap for the chunks that are read ahead. */
+  private static final long BYTES_AHEAD = 8 << 20;
+
   private final Path file;
   private final CsvDialect dialect;
   private final FileLimits limits;
@@ -37,6 +40,9 @@ final class ChunkedCsvRecords implements DelimitedRecords {
 
   /** Each chunk is read after the one before, which leaves it the start of its first record. */
   private CompletableFuture<Optional<CsvChunk>> lastRead;
+
+  /** How many chunks are read ahead. It starts small, since some readers want only a few rows. */
+  private int window = 2;
 
   private char[] leftOver = {};
   private List<RecordCells> rows = List.of();
@@ -106,7 +112,7 @@ final class ChunkedCsvRecords implements DelimitedRecords {
   }
 
   private void takeChunk() {
-    while (ahead.size() < 2 + ParserThreads.PER_FILE) {
+    while (ahead.size() < window) {
       lastRead = lastRead.thenApplyAsync(last -> last.flatMap(any -> read()), ParserThreads.POOL);
       ahead.add(lastRead.thenApplyAsync(read -> read.filter(CsvChunk::parse), ParserThreads.POOL));
     }
@@ -118,9 +124,12 @@ final class ChunkedCsvRecords implements DelimitedRecords {
     }
     rows = chunk.rows;
     position = 0;
+    long weight = 1;
     for (RecordCells row : rows) {
       row.line += line;
+      weight += row.weight();
     }
+    window = (int) Math.max(2, Math.min(window + 1L, BYTES_AHEAD / Math.max(weight, characters)));
     if (!rows.isEmpty()) {
       rows.get(0).afterGap |= endsInGap;
     }

@@ -1,8 +1,8 @@
 package io.civilizer.adapters.files.delimited;
 
-import java.nio.file.Path;
 import io.civilizer.adapters.files.read.FileLimits;
 import io.civilizer.adapters.files.read.RecordReader;
+import java.nio.file.Path;
 
 /** The records of a delimited file that are not blank. */
 interface DelimitedRecords extends RecordReader {

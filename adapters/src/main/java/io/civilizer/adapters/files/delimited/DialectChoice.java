@@ -120,7 +120,10 @@ final class DialectChoice {
     Pattern whole = wholeCells(delimiter, '\'');
     List<String> lines =
         head.lines().filter(line -> !line.isBlank()).limit(PROBED_RECORDS).toList();
-    long quoted = lines.stream().filter(line -> line.indexOf('\'') >= 0 && whole.matcher(line).find()).count();
+    long quoted =
+        lines.stream()
+            .filter(line -> line.indexOf('\'') >= 0 && whole.matcher(line).find())
+            .count();
     boolean isHeaderQuoted =
         !lines.isEmpty() && whole.matcher(lines.get(0)).replaceAll("").isBlank();
     // A header may be without quotes, and so may a row of numbers.
@@ -254,7 +257,10 @@ final class DialectChoice {
   private boolean isPadded(char delimiter, char quote) {
     // A pattern takes long over the whole head, so plain searches rule out what they can.
     if (mayStartCell(" " + quote, delimiter)
-        && wholeCells(delimiter, quote).matcher(head).results().anyMatch(cell -> !cell.group(2).isEmpty())) {
+        && wholeCells(delimiter, quote)
+            .matcher(head)
+            .results()
+            .anyMatch(cell -> !cell.group(2).isEmpty())) {
       return true;
     } else if (!head.contains(delimiter + " ")) {
       return false;

@@ -18,9 +18,9 @@ final class BackgroundTyping {
    * The size of a batch: small enough for the processor's cache, and large enough to be worth
    * handing to another thread.
    */
-  private static final int BATCH_CHARACTERS = 1 << 17;
+  private static final int BATCH_BYTES = 1 << 19;
 
-  private static final int MOST_WAITING = 3;
+  private static final int MOST_WAITING = 6;
   private static final int LANES = ParserThreads.PER_FILE;
 
   /** Each lane's latest task. */
@@ -29,7 +29,7 @@ final class BackgroundTyping {
 
   private final Deque<CompletableFuture<Void>> waiting = new ArrayDeque<>();
   private List<RecordCells> batch = new ArrayList<>();
-  private int characters;
+  private long bytes;
   private TypeInference[] types = {};
 
   /** Sets the columns to infer. A later call may only append columns. */
@@ -39,16 +39,16 @@ final class BackgroundTyping {
 
   void add(RecordCells row) {
     batch.add(row.kept());
-    characters += row.characters() + row.size();
-    if (characters <= BATCH_CHARACTERS) {
+    bytes += row.weight();
+    if (bytes <= BATCH_BYTES) {
       return;
     }
     // Rows of very long cells are not left to pile up.
-    awaitAllBut(characters > 2 * BATCH_CHARACTERS ? 0 : LANES * (MOST_WAITING - 1));
+    awaitAllBut(bytes > 2 * BATCH_BYTES ? 0 : LANES * (MOST_WAITING - 1));
     RecordCells[] rows = batch.toArray(RecordCells[]::new);
     TypeInference[] columns = types;
     batch = new ArrayList<>(rows.length);
-    characters = 0;
+    bytes = 0;
     for (int lane = 0; lane < LANES; lane++) {
       int first = lane;
       lanes.set(

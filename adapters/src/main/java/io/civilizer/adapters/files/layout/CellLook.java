@@ -1,10 +1,10 @@
 package io.civilizer.adapters.files.layout;
 
-import io.civilizer.adapters.files.read.CellShape;
 import io.civilizer.adapters.files.inference.DateSpelling;
 import io.civilizer.adapters.files.inference.NumberSpelling;
 import io.civilizer.adapters.files.inference.TimeSpelling;
 import io.civilizer.adapters.files.inference.WideDigits;
+import io.civilizer.adapters.files.read.CellShape;
 import io.civilizer.adapters.files.read.RecordCells;
 import io.civilizer.core.text.Text;
 import java.util.regex.Pattern;
@@ -38,6 +38,8 @@ enum CellLook {
     } else if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return TRUTH;
     }
-    return (cell.contains("@") || cell.contains("://")) && MAIL_OR_URL.matcher(cell).matches() ? ADDRESS : LABEL;
+    return (cell.contains("@") || cell.contains("://")) && MAIL_OR_URL.matcher(cell).matches()
+        ? ADDRESS
+        : LABEL;
   }
 }

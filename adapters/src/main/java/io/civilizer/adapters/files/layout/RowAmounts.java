@@ -22,19 +22,27 @@ final class RowAmounts {
   /** The number of readings. */
   int size;
 
+  /** Whether any cell is an amount. */
+  boolean hasAny;
+
   void read(RecordCells row) {
     size = 2 * row.size();
     if (values.length < size) {
       values = new double[size];
       units = new double[size];
     }
+    hasAny = false;
     for (int column = 0; column < row.size(); column++) {
       long shape = row.shape(column);
+      int place = 2 * column;
       if (CellShape.isNumber(shape)) {
-        take(shape, 2 * column);
-      } else if (shape != CellShape.OTHER
-          || !read(row.chars(), row.start(column), row.end(column), 2 * column)) {
-        values[2 * column] = values[2 * column + 1] = units[2 * column] = units[2 * column + 1] = 0;
+        take(shape, place);
+        hasAny = true;
+      } else if (shape == CellShape.OTHER
+          && read(row.chars(), row.start(column), row.end(column), place)) {
+        hasAny = true;
+      } else {
+        values[place] = values[place + 1] = units[place] = units[place + 1] = 0;
       }
     }
   }

@@ -50,7 +50,7 @@ final class TotalRows {
   boolean isTotal(RecordCells row) {
     amounts.read(row);
     boolean isEarly = sums.rows() < LABELLED_ROWS;
-    if (amounts.count(0) == 0) {
+    if (!amounts.hasAny) {
       // It may be the heading of a group.
       if (isEarly) {
         sums.startGroup();

@@ -2,7 +2,6 @@ package io.civilizer.adapters.files.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.BitSet;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.io.Resources;
@@ -10,6 +9,7 @@ import io.civilizer.core.text.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,7 +21,6 @@ final class TotalWords {
 
   /** No listed word is shorter, with its spaces. */
   private static final int OPENING = 2;
-
 
   private static final Supplier<TotalWords> LISTED = Suppliers.memoize(TotalWords::new);
 

@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
  * with an empty field only for NULL. Each line ends in a filler, so that none is blank.
  */
 final class CanonicalCsv {
-  private static final int BATCH_CHARACTERS = 1 << 17;
+  private static final int BATCH_BYTES = 1 << 19;
 
   private final List<CellParser> parsers;
   private final TextTable.Piece piece;
   private final List<RecordCells> rows = new ArrayList<>();
-  private long characters;
+  private long weight;
   private char[] text = {};
   private int length;
 
@@ -56,10 +56,7 @@ final class CanonicalCsv {
             hasMore = batch.fill(records);
             converting.add(CompletableFuture.supplyAsync(batch::bytes, ParserThreads.POOL));
             // Rows of very long cells are not left to pile up.
-            drain(
-                converting,
-                batch.characters > 2 * BATCH_CHARACTERS ? 0 : 1 + ParserThreads.PER_FILE,
-                out);
+            drain(converting, batch.weight > 2 * BATCH_BYTES ? 0 : 2 + ParserThreads.PER_FILE, out);
           }
         }
         piece.requireUnchanged();
@@ -81,19 +78,19 @@ final class CanonicalCsv {
 
   /** False if the records have ended. */
   private boolean fill(TablePart.Rows records) {
-    while (characters < BATCH_CHARACTERS) {
+    while (weight < BATCH_BYTES) {
       RecordCells row = records.next();
       if (row == null) {
         return false;
       }
       rows.add(row.kept());
-      characters += row.characters() + Math.max(row.size(), parsers.size());
+      weight += row.weight() + parsers.size();
     }
     return true;
   }
 
   private ByteBuffer bytes() {
-    makeRoom((int) characters);
+    makeRoom((int) (weight / 3));
     int[] places = piece.places().stream().mapToInt(Integer::intValue).toArray();
     for (RecordCells row : rows) {
       for (int column = 0; column < parsers.size(); column++) {

@@ -1,18 +1,13 @@
 package io.civilizer.adapters.files.parquet;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.civilizer.adapters.files.inference.CellParser;
 import io.civilizer.adapters.files.inference.TextTable;
 import io.civilizer.adapters.files.read.TablePart;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.source.Fragment;
-import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.type.ColumnType;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -36,8 +31,8 @@ final class ParquetLibrary {
   private static final int MOST_THREADS = 4;
 
   /**
-   * Enough for codes, names and the days of two decades. DuckDB's own limit is three times as
-   * high, and trying to fill such dictionaries takes a large share of the time to write a copy.
+   * Enough for codes, names and the days of two decades. DuckDB's own limit is three times as high,
+   * and trying to fill such dictionaries takes a large share of the time to write a copy.
    */
   private static final int DICTIONARY_VALUES = 8_192;
 
@@ -116,8 +111,10 @@ final class ParquetLibrary {
             + (original ? "" : ", filler: 'VARCHAR'")
             + "})) TO "
             + Identifiers.literal(target.toString())
-            + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT "
- + DICTIONARY_VALUES + ")";
+            + " (FORMAT parquet, USE_TMP_FILE false, WRITE_BLOOM_FILTER false,"
+            + " DICTIONARY_SIZE_LIMIT "
+            + DICTIONARY_VALUES
+            + ")";
     try (Connection library =
             open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
         PreparedStatement statement = library.prepareStatement(sql)) {

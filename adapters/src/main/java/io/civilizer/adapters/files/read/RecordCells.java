@@ -140,6 +140,11 @@ public final class RecordCells {
     return start(size) - start(0) - gap * size;
   }
 
+  /** Roughly the bytes that it takes of the heap. */
+  public long weight() {
+    return 64 + 2L * characters() + 14L * size;
+  }
+
   /** The {@link CellShape} of a written cell; any other has none. */
   public long shape(int index) {
     return index < size ? shapes[first + index] : CellShape.OTHER;

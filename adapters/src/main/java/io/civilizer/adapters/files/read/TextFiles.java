@@ -1,7 +1,7 @@
 package io.civilizer.adapters.files.read;
 
-import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.civilizer.core.error.CivilizerException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;

@@ -2,7 +2,6 @@ package io.civilizer.adapters.files.read;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
