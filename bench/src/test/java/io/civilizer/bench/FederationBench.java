@@ -25,7 +25,6 @@ final class FederationBench {
           "SELECT o_orderpriority, count(*), sum(o_totalprice) FROM orders JOIN customer ON"
               + " o_custkey = c_custkey WHERE c_mktsegment = 'BUILDING' GROUP BY o_orderpriority"
               + " ORDER BY 1",
-          "SELECT * FROM orders WHERE o_orderkey = 7",
           "SELECT o_orderkey, o_orderdate, o_totalprice, o_comment FROM orders WHERE o_orderdate <"
               + " DATE '1993-01-01'");
 
@@ -143,8 +142,8 @@ final class FederationBench {
     }
     report.target(
         "On Parquet, " + ratio(onParquet, duck) + " times DuckDB's time",
-        "at most 1.25",
-        ratio(onParquet, duck) <= 1.25);
+        "at most 1.10",
+        ratio(onParquet, duck) <= 1.10);
     report.line(
         "        Across three stores, "
             + ratio(ours, inMemory)
@@ -154,6 +153,7 @@ final class FederationBench {
   private void compareDriver(BenchReport report) throws SQLException {
     try (Connection peer = postgres.connect();
         Connection connection = spread.connect()) {
+      KeyLookups.compare(connection, peer, report);
       for (String sql : WHOLLY_IN_POSTGRES) {
         Timing theirs = Timing.of(peer, sql, 2 * runs + 1);
         Timing ours = Timing.of(connection, sql, 2 * runs + 1);

@@ -57,18 +57,22 @@ record Timing(double millis, List<List<Object>> rows) {
 
   /** Returns the number of rows, and keeps the first ones. */
   static long read(Connection connection, String sql, List<List<Object>> kept) throws SQLException {
-    long count = 0;
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
-      int width = result.getMetaData().getColumnCount();
-      for (; result.next(); count++) {
-        Object[] row = new Object[width];
-        for (int column = 0; column < width; column++) {
-          row[column] = result.getObject(column + 1);
-        }
-        if (count < KEPT_ROWS) {
-          kept.add(Arrays.asList(row));
-        }
+      return read(result, kept);
+    }
+  }
+
+  static long read(ResultSet result, List<List<Object>> kept) throws SQLException {
+    long count = 0;
+    int width = result.getMetaData().getColumnCount();
+    for (; result.next(); count++) {
+      Object[] row = new Object[width];
+      for (int column = 0; column < width; column++) {
+        row[column] = result.getObject(column + 1);
+      }
+      if (count < KEPT_ROWS) {
+        kept.add(Arrays.asList(row));
       }
     }
     return count;

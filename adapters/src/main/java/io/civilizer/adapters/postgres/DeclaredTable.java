@@ -71,6 +71,18 @@ record DeclaredTable(List<Field> fields, List<Rule> constraints) {
         AS definitions(xmin)
       """;
 
+  /** The same for one table, with all that decides whether and under what name it is listed. */
+  private static final String TABLE_STAMP =
+      """
+      SELECT ROW(pg_postmaster_start_time(), current_schema(), current_setting('lc_monetary'),
+          xmin, reltuples, relhassubclass, relnamespace::regnamespace,
+          has_schema_privilege(relnamespace, 'USAGE'),
+          ARRAY(SELECT ROW(xmin, has_column_privilege(attrelid, attnum, 'SELECT'))
+            FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0),
+          ARRAY(SELECT xmin FROM pg_constraint WHERE conrelid = c.oid))
+      FROM pg_class c WHERE oid =
+      """;
+
   /** A column. {@code modifier} is the server's. */
   record Field(String name, int modifier, PostgresTable.Storage storage) {}
 
@@ -83,6 +95,14 @@ record DeclaredTable(List<Field> fields, List<Rule> constraints) {
         ResultSet row = statement.executeQuery(STAMP)) {
       row.next();
       return row.getString(1);
+    }
+  }
+
+  /** The same for one table, but for the names of types and of other tables' columns. */
+  static String stamp(Connection connection, long oid) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(TABLE_STAMP + oid)) {
+      return row.next() ? row.getString(1) : "";
     }
   }
 

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Chooses types for the columns that can hold more than our matching type can: a numeric may be NaN
@@ -50,16 +51,12 @@ final class NarrowTypes {
       DeclaredTable.Field column,
       boolean mayBeRecent)
       throws SQLException {
-    String typeName = column.storage().typeName();
-    int modifier = column.modifier();
-    String sample =
-        " FROM (SELECT "
-            + Identifiers.quote(column.name())
-            + " AS v FROM "
-            + table
-            + limit
-            + ") AS sample";
-    if (typeName.equals("numeric") && modifier < 0) {
+    Optional<ColumnType> known = withoutSampling(table, isStored, column);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    String sample = sample(table, column);
+    if (hasNoScale(column)) {
       ColumnType measured = mayBeRecent ? checked.getIfPresent(List.of(sample)) : null;
       if (measured == null) {
         measured = measureNumeric(connection, sample);
@@ -67,34 +64,65 @@ final class NarrowTypes {
       }
       return measured;
     }
-    ColumnType declared = PostgresTypes.of(typeName, modifier);
+
+    ColumnType declared = PostgresTypes.of(column.storage().typeName(), column.modifier());
+    boolean isArray = declared.kind() == ColumnType.Kind.ARRAY;
+    ColumnType type;
+    try (Statement statement = connection.createStatement();
+        ResultSet misfit =
+            statement.executeQuery(
+                "SELECT 1"
+                    + sample
+                    + " WHERE "
+                    + (isArray ? "array_ndims(v) > 1" : "v = 'NaN'")
+                    + " LIMIT 1")) {
+      type =
+          !misfit.next()
+              ? declared
+              : !isArray && declared.precision() <= DOUBLE_DIGITS
+                  ? ColumnType.DOUBLE
+                  : ColumnType.TEXT;
+    }
+    checked.put(List.of(sample, declared), type);
+    return type;
+  }
+
+  /** What {@link #settle} would give for each column, unless it has to read the table for one. */
+  Optional<List<ColumnType>> withoutSampling(
+      String table, boolean isStored, List<DeclaredTable.Field> columns) {
+    return Optional.of(
+            columns.stream()
+                .flatMap(column -> withoutSampling(table, isStored, column).stream())
+                .toList())
+        .filter(types -> types.size() == columns.size());
+  }
+
+  private Optional<ColumnType> withoutSampling(
+      String table, boolean isStored, DeclaredTable.Field column) {
+    if (hasNoScale(column)) {
+      return Optional.empty();
+    }
+    String typeName = column.storage().typeName();
+    ColumnType declared = PostgresTypes.of(typeName, column.modifier());
     boolean isArray = declared.kind() == ColumnType.Kind.ARRAY;
     boolean mayBeNan = typeName.equals("numeric") && declared.kind() == ColumnType.Kind.DECIMAL;
     // A view is not sampled unless schema_sample is given, since that would run it.
-    if ((!isArray && !mayBeNan) || (!isStored && !checksViews)) {
-      return declared;
-    }
-    List<Object> key = List.of(sample, declared);
-    ColumnType type = checked.getIfPresent(key);
-    if (type == null) {
-      try (Statement statement = connection.createStatement();
-          ResultSet misfit =
-              statement.executeQuery(
-                  "SELECT 1"
-                      + sample
-                      + " WHERE "
-                      + (isArray ? "array_ndims(v) > 1" : "v = 'NaN'")
-                      + " LIMIT 1")) {
-        type =
-            !misfit.next()
-                ? declared
-                : !isArray && declared.precision() <= DOUBLE_DIGITS
-                    ? ColumnType.DOUBLE
-                    : ColumnType.TEXT;
-      }
-      checked.put(key, type);
-    }
-    return type;
+    return (!isArray && !mayBeNan) || (!isStored && !checksViews)
+        ? Optional.of(declared)
+        : Optional.ofNullable(checked.getIfPresent(List.of(sample(table, column), declared)));
+  }
+
+  private static boolean hasNoScale(DeclaredTable.Field column) {
+    return column.storage().typeName().equals("numeric") && column.modifier() < 0;
+  }
+
+  private String sample(String table, DeclaredTable.Field column) {
+    return " FROM (SELECT "
+        + Identifiers.quote(column.name())
+        + " AS v FROM "
+        + table
+        + limit
+        + ") AS sample";
   }
 
   /**

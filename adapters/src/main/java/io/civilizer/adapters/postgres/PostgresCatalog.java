@@ -11,6 +11,7 @@ import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.Column;
+import io.civilizer.core.type.ColumnType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -53,12 +54,16 @@ final class PostgresCatalog {
   private final Map<TableName, PostgresTable> described = new ConcurrentHashMap<>();
   private final Map<TableName, Map<String, PostgresTable.Storage>> storage =
       new ConcurrentHashMap<>();
+  private final Map<TableName, Stamped> stamped = new ConcurrentHashMap<>();
   private volatile Map<TableName, Relation> relations = Map.of();
   private volatile Map<Long, TableName> names = Map.of();
   private volatile Declarations declarations = new Declarations("", Map.of());
 
   /** All tables by oid, as they were declared at the stamp. */
   private record Declarations(String stamp, Map<Long, DeclaredTable> tables) {}
+
+  /** One table as it was declared at the stamp. */
+  private record Stamped(String stamp, Relation relation, DeclaredTable table) {}
 
   private record Relation(
       long oid, TableName name, String sqlName, boolean isStored, double rows, boolean isUnicode) {}
@@ -70,7 +75,7 @@ final class PostgresCatalog {
   }
 
   List<TableName> tables(Cancellation cancellation) {
-    return server.read("the list of tables", cancellation, this::list);
+    return server.readCatalog("the list of tables", cancellation, this::list);
   }
 
   private List<TableName> list(Connection connection) throws SQLException {
@@ -138,16 +143,59 @@ final class PostgresCatalog {
         server.read(
             "the columns of " + table,
             cancellation,
-            connection ->
-                describe(
-                    connection,
-                    relation,
-                    requireNonNull(
-                        DeclaredTable.read(connection, List.of(relation.oid()))
-                            .get(relation.oid())),
-                    false));
+            connection -> describe(connection, relation, declared(connection, relation), false));
     described.put(table, result);
     return result;
+  }
+
+  /**
+   * As {@link #describe}, in one round trip while the table stays as it is. Empty if it has gone.
+   */
+  Optional<PostgresTable> describeAgain(TableName table, Cancellation cancellation) {
+    Relation listed = relations.get(table);
+    if (listed == null) {
+      return Optional.empty();
+    }
+    String what = "the columns of " + table;
+    String stamp =
+        server.readCatalog(
+            what, cancellation, connection -> DeclaredTable.stamp(connection, listed.oid()));
+    Stamped last = stamped.get(table);
+    if (last == null || !last.stamp().equals(stamp) || !last.relation().equals(listed)) {
+      // The stamp is taken first, so that a change during the read shows the next time.
+      tables(cancellation);
+      Relation relation = relations.get(table);
+      if (relation == null || relation.oid() != listed.oid()) {
+        stamped.remove(table);
+        return Optional.empty();
+      }
+      last =
+          new Stamped(
+              stamp,
+              relation,
+              server.read(what, cancellation, connection -> declared(connection, relation)));
+      stamped.put(table, last);
+    }
+    Relation relation = last.relation();
+    DeclaredTable declared = last.table();
+    PostgresTable result =
+        narrowTypes
+            .withoutSampling(relation.sqlName(), relation.isStored(), declared.fields())
+            .map(types -> table(relation, declared, types))
+            .orElseGet(
+                () ->
+                    server.read(
+                        what,
+                        cancellation,
+                        connection -> describe(connection, relation, declared, false)));
+    described.put(table, result);
+    return Optional.of(result);
+  }
+
+  private static DeclaredTable declared(Connection connection, Relation relation)
+      throws SQLException {
+    return requireNonNull(
+        DeclaredTable.read(connection, List.of(relation.oid())).get(relation.oid()));
   }
 
   /** The tables of the last listing, without the rest of a batch in which one cannot be sampled. */
@@ -198,14 +246,20 @@ final class PostgresCatalog {
   private PostgresTable describe(
       Connection connection, Relation relation, DeclaredTable declared, boolean mayBeRecent)
       throws SQLException {
+    List<ColumnType> types = new ArrayList<>();
+    for (DeclaredTable.Field field : declared.fields()) {
+      types.add(
+          narrowTypes.settle(
+              connection, relation.sqlName(), relation.isStored(), field, mayBeRecent));
+    }
+    return table(relation, declared, types);
+  }
+
+  private PostgresTable table(Relation relation, DeclaredTable declared, List<ColumnType> types) {
     List<Column> columns = new ArrayList<>();
     Map<String, PostgresTable.Storage> stored = new HashMap<>();
     for (DeclaredTable.Field field : declared.fields()) {
-      columns.add(
-          new Column(
-              field.name(),
-              narrowTypes.settle(
-                  connection, relation.sqlName(), relation.isStored(), field, mayBeRecent)));
+      columns.add(new Column(field.name(), types.get(columns.size())));
       stored.put(field.name(), field.storage());
     }
     storage.put(relation.name(), stored);

@@ -177,7 +177,16 @@ final class PostgresServer implements AutoCloseable {
 
   /** Does work that a cancel stops in the server; {@code what} is what it reads. */
   <T> T read(String what, Cancellation cancellation, Work<T> work) {
-    try (Connection connection = begin()) {
+    return read(what, true, cancellation, work);
+  }
+
+  /** The same in one round trip, for a query of the catalog that no setting bears on. */
+  <T> T readCatalog(String what, Cancellation cancellation, Work<T> work) {
+    return read(what, false, cancellation, work);
+  }
+
+  private <T> T read(String what, boolean begins, Cancellation cancellation, Work<T> work) {
+    try (Connection connection = begins ? begin() : borrow()) {
       org.postgresql.PGConnection session = connection.unwrap(org.postgresql.PGConnection.class);
       Runnable unregister = cancellation.onCancel(() -> abandon(connection, session));
       try {

@@ -71,6 +71,11 @@ final class PostgresSource implements Source {
   }
 
   @Override
+  public Optional<TableSchema> describeAgain(TableName table, Cancellation cancellation) {
+    return catalog.describeAgain(table, cancellation).map(PostgresTable::schema);
+  }
+
+  @Override
   public Optional<Map<TableName, TableSchema>> describeAll(Cancellation cancellation) {
     return Optional.of(catalog.describeAll(cancellation));
   }

@@ -40,7 +40,10 @@ public final class Catalog {
   private final Map<String, Set<TableName>> members;
   private final Map<String, Map<TableName, TableName>> unlisted;
   private final Map<TableName, SourceCall<TableSchema>> described;
+  private final Map<TableName, Confirmed> confirmed;
   private final Function<TableName, TableSchema> seen;
+
+  private record Confirmed(String source, TableSchema table) {}
 
   public Catalog(Sources sources, Cancellation cancellation, Consumer<String> warnings) {
     this.sources = sources;
@@ -50,6 +53,7 @@ public final class Catalog {
     members = new ConcurrentHashMap<>();
     unlisted = new ConcurrentHashMap<>();
     described = new ConcurrentHashMap<>();
+    confirmed = new ConcurrentHashMap<>();
     seen = this::stored;
   }
 
@@ -61,6 +65,7 @@ public final class Catalog {
     members = shared.members;
     unlisted = shared.unlisted;
     described = shared.described;
+    confirmed = shared.confirmed;
     this.seen = seen;
   }
 
@@ -127,8 +132,23 @@ public final class Catalog {
     return reachableTables(sources.names(), new ArrayList<>());
   }
 
+  /** Asks the source about a table that it had before, which may spare listing its tables. */
+  public void expect(TableName table, String source) {
+    // A source with a longer name may have gained a table of this name.
+    if (owners(table.schema()).indexOf(source) == 0) {
+      Source store = sources.get(source);
+      new SourceCall<>(() -> store.describeAgain(table, cancellation))
+          .answer(cancellation)
+          .ifPresent(schema -> confirmed.put(table, new Confirmed(source, schema)));
+    }
+  }
+
   /** The name of the source that holds the table. */
   public String sourceOf(TableName table) {
+    Confirmed known = confirmed.get(table);
+    if (known != null) {
+      return known.source;
+    }
     for (String source : owners(table.schema())) {
       // Set.copyOf is slow for names such as t1 to t999, whose hashes follow each other.
       if (members
@@ -159,6 +179,10 @@ public final class Catalog {
 
   /** The table in its source's own types. */
   public TableSchema stored(TableName table) {
+    Confirmed known = confirmed.get(table);
+    if (known != null) {
+      return known.table;
+    }
     return described
         .computeIfAbsent(
             table,

@@ -17,7 +17,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,27 +30,37 @@ import org.jspecify.annotations.Nullable;
 public final class DecisionStore implements AutoCloseable {
   private final SqliteFile database;
   private final Workspace workspace;
+  private final Consumer<SqliteFile> release;
+  private final AtomicBoolean isOpen = new AtomicBoolean(true);
 
   /** The action that is being made of others. */
   private @Nullable Long whole;
 
-  private DecisionStore(SqliteFile database, Workspace workspace) {
+  private DecisionStore(SqliteFile database, Workspace workspace, Consumer<SqliteFile> release) {
     this.workspace = workspace;
     this.database = database;
+    this.release = release;
   }
 
   /** Opens the store for actions. */
   public static DecisionStore open(Workspace workspace) {
-    SqliteFile database =
-        new SqliteFile(
-            workspace.decisionsFile(), "Restore it from a backup: it holds the repairs.");
+    return open(workspace, connect(workspace), SqliteFile::close);
+  }
+
+  private static DecisionStore open(
+      Workspace workspace, SqliteFile database, Consumer<SqliteFile> release) {
     try {
       DecisionFormat.migrate(database, workspace);
-      return new DecisionStore(database, workspace);
+      return new DecisionStore(database, workspace, release);
     } catch (RuntimeException failure) {
       database.close();
       throw failure;
     }
+  }
+
+  static SqliteFile connect(Workspace workspace) {
+    return new SqliteFile(
+        workspace.decisionsFile(), "Restore it from a backup: it holds the repairs.");
   }
 
   /** Refuses a workspace of a newer format, before anything in it is written. */
@@ -67,7 +79,13 @@ public final class DecisionStore implements AutoCloseable {
 
   /** Opens the store for reading: every read sees it as the first one did. */
   public static DecisionStore snapshot(Workspace workspace) {
-    DecisionStore store = open(workspace);
+    return snapshot(workspace, connect(workspace), SqliteFile::close);
+  }
+
+  /** {@code release} gets the connection when the store is closed. */
+  static DecisionStore snapshot(
+      Workspace workspace, SqliteFile database, Consumer<SqliteFile> release) {
+    DecisionStore store = open(workspace, database, release);
     store.database.script("BEGIN");
     return store;
   }
@@ -315,7 +333,9 @@ public final class DecisionStore implements AutoCloseable {
 
   @Override
   public void close() {
-    database.close();
+    if (isOpen.getAndSet(false)) {
+      release.accept(database);
+    }
   }
 
   VisibleDecisions visible() {

@@ -32,6 +32,14 @@ public interface Source extends AutoCloseable {
   TableSchema describe(TableName table, Cancellation cancellation);
 
   /**
+   * As {@link #describe}, for a table of an earlier listing. Empty if it has gone, or if the store
+   * has no quicker way to tell that than {@link #tables}.
+   */
+  default Optional<TableSchema> describeAgain(TableName table, Cancellation cancellation) {
+    return Optional.empty();
+  }
+
+  /**
    * The latest {@link #tables}, for a listing: no plan may scan them, since a type that follows
    * from the values may be half a minute old. It may leave out some, which {@link #describe} then
    * describes or refuses. Empty if asking anew for all tables in each statement would be slow.

@@ -121,6 +121,10 @@ public record TableSchema(
         name, others, primaryKey, uniqueKeys, references, estimatedRows, reading);
   }
 
+  public TableSchema withEstimate(double rows) {
+    return new TableSchema(name, columns, primaryKey, uniqueKeys, references, rows, reading);
+  }
+
   /** A declared foreign key. */
   public record Reference(List<String> columns, TableName target, List<String> targetColumns) {}
 

@@ -156,6 +156,16 @@ public final class SqliteFile implements AutoCloseable {
         });
   }
 
+  /** Ends the open transaction. False if that fails, and the connection is of no further use. */
+  public synchronized boolean rollBack() {
+    try {
+      bind("ROLLBACK").executeUpdate();
+      return true;
+    } catch (SQLException failure) {
+      return false;
+    }
+  }
+
   public synchronized void script(String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(sql);

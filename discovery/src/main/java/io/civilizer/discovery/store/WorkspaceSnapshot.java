@@ -4,6 +4,7 @@ import com.google.common.base.Preconditions;
 import io.civilizer.core.decision.DecisionStore;
 import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.Workspace;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +14,19 @@ import org.jspecify.annotations.Nullable;
 public final class WorkspaceSnapshot implements AutoCloseable {
   private final Workspace workspace;
   private final Configuration configuration;
+  private final Function<Workspace, DecisionStore> reader;
   private @Nullable IndexStore index;
   private @Nullable DecisionStore decisions;
   private boolean borrowsDecisions;
 
   public WorkspaceSnapshot(Workspace workspace, Configuration configuration) {
+    this(workspace, configuration, DecisionStore::snapshot);
+  }
+
+  /** {@code reader} does as {@link DecisionStore#snapshot} does. */
+  public WorkspaceSnapshot(
+      Workspace workspace, Configuration configuration, Function<Workspace, DecisionStore> reader) {
+    this.reader = reader;
     this.workspace = workspace;
     this.configuration = configuration;
   }
@@ -54,7 +63,7 @@ public final class WorkspaceSnapshot implements AutoCloseable {
 
   public DecisionStore decisions() {
     if (decisions == null) {
-      decisions = DecisionStore.snapshot(workspace);
+      decisions = reader.apply(workspace);
     }
     return decisions;
   }

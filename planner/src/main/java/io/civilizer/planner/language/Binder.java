@@ -37,6 +37,7 @@ final class Binder extends SqlShuttle {
   private static final String FUNCTIONS = "$functions";
   private final Queries queries;
   private final BuiltIns builtIns;
+  private final PlanBasis basis;
   private final Function<SqlNode, @Nullable Object> evaluate;
   private final Function<SqlNode, Arguments.Relation> compile;
   private final CommonTables commonTables = new CommonTables();
@@ -62,12 +63,15 @@ final class Binder extends SqlShuttle {
       Function<SqlNode, @Nullable Object> evaluate,
       Function<SqlNode, Arguments.Relation> compile) {
     this.compile = compile;
+    basis = views.basis;
     this.pins = pins;
     this.queries = queries;
     this.builtIns = builtIns;
     this.evaluate = evaluate;
-    catalogSyntax = new CatalogSyntax(builtIns.facts(), !pins.within.isEmpty(), pins.routines::add);
-    schema = new StatementSchema(queries, names);
+    catalogSyntax =
+        new CatalogSyntax(
+            views.basis.noting(builtIns.facts()), !pins.within.isEmpty(), pins.routines::add);
+    schema = new StatementSchema(queries, names, views.basis);
     tables = new TableBinder(queries, builtIns, views, catalogSyntax, schema);
   }
 
@@ -161,6 +165,7 @@ final class Binder extends SqlShuttle {
 
   /** Binds a part of the statement, and runs it at once. */
   List<Object[]> run(SqlNode query) {
+    basis.notePassing();
     return queries.run(compile.apply(commonTables.around(bind(query))).plan().get()).toList();
   }
 
@@ -184,6 +189,7 @@ final class Binder extends SqlShuttle {
     pins = outside;
     TableFunction function = RoutineCalls.routine(call, builtIns.functions(), "table function");
     pins.routines.add(function.name());
+    basis.notePassing();
     Arguments arguments =
         RoutineCalls.arguments(
             call, function, evaluate, query -> compile.apply(commonTables.around(query)));

@@ -13,6 +13,7 @@ import io.civilizer.planner.joinpath.ExpandCompose;
 import io.civilizer.planner.parse.StatementParser;
 import io.civilizer.planner.routine.Arguments;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -23,6 +24,7 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** The way from SQL to logical plans, for one statement and all that it nests. */
 public final class SqlCompiler {
@@ -62,6 +64,27 @@ public final class SqlCompiler {
   /** Without {@code readsStoredRows} each view is expanded, down to the sources' tables. */
   public QueryCompiler.Query query(SqlNode query, boolean readsStoredRows) {
     return views.compiler(PinnedNames.none(readsStoredRows, zone)).query(query);
+  }
+
+  /** After a query has been planned: its plan for later statements, if it can be kept. */
+  public Optional<KeptPlan> keep(Supplier<SqlNode> query) {
+    return views.basis.isPassing()
+        ? Optional.empty()
+        : KeptPlan.of(query.get(), this, queries, views);
+  }
+
+  /**
+   * Whether an earlier statement's plan is still right.
+   *
+   * @param findsNamesAnew false if a name keeps its table for as long as that exists
+   */
+  public boolean holds(KeptPlan plan, boolean findsNamesAnew, ComputedSchema entities) {
+    return plan.holds(findsNamesAnew, queries, views, Optional.of(entities));
+  }
+
+  /** The query of a plan that {@link #holds}; empty if one of the values needs its own plan. */
+  public Optional<QueryCompiler.Query> query(KeptPlan plan, List<@Nullable Object> values) {
+    return plan.with(values, queries);
   }
 
   /** Checks a {@code CALL}, and returns what performs it. */

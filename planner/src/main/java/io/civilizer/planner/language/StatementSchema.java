@@ -3,6 +3,7 @@ package io.civilizer.planner.language;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
@@ -43,12 +44,14 @@ final class StatementSchema {
 
   private final Queries queries;
   private final ResultNames names;
+  private final PlanBasis basis;
   private final IdentityHashMap<SqlNode, TableSchema> sourceTables = new IdentityHashMap<>();
 
   /** The tables whose primary keys stand for their other columns in a GROUP BY. */
   private final Set<TableName> keyed = new HashSet<>();
 
-  StatementSchema(Queries queries, ResultNames names) {
+  StatementSchema(Queries queries, ResultNames names, PlanBasis basis) {
+    this.basis = basis;
     this.queries = queries;
     this.names = names;
     CastTargets.addTo(root);
@@ -60,11 +63,14 @@ final class StatementSchema {
   }
 
   void reliesOnKey(TableName table) {
+    // The plan then depends on whether a repair changes the key.
+    basis.notePassing();
     keyed.add(table);
   }
 
   private RelNode rowsOf(TableSchema table) {
-    RelNode rows = queries.repaired(queries.scan(table.name()));
+    SourceScan scan = queries.scan(table.name());
+    RelNode rows = basis.leavesOutRepairs ? scan : queries.repaired(scan);
     return keyed.contains(table.name())
         ? GroupKeys.withUniqueKey(rows, table, queries.builder())
         : rows;
@@ -76,6 +82,7 @@ final class StatementSchema {
   }
 
   SqlIdentifier register(TableName asTyped, TableSchema described, SqlParserPos position) {
+    basis.tables.add(described.name());
     described.reading().ifPresent(reading -> fileWarnings.addAll(reading.warnings()));
     SqlIdentifier bound =
         register(

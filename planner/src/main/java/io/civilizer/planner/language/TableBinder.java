@@ -72,14 +72,7 @@ record TableBinder(
     }
     TableName table =
         pins.table(
-            name,
-            () ->
-                located(
-                    position,
-                    () ->
-                        entityTable(name.names)
-                            .orElseGet(
-                                () -> views.resolveOnPath(name.names, builtIns.entities()))));
+            name, () -> located(position, () -> views.find(name.names, builtIns.entities())));
     // The rest of the query calls the table what the FROM clause does.
     String typed = Util.last(name.names);
     TableName asTyped =
@@ -99,6 +92,7 @@ record TableBinder(
         located(position, () -> entityTable(List.of(table.schema(), table.table())));
     if (entity.isPresent()) {
       pins.routines.add(EntityDefinition.SCHEMA);
+      views.basis.notePassing();
       Arguments.Relation rows = builtIns.entities().orElseThrow().read(entity.get().table());
       return schema.register(asTyped, rows.columns(), rows.plan(), position);
     }
@@ -134,6 +128,7 @@ record TableBinder(
   private SqlIdentifier bindBuiltIn(
       String builtInSchema, RowFunction table, SqlParserPos position, PinnedNames pins) {
     pins.routines.add(builtInSchema + "." + table.name());
+    views.basis.notePassing();
     if (builtInSchema.equals(BuiltIns.PG_CATALOG)) {
       catalogSyntax.noteCatalogTable();
     }

@@ -42,6 +42,8 @@ import org.apache.calcite.util.Util;
 
 /** Finds and compiles the workspace's views. A view is its query, planned anew each time. */
 public final class ViewCompiler {
+  final PlanBasis basis = new PlanBasis();
+
   private List<String> searchPath = List.of();
 
   private final Queries queries;
@@ -206,6 +208,9 @@ public final class ViewCompiler {
                                     each -> each,
                                     "See linkage.views for the views."))
                         .about(name.toString()));
+    if (view.materialized()) {
+      basis.notePassing();
+    }
     Optional<Arguments.Relation> stored =
         view.materialized() && outer.readsStoredRows ? storedRows.apply(view) : Optional.empty();
     if (stored.isEmpty()) {
@@ -309,8 +314,17 @@ public final class ViewCompiler {
     return searchPath;
   }
 
-  /** As {@link #resolve}, for a name in a query. The search path may also lead to an entity. */
-  TableName resolveOnPath(List<String> parts, Optional<ComputedSchema> entities) {
+  /** As {@link #resolve}, for a name in a query, which may also stand for an entity. */
+  TableName find(List<String> parts, Optional<ComputedSchema> entities) {
+    TableName table =
+        entities
+            .flatMap(schema -> schema.find(parts, queries.catalog()))
+            .orElseGet(() -> resolveOnPath(parts, entities));
+    basis.names.put(parts, table);
+    return table;
+  }
+
+  private TableName resolveOnPath(List<String> parts, Optional<ComputedSchema> entities) {
     if (parts.size() > 1 || searchPath.isEmpty()) {
       return resolve(parts);
     }

@@ -115,7 +115,8 @@ final class Execution implements AutoCloseable {
     snapshot =
         new WorkspaceSnapshot(
             federation.workspace.limitedTo(rights, sources::owns).watchedBy(remarks::acted),
-            federation.configuration.limitedTo(rights));
+            federation.configuration.limitedTo(rights),
+            federation.decisions::snapshot);
     queries = new PlanRunner(holds, options, sources, snapshot, remarks, cancellation);
     entities =
         new Entities(
@@ -165,6 +166,14 @@ final class Execution implements AutoCloseable {
         new CheckedTables(queries, snapshot, compiler, beingChecked), options.user());
   }
 
+  EntityTables entityTables() {
+    return new EntityTables(entities);
+  }
+
+  KeptPlans.Key keyOf(String sql) {
+    return new KeptPlans.Key(sql, holds.federation.configuration, options);
+  }
+
   IndexRun indexRun() {
     return new IndexRun(holds, options, remarks, queries.cancellation());
   }
@@ -203,7 +212,7 @@ final class Execution implements AutoCloseable {
             new InformationSchema(inventory).tables(),
             BuiltIns.PG_CATALOG,
             new PgCatalog(pgObjects, options.client().settings()).tables()),
-        Optional.of(new EntityTables(entities)),
+        Optional.of(entityTables()),
         new SessionFacts(pgObjects, options.client()));
   }
 
@@ -316,7 +325,7 @@ final class Execution implements AutoCloseable {
                 .table())
         .addAll(new DecisionTables(snapshot).all())
         .add(pairRoutines(provenance).table())
-        .add(new EntityTables(entities).listing())
+        .add(entityTables().listing())
         .add(new RuleTable(queries, snapshot, queries.repairs).table())
         .build();
   }

@@ -2,6 +2,7 @@ package io.civilizer.runtime.session;
 
 import com.google.common.base.Ticker;
 import io.civilizer.core.catalog.Sources;
+import io.civilizer.core.decision.DecisionReader;
 import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.EngineFactory;
 import io.civilizer.core.error.CivilizerException;
@@ -28,6 +29,7 @@ final class Federation {
   final Workspace workspace;
   final Configuration configuration;
   final Sources sources;
+  final DecisionReader decisions = new DecisionReader();
   final CatalogMemory catalogMemory = new CatalogMemory(Ticker.systemTicker());
   private int holders;
   private final Map<String, Engine> engines = new HashMap<>();
@@ -67,6 +69,7 @@ final class Federation {
       CURRENT.remove(workspace, this);
     }
     synchronized (this) {
+      decisions.close();
       sources.close();
       engines.values().forEach(Engine::close);
     }

@@ -1,5 +1,6 @@
 package io.civilizer.runtime.session;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Preconditions;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
@@ -55,6 +56,7 @@ public final class Session implements Endpoint, Watched {
   private static final List<Column> ZONE = List.of(Column.text("TimeZone"));
 
   private final Workspace workspace;
+  @VisibleForTesting final KeptPlans plans = new KeptPlans();
   private volatile SessionOptions options;
 
   /** At first that of the options. */
@@ -93,6 +95,7 @@ public final class Session implements Endpoint, Watched {
         new Remarks(watcher),
         cancellation,
         execution -> {
+          plans.prepared(execution.keyOf(sql));
           PlaceholderTypes placeholders = execution.compiler.placeholders(parse(sql, execution));
           SqlNode statement = placeholders.withSamples(samples);
           if (statement instanceof ZoneNode setting) {
@@ -144,6 +147,12 @@ public final class Session implements Endpoint, Watched {
         new Remarks(progress),
         cancellation,
         execution -> {
+          KeptPlans.Key key = execution.keyOf(sql);
+          Optional<QueryCompiler.Query> kept = plans.find(key, parameters, execution);
+          if (kept.isPresent()) {
+            return rows(kept.get(), kept.get().plan().get(), execution);
+          }
+
           SqlNode statement = Placeholders.fill(parse(sql, execution), parameters);
           if (statement instanceof ZoneNode setting) {
             return apply(setting, onlyQueries);
@@ -157,33 +166,40 @@ public final class Session implements Endpoint, Watched {
             return change(() -> compiler.call((SqlCall) statement), onlyQueries, execution);
           }
           QueryCompiler.Query query = compiler.query(queryOf(statement), true);
-          RelNode plan = execution.materialized.rewrite(query.plan().get(), options.rewriting());
+          RelNode plan = query.plan().get();
           if (isExplain(statement)) {
             return new StatementOutcome.Rows(
                 PLAN,
                 RowCursor.of(
                     execution
                         .queries
-                        .explain(plan, ((SqlCall) statement).<SqlLiteral>operand(1).booleanValue())
+                        .explain(
+                            execution.materialized.rewrite(plan, options.rewriting()),
+                            ((SqlCall) statement).<SqlLiteral>operand(1).booleanValue())
                         .stream()
                         .map(line -> new Object[] {line})
                         .toList()),
                 List.of());
           }
-          List<Column> typed = CalciteTypes.columns(plan.getRowType());
-          List<Column> columns =
-              IntStream.range(0, typed.size())
-                  .mapToObj(
-                      index ->
-                          new Column(query.columns().get(index).name(), typed.get(index).type()))
-                  .toList();
-          return new StatementOutcome.Rows(
-              columns,
-              query.allSubtypes(),
-              query.vectors(),
-              ZonedRows.of(execution.queries.run(plan), zone.id()),
-              execution.remarks.warnings());
+          plans.planned(key, () -> parse(sql, execution), execution);
+          return rows(query, plan, execution);
         });
+  }
+
+  private StatementOutcome rows(QueryCompiler.Query query, RelNode logical, Execution execution) {
+    RelNode plan = execution.materialized.rewrite(logical, options.rewriting());
+    List<Column> typed = CalciteTypes.columns(plan.getRowType());
+    List<Column> columns =
+        IntStream.range(0, typed.size())
+            .mapToObj(
+                index -> new Column(query.columns().get(index).name(), typed.get(index).type()))
+            .toList();
+    return new StatementOutcome.Rows(
+        columns,
+        query.allSubtypes(),
+        query.vectors(),
+        ZonedRows.of(execution.queries.run(plan), zone.id()),
+        execution.remarks.warnings());
   }
 
   public SessionOptions options() {
