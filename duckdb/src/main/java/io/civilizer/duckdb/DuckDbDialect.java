@@ -101,7 +101,7 @@ final class DuckDbDialect implements Dialect {
               .collect(joining(", ", "(" + operands.get(0) + " IN (", "))"));
     }
     return narrowDecimals && NarrowDecimals.covers(call)
-        ? "(" + String.join(" * ", operands) + ")"
+        ? "(" + String.join(" " + call.getOperator().getName() + " ", operands) + ")"
         : DuckDbFunctions.call(call, operands);
   }
 

@@ -1,5 +1,7 @@
 package io.civilizer.duckdb;
 
+import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -7,6 +9,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -47,12 +50,32 @@ final class NarrowDecimals {
             && (!sort.getCollation().getKeys().isEmpty() || suits(sort.getInput())));
   }
 
-  /** Whether the call is a product that may be left narrow. */
-  static boolean covers(RexCall call) {
-    return call.isA(SqlKind.TIMES)
-        && SqlTypeUtil.isDecimal(call.getType())
-        && call.getType().getScale() <= MOST_DECIMALS
-        && call.getOperands().stream()
-            .allMatch(operand -> SqlTypeUtil.isDecimal(operand.getType()));
+  /** Whether the call is a product, or a sum or a difference with one, that may be left narrow. */
+  static boolean covers(RexNode node) {
+    if (!(node instanceof RexCall call)
+        || !SqlTypeUtil.isDecimal(call.getType())
+        || call.getType().getScale() > MOST_DECIMALS) {
+      return false;
+    }
+    List<RexNode> operands = call.getOperands();
+    if (call.isA(SqlKind.TIMES)) {
+      // A decimal constant beside a whole number could be narrow above the blocking operator too.
+      return operands.stream().allMatch(NarrowDecimals::isDecimal)
+          || (operands.stream().anyMatch(operand -> SqlTypeUtil.isIntType(operand.getType()))
+              && operands.stream()
+                  .anyMatch(operand -> operand instanceof RexInputRef && isDecimal(operand)));
+    }
+    // With one scale the engine casts neither operand, so all that can fail is the operation.
+    return call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))
+        && operands.stream().anyMatch(NarrowDecimals::covers)
+        && operands.stream()
+            .allMatch(
+                operand ->
+                    isDecimal(operand)
+                        && operand.getType().getScale() == call.getType().getScale());
+  }
+
+  private static boolean isDecimal(RexNode node) {
+    return SqlTypeUtil.isDecimal(node.getType());
   }
 }

@@ -65,6 +65,17 @@ class NumbersTest {
   }
 
   @Test
+  void decimalArithmeticGoesBeyondSixtyFourBits() throws SQLException {
+    String from =
+        " FROM (VALUES (9999999999999.99, 900.00, 2000000000), (1.25, 2.00, 3)) AS t (a, b, n)";
+    assertThat(workspace.value("SELECT sum(a * n)" + from)).isEqualTo("19999999999999980000003.75");
+    assertThat(workspace.value("SELECT sum(a * 9.00 + a * 9.00), sum(b * -9.00 - a * 9.00)" + from))
+        .isEqualTo("180000000000022.3200|-90000000008129.1600");
+    assertThat(workspace.value("SELECT sum(a * n - b), sum(a * b + b * b)" + from + " WHERE n = 3"))
+        .isEqualTo("1.75|6.5000");
+  }
+
+  @Test
   void aggregatesFromDuckDb() throws SQLException {
     assertThat(
             workspace.value(

@@ -200,7 +200,8 @@ class KeptPlansTest {
   void aRemovedSourceAndAnotherUsersPlanGiveNoRows() {
     keep(CITY, 1);
 
-    try (Session limited = Civilizer.open(new Workspace(folder), Map.of(), Rights.only(List.of()))) {
+    try (Session limited =
+        Civilizer.open(new Workspace(folder), Map.of(), Rights.only(List.of()))) {
       assertThatThrownBy(() -> limited.execute(CITY, List.of(1), true, new Cancellation()))
           .hasMessageContaining("Unknown table people");
     }
