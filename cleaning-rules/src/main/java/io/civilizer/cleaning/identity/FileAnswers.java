@@ -41,22 +41,52 @@ public final class FileAnswers {
     if (!table.isFile()) {
       return read.get();
     }
+    return stamped(table, topic, question, type, read).answer();
+  }
+
+  /** An answer about a file, and the stamp that the file had before it was read for it. */
+  record Stamped<T>(T answer, String stamp) {}
+
+  /** Whether the file has not changed since the stamp. */
+  boolean isUnchanged(TableName table, String stamp) {
+    return drift(catalog.sources().get(catalog.sourceOf(table)), table, stamp).state()
+        == TableDrift.State.UNCHANGED;
+  }
+
+  /** As {@link #get}, for a file. */
+  <T> Stamped<T> stamped(
+      TableSchema table, String topic, String question, Class<T> type, Supplier<T> read) {
     Source source = catalog.sources().get(catalog.sourceOf(table.name()));
-    Path file = file(table, topic);
-    List<String> kept = CacheFiles.lines(file);
+    List<String> kept = CacheFiles.lines(file(table, topic));
     TableDrift drift = drift(source, table.name(), kept.size() != 3 ? "" : kept.get(0));
+    // Describe the table again: this statement may have opened the files before the stamp was
+    // taken, and nothing that it reads from now on may be older than the stamp.
+    source.describe(table.name(), cancellation);
     Optional<T> known = answer(kept, drift, question, type);
     if (known.isPresent()) {
-      return known.get();
+      return new Stamped<>(known.get(), drift.stamp());
     }
-    // Describe the table again: this statement may have opened the files before the stamp was
-    // taken, and the answer must not be older than its stamp.
-    source.describe(table.name(), cancellation);
     T answer = read.get();
-    if (drift(source, table.name(), drift.stamp()).state() == TableDrift.State.UNCHANGED) {
-      CacheFiles.replace(file, List.of(drift.stamp(), question, Json.write(answer)));
+    Stamped<T> stamped = new Stamped<>(answer, drift.stamp());
+    put(table, topic, question, stamped);
+    return stamped;
+  }
+
+  /** The stamp for an answer that is about to be read from a file, and given to {@link #put}. */
+  String stamp(TableSchema table, String topic) {
+    Source source = catalog.sources().get(catalog.sourceOf(table.name()));
+    List<String> kept = CacheFiles.lines(file(table, topic));
+    String stamp = drift(source, table.name(), kept.size() != 3 ? "" : kept.get(0)).stamp();
+    source.describe(table.name(), cancellation);
+    return stamp;
+  }
+
+  /** Caches the answer, unless the file has changed since its stamp. */
+  void put(TableSchema table, String topic, String question, Stamped<?> stamped) {
+    if (isUnchanged(table.name(), stamped.stamp())) {
+      CacheFiles.replace(
+          file(table, topic), List.of(stamped.stamp(), question, Json.write(stamped.answer())));
     }
-    return answer;
   }
 
   /** What {@link #get} has cached, if it still holds. */

@@ -44,6 +44,7 @@ public final class TableRepairs {
   private final Supplier<List<LocatedRepair>> located = Suppliers.memoize(this::locate);
   private final Supplier<TableSchema> widened = Suppliers.memoize(this::widen);
   private final Map<Long, SourceRow> rows = new HashMap<>();
+  private String searchedStamp = "";
 
   /**
    * What a search of the source found.
@@ -338,8 +339,25 @@ public final class TableRepairs {
     if (verdicts.isEmpty()) {
       return new Found(Map.of(), List.of(), 0);
     }
-    return remembered(
-        "rows", List.of(), Found.class, () -> search(statement.decisions().verdicts()));
+    if (!stored().isFile()) {
+      return search(statement.decisions().verdicts());
+    }
+    FileAnswers.Stamped<Found> kept =
+        statement
+            .answers()
+            .stamped(
+                stored(),
+                "rows",
+                question(List.of()),
+                Found.class,
+                () -> search(statement.decisions().verdicts()));
+    searchedStamp = kept.stamp();
+    return kept.answer();
+  }
+
+  /** Whether a file is still as it was when its {@link #located} rows were found. */
+  public boolean isAsSearched() {
+    return statement.answers().isUnchanged(stored().name(), searchedStamp);
   }
 
   /**
@@ -347,9 +365,12 @@ public final class TableRepairs {
    * FileAnswers}.
    */
   public <T> T remembered(String topic, Object about, Class<T> type, Supplier<T> read) {
+    return statement.answers().get(stored(), topic, question(about), type, read);
+  }
+
+  private String question(Object about) {
     VerdictStore store = statement.decisions().verdicts();
-    String question =
-        Json.hash(
+    return Json.hash(
             List.of(
                 about,
                 stored().columns().toString(),
@@ -362,7 +383,6 @@ public final class TableRepairs {
                                 verdict.action().madeAt().toEpochMilli(),
                                 verdict.wasWritten()))
                     .toList()));
-    return statement.answers().get(stored(), topic, question, type, read);
   }
 
   private Found search(VerdictStore store) {

@@ -1,5 +1,7 @@
 package io.civilizer.cleaning.operator;
 
+import io.civilizer.core.source.ReplacedRows;
+import io.civilizer.core.source.SourceScan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -50,17 +52,22 @@ public final class Clean extends SingleRel implements PatchOperator {
 
   private final OptionalDouble expectedRows;
 
+  /** What its patches make of a file's rows, for as long as it has them all. */
+  private final Optional<ReplacedRows> replaced;
+
   private Clean(
       RelNode input,
       List<ColumnCleaning> cleanings,
       int hidden,
       Set<RexNode> widened,
-      OptionalDouble expectedRows) {
+      OptionalDouble expectedRows,
+      Optional<ReplacedRows> replaced) {
     super(input.getCluster(), input.getTraitSet(), input);
     this.cleanings = cleanings;
     this.hidden = hidden;
     this.widened = widened;
     this.expectedRows = expectedRows;
+    this.replaced = replaced;
   }
 
   /**
@@ -84,7 +91,8 @@ public final class Clean extends SingleRel implements PatchOperator {
             .toList(),
         0,
         Set.of(),
-        OptionalDouble.empty());
+        OptionalDouble.empty(),
+        Optional.empty());
   }
 
   /**
@@ -101,7 +109,8 @@ public final class Clean extends SingleRel implements PatchOperator {
         deferred(label, key, columns, Suppliers.memoize(patches::get)),
         0,
         Set.of(),
-        OptionalDouble.empty());
+        OptionalDouble.empty(),
+        Optional.empty());
   }
 
   private static List<ColumnCleaning> deferred(
@@ -135,7 +144,8 @@ public final class Clean extends SingleRel implements PatchOperator {
     }
     if (rows instanceof Clean patched) {
       all.addAll(0, patched.cleanings);
-      return of(patched.getInput(), all, patched.hidden);
+      return new Clean(
+          patched.getInput(), all, patched.hidden, Set.of(), OptionalDouble.empty(), patched.replaced);
     }
     return of(rows, all, 0);
   }
@@ -143,18 +153,23 @@ public final class Clean extends SingleRel implements PatchOperator {
   /** The input, cleaned and without its hidden columns. */
   static RelNode of(RelNode input, List<ColumnCleaning> cleanings, int hidden) {
     if (!cleanings.isEmpty()) {
-      return new Clean(input, cleanings, hidden, Set.of(), OptionalDouble.empty());
+      return new Clean(input, cleanings, hidden, Set.of(), OptionalDouble.empty(), Optional.empty());
     }
     RelBuilder builder = RuleConfig.BUILDERS.create(input.getCluster(), null).push(input);
     return builder.project(builder.fields().subList(0, builder.fields().size() - hidden)).build();
   }
 
+  /** The same operator, which knows that its patches give those rows. */
+  public Clean giving(ReplacedRows rows) {
+    return new Clean(input, cleanings, hidden, widened, expectedRows, Optional.of(rows));
+  }
+
   Clean over(RelNode other, Set<RexNode> conditions) {
-    return new Clean(other, cleanings, hidden, conditions, expectedRows);
+    return new Clean(other, cleanings, hidden, conditions, expectedRows, replaced);
   }
 
   Clean with(List<ColumnCleaning> others, OptionalDouble rows) {
-    return new Clean(input, others, hidden, widened, rows);
+    return new Clean(input, others, hidden, widened, rows, Optional.empty());
   }
 
   int width() {
@@ -228,6 +243,16 @@ public final class Clean extends SingleRel implements PatchOperator {
   @Override
   public RelNode lower(RelBuilder builder) {
     return PatchJoin.lower(this, JoinRelType.LEFT, builder);
+  }
+
+  @Override
+  public Optional<RelNode> intoScan() {
+    List<ColumnCleaning> rewrites = cleanings.stream().filter(ColumnCleaning::isRewrite).toList();
+    // A rewrite names the rows that it spares by their unpatched values.
+    return input instanceof SourceScan scan
+            && rewrites.stream().allMatch(rewrite -> rewrite.key().isEmpty())
+        ? replaced.map(rows -> of(scan.replacing(rows), rewrites, hidden))
+        : Optional.empty();
   }
 
   @Override

@@ -80,6 +80,9 @@ public final class RepairPatches {
       patches = byDeclaredKey(repairs, table);
     } else if (table.isFile() || repairs.repairedColumns().isEmpty()) {
       patches = located(repairs, key, table, remarks);
+      if (!patches.isEmpty() && table.columns().equals(repairs.stored().columns())) {
+        return new Clean(rows, label, key, patches).giving(new RepairedRows(label, repairs));
+      }
     } else {
       return new Clean(
           rows, label, key, repairs.repairedColumns(), () -> located(repairs, key, table, remarks));
@@ -168,8 +171,7 @@ public final class RepairPatches {
 
     for (LocatedRepair repair : repairs.located()) {
       int column = repair.column();
-      if (repair.changesCell()
-          && ColumnWidening.fits(repair.repair().newValue(), table.columns().get(column).type())) {
+      if (isPatch(repair, table)) {
         patches.add(
             new Patch(
                 key.stream().<@Nullable Object>map(part -> repair.value(part, table)).toList(),
@@ -185,6 +187,12 @@ public final class RepairPatches {
             .toList(),
         remarks::warn);
     return patches;
+  }
+
+  static boolean isPatch(LocatedRepair repair, TableSchema table) {
+    return repair.changesCell()
+        && ColumnWidening.fits(
+            repair.repair().newValue(), table.columns().get(repair.column()).type());
   }
 
   private static @Nullable Object parse(@Nullable String text, ColumnType type) {

@@ -1,5 +1,6 @@
 package io.civilizer.core.source;
 
+import java.util.Optional;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
@@ -21,6 +22,7 @@ public final class SourceScan extends AbstractRelNode {
   private final boolean numbered;
   private final boolean sparing;
   private final Function<String, OptionalLong> distinctCounts;
+  private final Optional<ReplacedRows> replaced;
 
   /** A scan of a table that is not indexed. */
   public SourceScan(RelOptCluster cluster, TableSchema schema) {
@@ -30,7 +32,7 @@ public final class SourceScan extends AbstractRelNode {
   /** {@code distinctCounts} gives what the index knows of a column, by its name. */
   public SourceScan(
       RelOptCluster cluster, TableSchema schema, Function<String, OptionalLong> distinctCounts) {
-    this(cluster, schema, distinctCounts, 1, false, false);
+    this(cluster, schema, distinctCounts, 1, false, false, Optional.empty());
   }
 
   private SourceScan(
@@ -39,28 +41,30 @@ public final class SourceScan extends AbstractRelNode {
       Function<String, OptionalLong> distinctCounts,
       double fraction,
       boolean numbered,
-      boolean sparing) {
+      boolean sparing,
+      Optional<ReplacedRows> replaced) {
     super(cluster, cluster.traitSetOf(Convention.NONE));
     this.schema = schema;
     this.distinctCounts = distinctCounts;
     this.fraction = fraction;
     this.numbered = numbered;
     this.sparing = sparing;
+    this.replaced = replaced;
   }
 
   /** A random sample, in which each row is with about that probability. */
   public SourceScan sampled(double share) {
-    return new SourceScan(getCluster(), schema, distinctCounts, share, numbered, sparing);
+    return new SourceScan(getCluster(), schema, distinctCounts, share, numbered, sparing, replaced);
   }
 
   /** A sample for which a store must not read every row, even if it is then less random. */
   public SourceScan sparing() {
-    return new SourceScan(getCluster(), schema, distinctCounts, fraction, numbered, true);
+    return new SourceScan(getCluster(), schema, distinctCounts, fraction, numbered, true, replaced);
   }
 
   /** The same scan of the table in other types. */
   public SourceScan as(TableSchema other) {
-    return new SourceScan(getCluster(), other, distinctCounts, fraction, numbered, sparing);
+    return new SourceScan(getCluster(), other, distinctCounts, fraction, numbered, sparing, replaced);
   }
 
   public boolean isSparing() {
@@ -69,7 +73,17 @@ public final class SourceScan extends AbstractRelNode {
 
   /** Adds a last column that counts a file's data rows from 1. For files only. */
   public SourceScan numbered() {
-    return new SourceScan(getCluster(), schema, distinctCounts, fraction, true, sparing);
+    return new SourceScan(getCluster(), schema, distinctCounts, fraction, true, sparing, replaced);
+  }
+
+  /** The scan with those rows in place of the file's. The planner sees to that, not the source. */
+  public SourceScan replacing(ReplacedRows rows) {
+    return new SourceScan(
+        getCluster(), schema, distinctCounts, fraction, numbered, sparing, Optional.of(rows));
+  }
+
+  public Optional<ReplacedRows> replaced() {
+    return replaced;
   }
 
   public TableSchema schema() {
@@ -103,6 +117,7 @@ public final class SourceScan extends AbstractRelNode {
         .item("table", schema.name())
         .itemIf("fraction", fraction, fraction < 1)
         .itemIf("numbered", true, numbered)
-        .itemIf("sparing", true, sparing);
+        .itemIf("sparing", true, sparing)
+        .itemIf("replaced", replaced, replaced.isPresent());
   }
 }

@@ -1,5 +1,6 @@
 package io.civilizer.planner.operator;
 
+import io.civilizer.core.source.SourceScan;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -26,6 +27,12 @@ public interface PatchOperator {
   RelNode keeping(ImmutableBitSet needed);
 
   RelNode lower(RelBuilder builder);
+
+  /**
+   * The same rows in another order, with the patches as {@linkplain SourceScan#replacing replaced
+   * rows} of the scan below. Empty unless they are the repairs of a file.
+   */
+  Optional<RelNode> intoScan();
 
   /** As {@link #lower}, but it may leave out the rows that it does not change. */
   RelNode lowerChanged(RelBuilder builder);

@@ -51,7 +51,8 @@ final class FragmentLeaves {
   private RelNode finish(RelNode plan, RepeatedAggregates repetitions) {
     RelNode node = current(plan);
     if (node instanceof AtSource leaf) {
-      return new FragmentScan(leaf.getCluster(), leaf.getRowType(), leaf.fragment());
+      return RowReplacement.lower(leaf)
+          .orElseGet(() -> new FragmentScan(leaf.getCluster(), leaf.getRowType(), leaf.fragment()));
     }
     if (node.getInputs().isEmpty()) {
       return node;

@@ -81,7 +81,7 @@ final class Federation {
   synchronized Engine engine(SessionOptions options) {
     Engine started =
         engines.computeIfAbsent(
-            options.engine().orElse(configuration.settings().text(Setting.ENGINE)),
+            engineName(options),
             name -> {
               Engine engine =
                   EngineFactory.of(name).start(name, readableFolders(), configuration.settings());
@@ -94,6 +94,15 @@ final class Federation {
       memoryLimit = limit;
     }
     return started;
+  }
+
+  /** Whether the engine runs in this process. It is not started. */
+  boolean isEmbedded(SessionOptions options) {
+    return EngineFactory.of(engineName(options)).accepts(EngineFactory.EMBEDDED);
+  }
+
+  private String engineName(SessionOptions options) {
+    return options.engine().orElse(configuration.settings().text(Setting.ENGINE));
   }
 
   private List<Path> readableFolders() {

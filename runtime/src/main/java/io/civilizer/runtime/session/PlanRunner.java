@@ -1,5 +1,10 @@
 package io.civilizer.runtime.session;
 
+import io.civilizer.core.error.SqlState;
+import io.civilizer.core.error.CivilizerException;
+import io.civilizer.planner.split.RowReplacement;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
 import io.civilizer.cleaning.keyed.PushIntoKeyedRows;
@@ -130,27 +135,26 @@ final class PlanRunner implements Queries {
   @Override
   public RowCursor run(RelNode logical) {
     RowCursor rows =
-        new HeldCursor(open(split(logical, Optional.of(this::open))), cancellation, holds::release);
+        new HeldCursor(start(logical, plan -> open(plan.get()), RowCursor::close), cancellation, holds::release);
     holds.retain();
     return rows;
   }
 
   @Override
-  public long write(RelNode plan, Path file) {
-    return engine()
-        .writeParquet(
-            lower(split(plan, Optional.of(this::open))),
-            plan.getRowType().getFieldNames(),
-            file,
-            cancellation);
+  public long write(RelNode logical, Path file) {
+    List<String> names = logical.getRowType().getFieldNames();
+    return start(
+        logical,
+        plan -> engine().writeParquet(lower(plan.get()), names, file, cancellation),
+        unused -> {});
   }
 
   /** The lines of {@code EXPLAIN}. With {@code analyze} it runs the query, and measures it. */
   List<String> explain(RelNode logical, boolean analyze) {
     Explanation explanation =
         analyze
-            ? Explanation.measured(() -> split(logical, Optional.of(this::open)), this::open)
-            : new Explanation(split(logical, Optional.empty()));
+            ? start(logical, plan -> Explanation.measured(plan, this::open), unused -> {})
+            : new Explanation(split(firstTry(expand(logical, Optional.empty())), Optional.empty()));
     List<String> lines = new ArrayList<>(remarks.notes());
     remarks.warnings().forEach(warning -> lines.add("Warning: " + warning));
     lines.addAll(explanation.lines());
@@ -165,18 +169,68 @@ final class PlanRunner implements Queries {
     return options.repairs() ? repairs.of(table).widened() : catalog.stored(table);
   }
 
-  private RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
+  /**
+   * Does the work with the plan's {@link RowReplacement}, and again without if that went wrong.
+   *
+   * @param work is given what splits the plan, and goes at least as far as the first row
+   */
+  private <T> T start(RelNode logical, Function<Supplier<RelNode>, T> work, Consumer<T> discard) {
+    Optional<Function<RelNode, RowCursor>> run = Optional.of(this::open);
+    RelNode plan = expand(logical, run);
+    RowReplacement replacement = replacement(plan).orElse(null);
+    if (replacement != null) {
+      try {
+        T started = work.apply(() -> split(replacement.plan(), run));
+        boolean isRight = false;
+        try {
+          isRight = replacement.isCurrent();
+        } finally {
+          if (!isRight) {
+            discard.accept(started);
+          }
+        }
+        if (isRight) {
+          return started;
+        }
+      } catch (CivilizerException failure) {
+        // Only these may be due to a value that has been repaired.
+        if (!failure.state().code().startsWith("22")
+            && failure.state() != SqlState.LIMIT_EXCEEDED) {
+          throw failure;
+        }
+      }
+    }
+    return work.apply(() -> split(plan, run));
+  }
+
+  private RelNode firstTry(RelNode plan) {
+    return replacement(plan).map(RowReplacement::plan).orElse(plan);
+  }
+
+  /** A cluster's engine has no cheap numbers for a file's rows. */
+  private Optional<RowReplacement> replacement(RelNode plan) {
+    return Optional.of(plan)
+        .filter(unused -> options.placement())
+        .flatMap(placed -> RowReplacement.in(placed, catalog))
+        .filter(unused -> holds.federation.isEmbedded(options));
+  }
+
+  private RelNode expand(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
     RelNode plan = new PushIntoKeyedRows(this::builder, rows -> asFragment(rows, run)).in(logical);
+    return ViewScan.lowerAll(ExpandCompose.in(plan));
+  }
+
+  private RelNode split(RelNode plan, Optional<Function<RelNode, RowCursor>> run) {
     return new PlanSplitter(
             catalog,
             options.placement() ? Optional.of(CleanPlacement.BY_COST) : Optional.empty(),
             options.pushdown())
-        .split(ViewScan.lowerAll(ExpandCompose.in(plan)), run);
+        .split(plan, run);
   }
 
   /** Does all the planning now, since another thread may read the fragment. */
   private Fragment.Rows asFragment(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
-    RelNode plan = split(logical, run);
+    RelNode plan = split(expand(logical, run), run);
     return Explanation.wholeFragment(plan)
         .orElseGet(
             () -> {
