@@ -70,6 +70,11 @@ final class RowObserver {
    * are ignored when its twins are counted, since many rows share a blank.
    */
   Map<SourceRow, RowSighting> observe(Map<SourceRow, Set<Integer>> rows) {
+    return observe(rows, new RowSearch(table));
+  }
+
+  /** Also runs the caller's search, in a pass of its own work, if the table has no declared key. */
+  Map<SourceRow, RowSighting> observe(Map<SourceRow, Set<Integer>> rows, RowSearch search) {
     List<String> texts = names(column -> table.columns().get(column).type().isText());
     Map<SourceRow, RowSighting> sightings = new HashMap<>();
     if (rows.isEmpty() || !RowKeys.lasting(table).isEmpty()) {
@@ -82,8 +87,11 @@ final class RowObserver {
     }
     readSample();
     Set<Integer> numbers = numbers();
+    if (numbers.isEmpty()) {
+      search.run(queries);
+    }
     Map<SourceRow, Integer> twins =
-        numbers.isEmpty() ? Maps.toMap(rows.keySet(), row -> 1) : twins(rows, numbers);
+        numbers.isEmpty() ? Maps.toMap(rows.keySet(), row -> 1) : twins(rows, numbers, search);
     ListMultimap<SourceRow, Map<String, @Nullable String>> neighbours =
         neighbours(Maps.filterValues(twins, count -> count != 1).keySet());
     List<String> numberNames = names(numbers::contains);
@@ -172,7 +180,7 @@ final class RowObserver {
   }
 
   /** See {@link RowSighting#twins}. */
-  private Map<SourceRow, Integer> twins(Map<SourceRow, Set<Integer>> rows, Set<Integer> numbers) {
+  private Map<SourceRow, Integer> twins(Map<SourceRow, Set<Integer>> rows, Set<Integer> numbers, RowSearch search) {
     Map<SourceRow, Integer> twins = new HashMap<>();
     ListMultimap<List<RowSearch.Wanted>, SourceRow> byContent = ArrayListMultimap.create();
     rows.forEach(
@@ -192,7 +200,6 @@ final class RowObserver {
             byContent.put(content, row);
           }
         });
-    RowSearch search = new RowSearch(table);
     Multiset<List<RowSearch.Wanted>> counts = HashMultiset.create();
     for (List<RowSearch.Wanted> content : byContent.keySet()) {
       Set<SourceRow> own = Set.copyOf(byContent.get(content));

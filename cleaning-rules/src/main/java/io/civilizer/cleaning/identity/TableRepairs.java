@@ -37,6 +37,9 @@ import java.util.stream.Stream;
  * if it must.
  */
 public final class TableRepairs {
+  /** Of the cached answer that tells where a file has the rows. */
+  static final String TOPIC = "rows";
+
   final PresentColumns columns;
   final List<Verdict> verdicts;
   private final Repairs statement;
@@ -347,12 +350,17 @@ public final class TableRepairs {
             .answers()
             .stamped(
                 stored(),
-                "rows",
+                TOPIC,
                 question(List.of()),
                 Found.class,
                 () -> search(statement.decisions().verdicts()));
     searchedStamp = kept.stamp();
     return kept.answer();
+  }
+
+  /** Where a file with verdicts has their rows. */
+  FileAnswers.Stamped<Found> searched() {
+    return new FileAnswers.Stamped<>(found.get(), searchedStamp);
   }
 
   /** Whether a file is still as it was when its {@link #located} rows were found. */
@@ -369,13 +377,17 @@ public final class TableRepairs {
   }
 
   private String question(Object about) {
-    VerdictStore store = statement.decisions().verdicts();
+    return question(about, verdicts, statement.decisions().verdicts());
+  }
+
+  /** All that an answer depends on beside the rows, once the store has those verdicts. */
+  String question(Object about, List<Verdict> standing, VerdictStore store) {
     return Json.hash(
             List.of(
                 about,
                 stored().columns().toString(),
                 store.revision(stored().name()),
-                verdicts.stream()
+                standing.stream()
                     .map(
                         verdict ->
                             List.of(

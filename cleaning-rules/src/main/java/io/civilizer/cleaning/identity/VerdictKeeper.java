@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.identity;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -49,8 +50,8 @@ public final class VerdictKeeper {
 
   /** Stores the answers, of which there is at least one, as one action. */
   public void record(String kind, String detail, String user, Collection<Answer> answers) {
-    List<VerdictStore.RowRulings> rulings = rulings(answers);
-    statement.write(store -> store.verdicts().record(kind, detail, user, stored, rulings));
+    Consumer<VerdictStore> record = recording(kind, detail, user, answers);
+    statement.write(store -> store.exclusively(() -> record.accept(store.verdicts())));
   }
 
   /**
@@ -58,7 +59,7 @@ public final class VerdictKeeper {
    * read. No other process can come between that test and the write.
    */
   public boolean recordIfCurrent(String kind, String detail, String user, Answer answer) {
-    List<VerdictStore.RowRulings> rulings = rulings(List.of(answer));
+    Consumer<VerdictStore> record = recording(kind, detail, user, List.of(answer));
     List<Object> read =
         List.of(
             table.verdicts.stream()
@@ -74,7 +75,7 @@ public final class VerdictKeeper {
                 () -> {
                   isCurrent.set(standing(store).equals(read));
                   if (isCurrent.get()) {
-                    store.verdicts().record(kind, detail, user, stored, rulings);
+                    record.accept(store.verdicts());
                   }
                 }));
     return isCurrent.get();
@@ -84,7 +85,9 @@ public final class VerdictKeeper {
     return List.of(store.verdicts().actionsOn(stored.name()), store.rules().on(stored.name()));
   }
 
-  private List<VerdictStore.RowRulings> rulings(Collection<Answer> answers) {
+  /** Reads all that it needs of the source now, so that the transaction is short. */
+  private Consumer<VerdictStore> recording(
+      String kind, String detail, String user, Collection<Answer> answers) {
     List<String> key = statement.key(stored);
     Map<SourceRow, List<Answer>> byRow =
         answers.stream().collect(groupingBy(Answer::row, LinkedHashMap::new, Collectors.toList()));
@@ -99,8 +102,11 @@ public final class VerdictKeeper {
               .forEach(answer -> columns.add(answer.column()));
           blanks.put(row, columns);
         });
+    RowSearch search = new RowSearch(stored);
+    Optional<FoundAhead> ahead =
+        FoundAhead.join(search, byRow.keySet(), key, table, statement.answers());
     Map<SourceRow, RowSighting> sightings =
-        new RowObserver(stored, key, statement.queries()).observe(blanks);
+        new RowObserver(stored, key, statement.queries()).observe(blanks, search);
     List<VerdictStore.RowRulings> rulings = new ArrayList<>();
     byRow.forEach(
         (row, own) ->
@@ -109,7 +115,13 @@ public final class VerdictKeeper {
                     Optional.ofNullable(ids.get(row)),
                     requireNonNull(sightings.get(row)),
                     own.stream().map(answer -> ruling(answer, key)).toList())));
-    return rulings;
+    return store -> {
+      Runnable record = () -> store.record(kind, detail, user, stored, rulings);
+      ahead
+          .filter(found -> found.isCertain(sightings.values()))
+          .ifPresentOrElse(
+              found -> found.around(store, statement.decisions().verdicts(), record), record);
+    };
   }
 
   /** Updates each repair's status, and stores each row's present sighting and key. */
