@@ -1,5 +1,6 @@
 package io.civilizer.runtime.view;
 
+import java.util.stream.IntStream;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import io.civilizer.core.store.Json;
@@ -121,6 +122,14 @@ final class MaintainableShape {
       }
     }
     return joined.plan(builder);
+  }
+
+  /** The block's columns that hand on an input's value as it is. */
+  ImmutableBitSet copiedColumns() {
+    return ImmutableBitSet.of(
+        IntStream.range(0, block.columns().size())
+            .filter(column -> block.columns().get(column) instanceof RexInputRef)
+            .toArray());
   }
 
   /** The view's rows, from those of its aggregate. */

@@ -1,5 +1,11 @@
 package io.civilizer.runtime.view;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
+import com.google.common.primitives.Ints;
+import com.google.common.collect.Lists;
+import org.apache.calcite.util.ImmutableIntList;
+import org.apache.calcite.util.ImmutableBitSet;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
@@ -18,8 +24,12 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 
-/** Applies deletions and insertions to a view's stored rows. */
-record RowEdits(ViewFiles parts) {
+/**
+ * Applies deletions and insertions to a view's stored rows.
+ *
+ * @param copied the view's columns that hand on an input's value as it is
+ */
+record RowEdits(ViewFiles parts, ImmutableBitSet copied) {
   /**
    * Once the edits exceed this share of the base rows, all rows are rewritten, because merging the
    * edits would slow every read.
@@ -37,24 +47,13 @@ record RowEdits(ViewFiles parts) {
     if (net == null) {
       return Optional.of(new StoredView.Rows(rows.base(), rows.removed(), null));
     }
-    RelBuilder plan = parts.builder().push(parts.read(net));
-    RexNode weight = plan.field(net.types().size() - 1);
-    Object[] totals =
-        parts
-            .run(
-                plan.aggregate(
-                        plan.groupKey(), plan.max(weight), plan.min(weight), plan.sum(weight))
-                    .build())
-            .get(0);
-    long most = (Long) totals[0];
+    Weights totals = weights(net);
     StoredView.Rows edited =
         new StoredView.Rows(
             rows.base(),
-            (Long) totals[1] < 0 ? parts.writeAny(removed(rows, net)) : rows.removed(),
-            most > 0 ? parts.write(added(net, most)) : null);
-    long expected =
-        new StoredView.Rows(rows.base(), rows.removed(), null).count()
-            + ((Number) totals[2]).longValue();
+            totals.deleted() > 0 ? removed(rows, net, totals) : rows.removed(),
+            totals.most() > 0 ? parts.write(added(net, totals.most())) : null);
+    long expected = new StoredView.Rows(rows.base(), rows.removed(), null).count() + totals.sum();
     if (edited.count() != expected) {
       return Optional.empty();
     }
@@ -91,32 +90,55 @@ record RowEdits(ViewFiles parts) {
     return parts.pick(plan.build(), 0, weight);
   }
 
-  /**
-   * The positions to remove from the base: those removed before, and for each row of weight -n,
-   * those of n stored rows that equal it.
-   */
-  private RelNode removed(StoredView.Rows rows, Part net) {
-    int width = net.types().size() - 1;
+  /** The positions to remove from the base, with those removed before. */
+  private @Nullable Part removed(StoredView.Rows rows, Part net, Weights totals) {
     Part before = rows.removed();
     RelNode base = parts.numbered(rows.base());
-    RelBuilder plan =
-        parts.builder().push(before == null ? base : parts.without(base, parts.read(before)));
-    plan.push(parts.read(net)).filter(plan.lessThan(plan.field(width), plan.literal(0)));
+    RelNode kept = before == null ? base : parts.without(base, parts.read(before));
+    UnaryOperator<RelNode> all =
+        more -> before == null ? more : parts.union(List.of(parts.read(before), more));
+    List<Integer> columns = ImmutableIntList.identity(rows.base().types().size());
+    // Text costs the most to read. If the other columns leave only as many rows as must go, then
+    // those are the ones.
+    List<Integer> cheap =
+        columns.stream()
+            .filter(column -> !copied.get(column) || !net.types().get(column).isText())
+            .toList();
+    if (!cheap.isEmpty() && cheap.size() < columns.size()) {
+      RelBuilder plan = joined(kept, net, JoinRelType.SEMI, cheap, totals);
+      plan.project(plan.field(columns.size())).limit(0, Ints.saturatedCast(totals.deleted() + 1));
+      Part alike = parts.write(all.apply(plan.build()));
+      if (alike.rows() == totals.deleted() + (before == null ? 0 : before.rows())) {
+        return alike;
+      }
+    }
+    return parts.writeAny(
+        all.apply(firstOfEach(joined(kept, net, JoinRelType.INNER, columns, totals), columns.size())));
+  }
+
+  /** The numbered rows, joined by those columns to the rows of negative weight. */
+  private RelBuilder joined(
+      RelNode numbered, Part net, JoinRelType type, List<Integer> columns, Weights totals) {
+    RelBuilder plan = parts.builder().push(numbered).push(parts.read(net));
+    plan.filter(plan.lessThan(plan.field(net.types().size() - 1), plan.literal(0)));
     // Use = instead of IS NOT DISTINCT FROM for a column without NULLs, since the engine can skip
     // stored rows by an equality.
-    List<Boolean> complete = withoutNulls(net);
-    plan.join(
-        JoinRelType.INNER,
-        IntStream.range(0, width)
-            .mapToObj(
+    return plan.join(
+        type,
+        columns.stream()
+            .map(
                 column ->
                     plan.call(
-                        complete.get(column)
+                        totals.withoutNulls().get(column)
                             ? SqlStdOperatorTable.EQUALS
                             : SqlStdOperatorTable.IS_NOT_DISTINCT_FROM,
                         plan.field(2, 0, column),
                         plan.field(2, 1, column)))
             .toList());
+  }
+
+  /** For each row of weight -n, the positions of n stored rows that equal it. */
+  private RelNode firstOfEach(RelBuilder plan, int width) {
     RexNode copy =
         plan.aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
             .over()
@@ -125,16 +147,30 @@ record RowEdits(ViewFiles parts) {
             .toRex();
     plan.project(
         plan.field(width), plan.call(SqlStdOperatorTable.PLUS, copy, plan.field(2 * width + 1)));
-    RelNode positions =
-        parts.pick(plan.filter(plan.lessThanOrEqual(plan.field(1), plan.literal(0))).build(), 0, 1);
-    return before == null ? positions : parts.union(List.of(parts.read(before), positions));
+    return parts.pick(
+        plan.filter(plan.lessThanOrEqual(plan.field(1), plan.literal(0))).build(), 0, 1);
   }
 
-  private List<Boolean> withoutNulls(Part part) {
-    RelBuilder plan = parts.builder().push(parts.read(part));
-    plan.aggregate(plan.groupKey(), plan.fields().stream().map(plan::count).toList());
-    return Stream.of(parts.run(plan.build()).get(0))
-        .map(count -> (Long) count == part.rows())
-        .toList();
+  /** Of the weights: the largest, the sum of all, and how many rows the negative ones delete. */
+  private record Weights(long most, long sum, long deleted, List<Boolean> withoutNulls) {}
+
+  private Weights weights(Part net) {
+    RelBuilder plan = parts.builder().push(parts.read(net));
+    RexNode weight = plan.field(net.types().size() - 1);
+    List<RelBuilder.AggCall> calls =
+        Lists.newArrayList(
+            plan.max(weight),
+            plan.sum(weight),
+            plan.sum(weight).filter(plan.lessThan(weight, plan.literal(0))));
+    plan.fields().forEach(column -> calls.add(plan.count(column)));
+    List<Long> totals =
+        Stream.of(parts.run(plan.aggregate(plan.groupKey(), calls).build()).get(0))
+            .map(total -> total instanceof Number number ? number.longValue() : 0L)
+            .toList();
+    return new Weights(
+        totals.get(0),
+        totals.get(1),
+        -totals.get(2),
+        totals.stream().skip(3).map(count -> count == net.rows()).toList());
   }
 }

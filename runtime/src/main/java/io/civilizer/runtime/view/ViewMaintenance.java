@@ -125,7 +125,7 @@ final class ViewMaintenance {
       String method =
           "maintained incrementally, from " + Text.count(changed, "row") + " that came or went";
       return groups == null
-          ? new RowEdits(files)
+          ? new RowEdits(files, shape.copiedColumns())
               .apply(old.rows(), terms)
               .map(rows -> new Result(rows, upkeep, method))
           : Optional.of(regroup(shape, inputs, groups, files.union(terms), method));
