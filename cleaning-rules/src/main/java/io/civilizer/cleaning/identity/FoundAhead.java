@@ -47,13 +47,18 @@ final class FoundAhead {
 
   /** Has the search look for the rows too; empty if that would be of no use. */
   static Optional<FoundAhead> join(
-      RowSearch search, Set<SourceRow> rows, List<String> key, TableRepairs table, FileAnswers answers) {
+      RowSearch search,
+      Set<SourceRow> rows,
+      List<String> key,
+      TableRepairs table,
+      FileAnswers answers) {
     TableSchema stored = table.stored();
     if (!stored.isFile()
         || !RowKeys.lasting(stored).isEmpty()
         || rows.size() > MOST_ROWS
         || !table.verdicts.stream()
-            .allMatch(verdict -> !verdict.wasWritten() && table.sureRow(verdict.rowId()).isPresent())) {
+            .allMatch(
+                verdict -> !verdict.wasWritten() && table.sureRow(verdict.rowId()).isPresent())) {
       return Optional.empty();
     }
     FoundAhead ahead =

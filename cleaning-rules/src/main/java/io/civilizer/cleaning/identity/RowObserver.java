@@ -180,7 +180,8 @@ final class RowObserver {
   }
 
   /** See {@link RowSighting#twins}. */
-  private Map<SourceRow, Integer> twins(Map<SourceRow, Set<Integer>> rows, Set<Integer> numbers, RowSearch search) {
+  private Map<SourceRow, Integer> twins(
+      Map<SourceRow, Set<Integer>> rows, Set<Integer> numbers, RowSearch search) {
     Map<SourceRow, Integer> twins = new HashMap<>();
     ListMultimap<List<RowSearch.Wanted>, SourceRow> byContent = ArrayListMultimap.create();
     rows.forEach(

@@ -383,18 +383,18 @@ public final class TableRepairs {
   /** All that an answer depends on beside the rows, once the store has those verdicts. */
   String question(Object about, List<Verdict> standing, VerdictStore store) {
     return Json.hash(
-            List.of(
-                about,
-                stored().columns().toString(),
-                store.revision(stored().name()),
-                standing.stream()
-                    .map(
-                        verdict ->
-                            List.of(
-                                verdict.id(),
-                                verdict.action().madeAt().toEpochMilli(),
-                                verdict.wasWritten()))
-                    .toList()));
+        List.of(
+            about,
+            stored().columns().toString(),
+            store.revision(stored().name()),
+            standing.stream()
+                .map(
+                    verdict ->
+                        List.of(
+                            verdict.id(),
+                            verdict.action().madeAt().toEpochMilli(),
+                            verdict.wasWritten()))
+                .toList()));
   }
 
   private Found search(VerdictStore store) {

@@ -1,13 +1,13 @@
 package io.civilizer.cleaning.operator;
 
-import io.civilizer.core.source.ReplacedRows;
-import io.civilizer.core.source.SourceScan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import io.civilizer.core.source.ReplacedRows;
+import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.store.Json;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
@@ -145,7 +145,12 @@ public final class Clean extends SingleRel implements PatchOperator {
     if (rows instanceof Clean patched) {
       all.addAll(0, patched.cleanings);
       return new Clean(
-          patched.getInput(), all, patched.hidden, Set.of(), OptionalDouble.empty(), patched.replaced);
+          patched.getInput(),
+          all,
+          patched.hidden,
+          Set.of(),
+          OptionalDouble.empty(),
+          patched.replaced);
     }
     return of(rows, all, 0);
   }
@@ -153,7 +158,8 @@ public final class Clean extends SingleRel implements PatchOperator {
   /** The input, cleaned and without its hidden columns. */
   static RelNode of(RelNode input, List<ColumnCleaning> cleanings, int hidden) {
     if (!cleanings.isEmpty()) {
-      return new Clean(input, cleanings, hidden, Set.of(), OptionalDouble.empty(), Optional.empty());
+      return new Clean(
+          input, cleanings, hidden, Set.of(), OptionalDouble.empty(), Optional.empty());
     }
     RelBuilder builder = RuleConfig.BUILDERS.create(input.getCluster(), null).push(input);
     return builder.project(builder.fields().subList(0, builder.fields().size() - hidden)).build();

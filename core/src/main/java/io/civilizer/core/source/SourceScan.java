@@ -1,12 +1,12 @@
 package io.civilizer.core.source;
 
-import java.util.Optional;
 import io.civilizer.core.name.Identifiers;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.calcite.plan.Convention;
@@ -64,7 +64,8 @@ public final class SourceScan extends AbstractRelNode {
 
   /** The same scan of the table in other types. */
   public SourceScan as(TableSchema other) {
-    return new SourceScan(getCluster(), other, distinctCounts, fraction, numbered, sparing, replaced);
+    return new SourceScan(
+        getCluster(), other, distinctCounts, fraction, numbered, sparing, replaced);
   }
 
   public boolean isSparing() {

@@ -1,6 +1,5 @@
 package io.civilizer.planner.split;
 
-import org.apache.calcite.util.ImmutableBitSet;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
@@ -22,6 +21,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * A plan that reads each large repaired file as its other rows, and then the repaired ones from

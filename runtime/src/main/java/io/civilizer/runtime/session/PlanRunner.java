@@ -1,10 +1,5 @@
 package io.civilizer.runtime.session;
 
-import io.civilizer.core.error.SqlState;
-import io.civilizer.core.error.CivilizerException;
-import io.civilizer.planner.split.RowReplacement;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import com.google.common.collect.Lists;
 import io.civilizer.cleaning.identity.Repairs;
 import io.civilizer.cleaning.keyed.PushIntoKeyedRows;
@@ -18,7 +13,9 @@ import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.engine.Engine;
 import io.civilizer.core.engine.Queries;
+import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.Remarks;
+import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
@@ -31,13 +28,16 @@ import io.civilizer.planner.joinpath.ExpandCompose;
 import io.civilizer.planner.language.QueryCompiler;
 import io.civilizer.planner.operator.RuleConfig;
 import io.civilizer.planner.split.PlanSplitter;
+import io.civilizer.planner.split.RowReplacement;
 import io.civilizer.planner.split.SubQueries;
 import io.civilizer.runtime.view.ViewScan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.tools.RelBuilder;
@@ -135,7 +135,10 @@ final class PlanRunner implements Queries {
   @Override
   public RowCursor run(RelNode logical) {
     RowCursor rows =
-        new HeldCursor(start(logical, plan -> open(plan.get()), RowCursor::close), cancellation, holds::release);
+        new HeldCursor(
+            start(logical, plan -> open(plan.get()), RowCursor::close),
+            cancellation,
+            holds::release);
     holds.retain();
     return rows;
   }

@@ -1,11 +1,7 @@
 package io.civilizer.runtime.view;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.UnaryOperator;
-import com.google.common.primitives.Ints;
 import com.google.common.collect.Lists;
-import org.apache.calcite.util.ImmutableIntList;
-import org.apache.calcite.util.ImmutableBitSet;
+import com.google.common.primitives.Ints;
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.RowCursor;
@@ -15,7 +11,7 @@ import io.civilizer.runtime.view.StoredView.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -23,6 +19,9 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.ImmutableIntList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies deletions and insertions to a view's stored rows.
@@ -113,7 +112,8 @@ record RowEdits(ViewFiles parts, ImmutableBitSet copied) {
       }
     }
     return parts.writeAny(
-        all.apply(firstOfEach(joined(kept, net, JoinRelType.INNER, columns, totals), columns.size())));
+        all.apply(
+            firstOfEach(joined(kept, net, JoinRelType.INNER, columns, totals), columns.size())));
   }
 
   /** The numbered rows, joined by those columns to the rows of negative weight. */

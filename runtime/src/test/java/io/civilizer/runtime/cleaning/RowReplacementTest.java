@@ -78,7 +78,8 @@ class RowReplacementTest {
   void totalsAndSortedJoinsHaveTheAnswersOfCleaningAtTheScan() throws SQLException {
     Random random = new Random(1);
     List<String> conditions =
-        List.of("s.shop = 3", "s.shop IS NULL", "amount > 100", "amount < 0", "size = '12'", "id < 9");
+        List.of(
+            "s.shop = 3", "s.shop IS NULL", "amount > 100", "amount < 0", "size = '12'", "id < 9");
     List<String> queries =
         List.of(
             "SELECT s.shop, count(*), sum(amount) FROM sales s WHERE ? GROUP BY 1 ORDER BY 1",
