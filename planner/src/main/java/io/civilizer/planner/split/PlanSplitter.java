@@ -57,6 +57,17 @@ public final class PlanSplitter {
             part ->
                 apply(ConditionShaper.shape(part), HepProgram.builder().addRuleCollection(moves)));
     if (SubQueries.hasOurs(plan)) {
+      if (pushdown && placement.isPresent()) {
+        plan =
+            everywhere(
+                plan,
+                part ->
+                    apply(
+                        part,
+                        HepProgram.builder()
+                            .addRuleInstance(new PushImpliedFilterIntoSource(true))
+                            .addRuleCollection(moves)));
+      }
       // A column that nobody reads needs no cleaning, and then holds back no pushdown.
       plan = new ColumnPruner(plan, pushdown).prune();
       if (placement.isPresent()) {
@@ -85,7 +96,7 @@ public final class PlanSplitter {
                           part,
                           HepProgram.builder()
                               .addMatchOrder(HepMatchOrder.TOP_DOWN)
-                              .addRuleInstance(new PushImpliedFilterIntoSource())
+                              .addRuleInstance(new PushImpliedFilterIntoSource(false))
                               .addRuleCollection(PUSHES)
                               .addRuleInstance(new PushPartialAggregateIntoSource())
                               .addRuleInstance(new PushPartialAggregatePastLeftJoin())));

@@ -1,5 +1,6 @@
 package io.civilizer.planner.split;
 
+import io.civilizer.planner.operator.PatchOperator;
 import io.civilizer.core.source.ColumnComparison;
 import io.civilizer.planner.block.Block;
 import io.civilizer.planner.operator.RuleConfig;
@@ -23,7 +24,15 @@ import org.apache.calcite.util.ImmutableBitSet;
  * 3}.
  */
 final class PushImpliedFilterIntoSource extends RelRule<RuleConfig> {
-  PushImpliedFilterIntoSource() {
+  private final boolean isForPatched;
+
+  /**
+   * Makes the rule.
+   *
+   * @param isForPatched whether it filters the inputs that are under patches instead, whose own
+   *     rules must then take the condition to the source
+   */
+  PushImpliedFilterIntoSource(boolean isForPatched) {
     super(
         new RuleConfig(
             "PushImpliedFilterIntoSource",
@@ -34,6 +43,7 @@ final class PushImpliedFilterIntoSource extends RelRule<RuleConfig> {
                             join.getJoinType() == JoinRelType.INNER
                                 && !RexUtil.SubQueryFinder.containsSubQuery(join))
                     .anyInputs()));
+    this.isForPatched = isForPatched;
   }
 
   @Override
@@ -56,15 +66,18 @@ final class PushImpliedFilterIntoSource extends RelRule<RuleConfig> {
                                         && isPlain(part))
                             .toList())
                 .toList();
-        if (inputs.get(input) instanceof AtSource leaf
-            && branches.stream().noneMatch(List::isEmpty)) {
+        if (branches.stream().noneMatch(List::isEmpty)) {
           RelBuilder builder = call.builder();
-          RexNode implied =
-              Block.move(
-                  builder.or(branches.stream().map(builder::and).toList()),
-                  column -> column - block.start(input));
-          if (!leaf.hasCondition(implied)) {
-            SourceOffers.accepted(LogicalFilter.create(leaf, implied))
+          RexNode implied = builder.or(branches.stream().map(builder::and).toList());
+          RelNode node = inputs.get(input);
+          RexNode own = Block.move(implied, column -> column - block.start(input));
+          if (isForPatched) {
+            if (node instanceof PatchOperator
+                && !block.conditions().containsAll(RelOptUtil.conjunctions(implied))) {
+              inputs.set(input, LogicalFilter.create(node, own));
+            }
+          } else if (node instanceof AtSource leaf && !leaf.hasCondition(own)) {
+            SourceOffers.accepted(LogicalFilter.create(leaf, own))
                 .ifPresent(filtered -> inputs.set(input, filtered));
           }
         }

@@ -119,7 +119,7 @@ class FilterPushdownTest extends ShopFixture {
     String either =
         "buyer = pid AND ((amount = 10 AND name = 'Ann') OR (amount = 30 AND name = 'Bob'))";
     queries.assertRewrites(
-        new PushImpliedFilterIntoSource(),
+        new PushImpliedFilterIntoSource(false),
         join,
         "Join[" + either + "](shop{orders}, crm{people})",
         "Project[oid, buyer, amount, day, pid, name](Join["
@@ -137,7 +137,7 @@ class FilterPushdownTest extends ShopFixture {
             () ->
                 plan.equals(
                     plan.call(DIVIDE, plan.field("oid"), plan.field("amount")), plan.field("oid")));
-    assertThat(PlanText.of(MemoryQueries.apply(join, List.of(new PushImpliedFilterIntoSource()))))
+    assertThat(PlanText.of(MemoryQueries.apply(join, List.of(new PushImpliedFilterIntoSource(false)))))
         .contains("shop{orders}", "crm{Filter[name = 'Ann' OR name = 'Bob'](people)}");
   }
 
