@@ -117,6 +117,17 @@ class PlacementTest {
   }
 
   @Test
+  void whatAnOrOverTwoTablesImpliesForARepairedColumnReachesTheStore() throws SQLException {
+    String sql =
+        "SELECT count(*)"
+            + JOIN
+            + " WHERE (city = 'Lisbon' AND sale < 5051) OR (city = 'Porto' AND sale > 5900)";
+    assertThat(workspace.plan(sql)).contains("'Porto'", "ANY");
+    assertThat(cleaned(sql)).isEqualTo("Cleaned: 5 cells");
+    assertThat(workspace.value(sql)).isEqualTo("5");
+  }
+
+  @Test
   void aFilterThatCanFailIsNotWidened() throws SQLException {
     String sql = "SELECT shop FROM shops WHERE CAST(size AS INTEGER) > 10";
     assertThat(workspace.rows("EXPLAIN " + sql).get(0)).doesNotContain("WHERE");

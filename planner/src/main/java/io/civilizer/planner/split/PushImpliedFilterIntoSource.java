@@ -1,8 +1,8 @@
 package io.civilizer.planner.split;
 
-import io.civilizer.planner.operator.PatchOperator;
 import io.civilizer.core.source.ColumnComparison;
 import io.civilizer.planner.block.Block;
+import io.civilizer.planner.operator.PatchOperator;
 import io.civilizer.planner.operator.RuleConfig;
 import java.util.ArrayList;
 import java.util.List;

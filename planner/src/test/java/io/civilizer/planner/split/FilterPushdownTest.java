@@ -137,7 +137,8 @@ class FilterPushdownTest extends ShopFixture {
             () ->
                 plan.equals(
                     plan.call(DIVIDE, plan.field("oid"), plan.field("amount")), plan.field("oid")));
-    assertThat(PlanText.of(MemoryQueries.apply(join, List.of(new PushImpliedFilterIntoSource(false)))))
+    assertThat(
+            PlanText.of(MemoryQueries.apply(join, List.of(new PushImpliedFilterIntoSource(false)))))
         .contains("shop{orders}", "crm{Filter[name = 'Ann' OR name = 'Bob'](people)}");
   }
 
