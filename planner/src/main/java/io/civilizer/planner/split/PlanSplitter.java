@@ -51,23 +51,13 @@ public final class PlanSplitter {
    * @param run runs such a plan, to find join keys; without it no row is read, and no keys are sent
    */
   public RelNode split(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
-    RelNode plan =
-        everywhere(
-            logical,
-            part ->
-                apply(ConditionShaper.shape(part), HepProgram.builder().addRuleCollection(moves)));
+    HepProgramBuilder first = HepProgram.builder().addRuleCollection(moves);
+    if (pushdown && placement.isPresent() && SubQueries.hasOurs(logical)) {
+      first.addRuleInstance(new PushImpliedFilterIntoSource(true)).addRuleCollection(moves);
+    }
+    HepProgram moving = first.build();
+    RelNode plan = everywhere(logical, part -> apply(ConditionShaper.shape(part), moving));
     if (SubQueries.hasOurs(plan)) {
-      if (pushdown && placement.isPresent()) {
-        plan =
-            everywhere(
-                plan,
-                part ->
-                    apply(
-                        part,
-                        HepProgram.builder()
-                            .addRuleInstance(new PushImpliedFilterIntoSource(true))
-                            .addRuleCollection(moves)));
-      }
       // A column that nobody reads needs no cleaning, and then holds back no pushdown.
       plan = new ColumnPruner(plan, pushdown).prune();
       if (placement.isPresent()) {
@@ -115,8 +105,12 @@ public final class PlanSplitter {
   }
 
   private static RelNode apply(RelNode plan, HepProgramBuilder rules) {
+    return apply(plan, rules.build());
+  }
+
+  private static RelNode apply(RelNode plan, HepProgram rules) {
     HepPlanner planner =
-        new HepPlanner(rules.build()) {
+        new HepPlanner(rules) {
           @Override
           public void checkCancel() {
             Checkpoints.pass();
