@@ -6,9 +6,7 @@ import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +25,7 @@ public final class SampleColumn {
   /** Collects a column's cells. Blank text counts as NULL. */
   public static final class Builder {
     private final Column column;
-    private final Map<Object, Integer> known = new HashMap<>();
+    private final ValueCodes<Object> known = new ValueCodes<>();
     private final List<Object> values = new ArrayList<>();
     private final IntStream.Builder codes = IntStream.builder();
 
@@ -40,11 +38,8 @@ public final class SampleColumn {
         codes.add(NULL);
         return;
       }
-      Object key = isScalar(column) ? value : Values.text(value);
-      Integer code = known.get(key);
-      if (code == null) {
-        code = values.size();
-        known.put(key, code);
+      int code = known.add(isScalar(column) ? value : Values.text(value));
+      if (code == values.size()) {
         values.add(value);
       }
       codes.add(code);

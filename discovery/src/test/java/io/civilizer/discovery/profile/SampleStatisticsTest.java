@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -82,6 +83,21 @@ class SampleStatisticsTest {
       List<Object> values = List.copyOf(column);
       assertThat(Arrays.stream(ValueOrder.of(values)).mapToObj(values::get).toList())
           .isEqualTo(values.stream().sorted(Values::compare).toList());
+    }
+  }
+
+  @Test
+  void valuesAreNumberedAsTheyFirstCome() {
+    ValueCodes<Object> codes = new ValueCodes<>();
+    Map<Object, Integer> expected = new HashMap<>();
+    for (long number : random.longs(30_000, -3_000, 3_000).toArray()) {
+      // These doubles all have the same hash code.
+      long twice = ((number & 63) << 32) | (number & 63);
+      for (Object value : List.of(number, "n" + number, Double.longBitsToDouble(twice))) {
+        assertThat(codes.find(value)).isEqualTo(expected.getOrDefault(value, ValueCodes.ABSENT));
+        expected.putIfAbsent(value, expected.size());
+        assertThat(codes.add(value)).isEqualTo(expected.get(value));
+      }
     }
   }
 
