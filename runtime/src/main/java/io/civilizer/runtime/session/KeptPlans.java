@@ -4,8 +4,10 @@ import com.google.common.annotations.VisibleForTesting;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.civilizer.core.workspace.Configuration;
+import io.civilizer.planner.language.ComputedSchema;
 import io.civilizer.planner.language.KeptPlan;
 import io.civilizer.planner.language.QueryCompiler;
+import io.civilizer.planner.language.SqlCompiler;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -68,21 +70,21 @@ final class KeptPlans {
    * The query from its kept plan, if that still holds. A statement with parameters keeps the tables
    * that its names stood for until it is prepared again, so a run asks only their sources.
    */
-  Optional<QueryCompiler.Query> find(Key key, List<@Nullable Object> values, Execution execution) {
+  Optional<QueryCompiler.Query> find(
+      Key key, List<@Nullable Object> values, SqlCompiler compiler, ComputedSchema entities) {
     Entry entry = entries.getIfPresent(key);
     if (entry == null || entry.plan.isEmpty()) {
       return Optional.empty();
     }
     boolean isPrepared = entry.state == State.PREPARED;
-    if (!execution.compiler.holds(
-        entry.plan.get(), isPrepared || values.isEmpty(), execution.entityTables())) {
+    if (!compiler.holds(entry.plan.get(), isPrepared || values.isEmpty(), entities)) {
       entries.invalidate(key);
       return Optional.empty();
     }
     if (isPrepared) {
       entries.asMap().replace(key, entry, new Entry(State.KEPT, entry.plan));
     }
-    Optional<QueryCompiler.Query> query = execution.compiler.query(entry.plan.get(), values);
+    Optional<QueryCompiler.Query> query = compiler.query(entry.plan.get(), values);
     query.ifPresent(found -> reuses.incrementAndGet());
     return query;
   }
@@ -94,12 +96,12 @@ final class KeptPlans {
   }
 
   /** Notes that a query has just been planned. Most never come again, so the first time is free. */
-  void planned(Key key, Supplier<SqlNode> statement, Execution execution) {
+  void planned(Key key, Supplier<SqlNode> statement, SqlCompiler compiler) {
     Entry entry = entries.getIfPresent(key);
     if (entry == null) {
       entries.put(key, new Entry(State.RUN_ONCE, Optional.empty()));
     } else if (entry.state == State.RUN_ONCE) {
-      Optional<KeptPlan> plan = execution.compiler.keep(statement);
+      Optional<KeptPlan> plan = compiler.keep(statement);
       entries.put(key, new Entry(plan.isPresent() ? State.KEPT : State.NOT_KEPT, plan));
     }
   }

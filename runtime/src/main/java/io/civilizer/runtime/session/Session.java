@@ -148,7 +148,8 @@ public final class Session implements Endpoint, Watched {
         cancellation,
         execution -> {
           KeptPlans.Key key = execution.keyOf(sql);
-          Optional<QueryCompiler.Query> kept = plans.find(key, parameters, execution);
+          Optional<QueryCompiler.Query> kept =
+              plans.find(key, parameters, execution.compiler, execution.entityTables());
           if (kept.isPresent()) {
             return rows(kept.get(), kept.get().plan().get(), execution);
           }
@@ -181,7 +182,7 @@ public final class Session implements Endpoint, Watched {
                         .toList()),
                 List.of());
           }
-          plans.planned(key, () -> parse(sql, execution), execution);
+          plans.planned(key, () -> parse(sql, execution), compiler);
           return rows(query, plan, execution);
         });
   }
