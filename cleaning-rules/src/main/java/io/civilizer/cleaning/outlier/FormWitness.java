@@ -227,7 +227,7 @@ public final class FormWitness implements Witnesses.OfValues {
         last = run;
       }
     }
-    long from = last - EDIT_REACH;
+    int from = last - EDIT_REACH;
     long to = (long) first + EDIT_REACH;
     String symbols = FormLevel.CHARACTERS.of(value);
     BitSet places = new BitSet();

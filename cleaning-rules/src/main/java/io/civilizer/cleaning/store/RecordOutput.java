@@ -45,8 +45,10 @@ final class RecordOutput {
 
   /** Writes what it holds, and starts anew. */
   void moveTo(OutputStream file) throws IOException {
-    file.write(bytes.array(), 0, size());
-    bytes.clear();
+    ByteBuffer held = bytes;
+    int start = held.arrayOffset();
+    file.write(held.array(), start, size());
+    held.clear();
   }
 
   private ByteBuffer room(int more) {

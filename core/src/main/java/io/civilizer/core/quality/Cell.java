@@ -48,10 +48,7 @@ public record Cell(ColumnName column, RowKey row) {
     return id.startsWith(tag(ROW_TAG, row.texts()), TABLE_TAG);
   }
 
-  /** What the ids of the row's cells start with. */
-  public static String idPrefix(TableName table, RowKey row) {
-    return idPrefix(table) + tag(ROW_TAG, row.texts());
-  }
+  
 
   private static String tag(int length, Object content) {
     return DIGITS
