@@ -48,8 +48,6 @@ public record Cell(ColumnName column, RowKey row) {
     return id.startsWith(tag(ROW_TAG, row.texts()), TABLE_TAG);
   }
 
-  
-
   private static String tag(int length, Object content) {
     return DIGITS
         .encode(
