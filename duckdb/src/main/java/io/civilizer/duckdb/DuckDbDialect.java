@@ -26,10 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** DuckDB's spelling of leaves, types and constants. */
 final class DuckDbDialect implements Dialect {
   private final ToLongFunction<FragmentScan> fragmentIds;
+  private final PlanInputs inputs;
   private final boolean narrowDecimals;
 
   /** {@code fragmentIds} is told of each leaf, and gives the id that stands for it. */
-  DuckDbDialect(ToLongFunction<FragmentScan> fragmentIds, boolean narrowDecimals) {
+  DuckDbDialect(
+      ToLongFunction<FragmentScan> fragmentIds, PlanInputs inputs, boolean narrowDecimals) {
+    this.inputs = inputs;
     this.narrowDecimals = narrowDecimals;
     this.fragmentIds = fragmentIds;
   }
@@ -66,10 +69,11 @@ final class DuckDbDialect implements Dialect {
               .mapToObj(index -> ValueTransfer.restore(names.get(index), columns.get(index).type()))
               .toList();
       String from = "fragment(" + id + ")";
+      String filter = inputs.isNarrow(scan) ? " WHERE c0 IS NULL OR c0 IS NOT NULL" : "";
       item =
-          read.equals(names)
+          read.equals(names) && filter.isEmpty()
               ? from + " AS " + alias
-              : "(SELECT " + String.join(", ", read) + " FROM " + from + ")" + named;
+              : "(SELECT " + String.join(", ", read) + " FROM " + from + filter + ")" + named;
     }
     return new Relation(item, names.stream().map(name -> alias + "." + name).toList());
   }

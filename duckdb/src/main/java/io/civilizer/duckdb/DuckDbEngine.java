@@ -108,9 +108,10 @@ final class DuckDbEngine implements Engine {
 
   private RowCursor run(RelNode plan, boolean narrow, Cancellation cancellation) {
     prepareSpill();
-    FragmentFunction.Scope scope = fragments.newScope(cancellation);
+    PlanInputs inputs = new PlanInputs(plan);
+    FragmentFunction.Scope scope = fragments.newScope(inputs, cancellation);
     try {
-      String sql = SqlWriter.write(plan, new DuckDbDialect(scope::add, narrow));
+      String sql = SqlWriter.write(plan, new DuckDbDialect(scope::add, inputs, narrow));
       awaitTurn(cancellation);
       // The turn ends with the first rows, when the joins and sorts are done. A result that a
       // client leaves open must not keep other queries waiting.
@@ -151,8 +152,9 @@ final class DuckDbEngine implements Engine {
 
   private long copy(RelNode rows, List<String> names, Path file, Cancellation cancellation) {
     List<Column> columns = CalciteTypes.columns(rows.getRowType());
+    PlanInputs inputs = new PlanInputs(rows);
     prepareSpill();
-    try (FragmentFunction.Scope scope = fragments.newScope(cancellation)) {
+    try (FragmentFunction.Scope scope = fragments.newScope(inputs, cancellation)) {
       String sql =
           "COPY (SELECT "
               + IntStream.range(0, names.size())
@@ -162,7 +164,7 @@ final class DuckDbEngine implements Engine {
                               Identifiers.quote(names.get(index)), columns.get(index).type()))
                   .collect(joining(", "))
               + " FROM ("
-              + SqlWriter.write(rows, new DuckDbDialect(scope::add, false))
+              + SqlWriter.write(rows, new DuckDbDialect(scope::add, inputs, false))
               + names.stream()
                   .map(Identifiers::quote)
                   .collect(joining(", ", ") AS result(", ")) TO "))

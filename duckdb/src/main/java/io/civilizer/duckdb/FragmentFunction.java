@@ -10,11 +10,13 @@ import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -39,15 +41,30 @@ final class FragmentFunction
   /** Each holds a connection of its source's pool until the engine gets to it. */
   private static final int EARLY_STARTS = 6;
 
+  /** For a slower store it pays more that the engine does its other work meanwhile. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
+  /** More rows are not waited for: the engine takes them in while they arrive. */
+  private static final double MOST_AWAITED = 250_000;
+
+  /** The share of rows that the engine expects of a filter, as of the one on a narrow fragment. */
+  private static final double SHARE_OF_A_FILTER = 0.2;
+
   private final AtomicLong ids = new AtomicLong();
   private final Map<Long, Feed> feeds = new ConcurrentHashMap<>();
 
-  record Feed(Fragment.Rows fragment, double estimatedRows, List<Column> columns, Scope scope) {}
+  record Feed(
+      Fragment.Rows fragment,
+      double estimatedRows,
+      List<Column> columns,
+      boolean isNarrow,
+      Scope scope) {}
 
   /**
    * The fragments of one query. The engine never closes a source that it stops reading; this does.
    */
   final class Scope implements AutoCloseable {
+    private final PlanInputs inputs;
     private final Cancellation cancellation;
     private final List<Long> registered = new ArrayList<>();
     private final List<FragmentPrefetcher> readers = new CopyOnWriteArrayList<>();
@@ -55,7 +72,8 @@ final class FragmentFunction
         Collections.synchronizedMap(new IdentityHashMap<>());
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
-    private Scope(Cancellation cancellation) {
+    private Scope(PlanInputs inputs, Cancellation cancellation) {
+      this.inputs = inputs;
       this.cancellation = cancellation;
     }
 
@@ -65,28 +83,55 @@ final class FragmentFunction
       if (scan.fragment() instanceof Fragment.Rows rows) {
         feeds.put(
             id,
-            new Feed(rows, rows.estimatedRows(), CalciteTypes.columns(scan.getRowType()), this));
+            new Feed(
+                rows,
+                rows.estimatedRows(),
+                CalciteTypes.columns(scan.getRowType()),
+                inputs.isNarrow(scan),
+                this));
         registered.add(id);
       }
       return id;
     }
 
-    /** Has the stores start on the first fragments now, all at once. */
+    /**
+     * Has the stores start on the first fragments now, all at once. If the plan must read them to
+     * their ends before its first row, it also waits for them, as long as they fit in memory. The
+     * engine then orders its joins by true counts. And it does not wait itself, which it does by
+     * spinning on a core that the stores and their readers could use.
+     */
     void start() {
+      boolean gathers = inputs.areAllReadFirst();
       registered.stream()
           .limit(EARLY_STARTS)
           .map(feeds::get)
-          .forEach(feed -> startedEarly.put(feed, read(feed)));
+          .forEach(feed -> startedEarly.put(feed, read(feed, gathers)));
+      if (gathers) {
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        startedEarly.forEach(
+            (feed, reader) -> {
+              if (feed.estimatedRows() <= MOST_AWAITED) {
+                reader.awaitHalt(deadline);
+              }
+            });
+      }
+    }
+
+    private double rows(Feed feed) {
+      FragmentPrefetcher early = startedEarly.get(feed);
+      OptionalLong count = early == null ? OptionalLong.empty() : early.count();
+      return count.isPresent() ? (double) count.getAsLong() : feed.estimatedRows();
     }
 
     /** The reader that was started early or, for a later scan, a new one. */
     private FragmentPrefetcher take(Feed feed) {
       FragmentPrefetcher early = startedEarly.remove(feed);
-      return early != null ? early : read(feed);
+      return early != null ? early : read(feed, false);
     }
 
-    private FragmentPrefetcher read(Feed feed) {
-      FragmentPrefetcher reader = new FragmentPrefetcher(feed.fragment(), cancellation);
+    private FragmentPrefetcher read(Feed feed, boolean gathers) {
+      FragmentPrefetcher reader =
+          new FragmentPrefetcher(feed.fragment(), feed.columns(), gathers, cancellation);
       readers.add(reader);
       return reader;
     }
@@ -124,8 +169,8 @@ final class FragmentFunction
         .register(database);
   }
 
-  Scope newScope(Cancellation cancellation) {
-    return new Scope(cancellation);
+  Scope newScope(PlanInputs inputs, Cancellation cancellation) {
+    return new Scope(inputs, cancellation);
   }
 
   @Override
@@ -140,7 +185,8 @@ final class FragmentFunction
       // A function must have a column, even where only its rows are counted.
       info.addResultColumn("c0", DuckDBColumnType.BOOLEAN);
     }
-    info.setCardinality((long) Math.max(1, feed.estimatedRows()), false);
+    double rows = feed.scope().rows(feed) / (feed.isNarrow() ? SHARE_OF_A_FILTER : 1);
+    info.setCardinality((long) Math.max(1, rows), false);
     return feed;
   }
 
@@ -158,11 +204,8 @@ final class FragmentFunction
     return feed.scope()
         .keepingFailure(
             () -> {
-              List<Object[]> rows = reader.next();
-              for (int index = 0; index < feed.columns().size(); index++) {
-                ValueTransfer.write(
-                    chunk.vector(index), rows, index, feed.columns().get(index).type());
-              }
+              ColumnBatch rows = reader.next();
+              rows.writeTo(chunk);
               return rows.size();
             });
   }

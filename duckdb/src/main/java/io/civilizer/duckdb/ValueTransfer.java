@@ -6,28 +6,33 @@ import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Instants;
 import io.civilizer.core.type.Interval;
 import io.civilizer.core.type.Values;
-import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
-import org.duckdb.DuckDBWritableVector;
 
 /** How values cross into the engine. Those that a Java function cannot write go as text. */
 final class ValueTransfer {
   private ValueTransfer() {}
 
+  static boolean goesAsText(ColumnType type) {
+    return switch (type.kind()) {
+      case VARCHAR, TIME, INTERVAL, UUID, VARBINARY, ARRAY -> true;
+      default -> false;
+    };
+  }
+
   static DuckDBLogicalType type(ColumnType type) throws SQLException {
+    if (goesAsText(type)) {
+      return DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
+    }
     return switch (type.kind()) {
       case DECIMAL -> DuckDBLogicalType.decimal(type.precision(), type.scale());
       case REAL -> DuckDBLogicalType.of(DuckDBColumnType.FLOAT);
       case TIMESTAMPTZ -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP);
-      case TIME, INTERVAL, UUID, VARBINARY, ARRAY -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
       default -> DuckDBLogicalType.of(DuckDBColumnType.valueOf(type.kind().name()));
     };
   }
@@ -97,36 +102,5 @@ final class ValueTransfer {
       case ARRAY -> ColumnType.arrayOf(storedType(type.elementType()));
       default -> type;
     };
-  }
-
-  static void write(DuckDBWritableVector vector, List<Object[]> rows, int column, ColumnType type) {
-    if (vector.getType() == DuckDBColumnType.VARCHAR) {
-      vector.setStrings(
-          0,
-          rows.stream()
-              .map(row -> row[column] == null ? null : text(row[column]))
-              .toArray(String[]::new));
-      return;
-    }
-    for (int row = 0; row < rows.size(); row++) {
-      Object value = rows.get(row)[column];
-      if (value == null) {
-        vector.setNull(row);
-        continue;
-      }
-      switch (type.kind()) {
-        case BOOLEAN -> vector.setBoolean(row, (Boolean) value);
-        case SMALLINT -> vector.setShort(row, (Short) value);
-        case INTEGER -> vector.setInt(row, (Integer) value);
-        case BIGINT -> vector.setLong(row, (Long) value);
-        case DECIMAL -> vector.setBigDecimal(row, (BigDecimal) value);
-        case REAL -> vector.setFloat(row, (Float) value);
-        case DOUBLE -> vector.setDouble(row, (Double) value);
-        case DATE -> vector.setDate(row, (LocalDate) value);
-        case TIMESTAMP -> vector.setTimestamp(row, (LocalDateTime) value);
-        case TIMESTAMPTZ -> vector.setTimestamp(row, Instants.inUtc((OffsetDateTime) value));
-        default -> throw new IllegalArgumentException(type + " goes as text");
-      }
-    }
   }
 }

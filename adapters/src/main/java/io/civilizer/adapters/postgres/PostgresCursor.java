@@ -28,6 +28,7 @@ final class PostgresCursor implements RowCursor {
   private final AtomicBoolean released = new AtomicBoolean();
   private Runnable unregister = () -> {};
   private int skip = HEADER;
+  private boolean ended;
 
   /** {@code tables} names what the query reads, for messages. */
   PostgresCursor(
@@ -59,7 +60,7 @@ final class PostgresCursor implements RowCursor {
   public Object @Nullable [] next() {
     try {
       // The server sends a message for each row, and the trailer in one of its own.
-      for (byte[] message = copy.isActive() ? copy.readFromCopy() : null;
+      for (byte[] message = ended ? null : copy.readFromCopy();
           message != null;
           message = copy.readFromCopy()) {
         ByteBuffer fields = ByteBuffer.wrap(message).position(skip);
@@ -72,6 +73,7 @@ final class PostgresCursor implements RowCursor {
           return row;
         }
       }
+      ended = true;
       if (released.compareAndSet(false, true)) {
         unregister.run();
         connection.close();
