@@ -308,6 +308,27 @@ class MongoPushdownTest {
     assertThat(plan(on, grouped)).as("the sample shows several types").doesNotContain("$group");
   }
 
+  @Test
+  void conditionsOnSeveralFieldsFindValuesOutsideTheSampledType() throws SQLException {
+    mongo.insert(
+        "pairs",
+        "{_id: 1, code: '7', word: 'ax', n: 1}",
+        "{_id: 2, code: 7, word: 'ax', n: 2}",
+        "{_id: 3, code: '8', word: 5, n: 3}",
+        "{_id: 4, word: 'ax', n: 3}",
+        "{_id: 5, code: '9', word: 'b', n: 3}");
+    String where = "SELECT _id FROM pairs WHERE ";
+    assertThat(TestWorkspace.rows(narrow, where + "code = '7' AND word LIKE 'a%'"))
+        .containsExactly("1", "2");
+    assertThat(
+            TestWorkspace.rows(narrow, where + "code = '7' AND n > 1 OR code = '8' AND word = '5'"))
+        .containsExactly("2", "3");
+    assertThat(TestWorkspace.rows(narrow, where + "code = '7' AND n > 1 OR word <> 'ax'"))
+        .containsExactly("2", "3", "5");
+    assertThat(TestWorkspace.rows(narrow, where + "n IN (2, 3) AND code <> '8'"))
+        .containsExactly("2", "5");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

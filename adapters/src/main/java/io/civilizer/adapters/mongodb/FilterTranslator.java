@@ -9,6 +9,7 @@ import io.civilizer.core.source.KeyFilter;
 import io.civilizer.core.sql.InList;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +60,16 @@ final class FilterTranslator {
 
   /** Empty if any of the conditions cannot be pushed. */
   Optional<MongoFilter> allOf(List<RexNode> conditions) {
-    return combine(conditions, true, false);
+    return combine(conditions, true, false).map(this::shortestListFirst);
+  }
+
+  private MongoFilter shortestListFirst(MongoFilter whole) {
+    return whole.listed().entrySet().stream()
+        .filter(list -> whole.columns().size() > 1 && list.getValue().size() <= FEW_KEYS)
+        .min(Comparator.comparingInt(list -> list.getValue().size()))
+        .flatMap(list -> among(list.getKey(), list.getValue(), true))
+        .map(whole::after)
+        .orElse(whole);
   }
 
   /** The condition that holds where the expression is true or, if negated, false. */
@@ -188,7 +198,8 @@ final class FilterTranslator {
                     column,
                     guard.withObjectIds(),
                     rendering -> list(values, wanted, rendering.brief()),
-                    value -> value != null && members.get().contains(canonical(value)) == wanted));
+                    value -> value != null && members.get().contains(canonical(value)) == wanted))
+        .map(filter -> wanted ? filter.listing(column, values) : filter);
   }
 
   private static BsonDocument list(List<Object> values, boolean wanted, boolean brief) {

@@ -11,6 +11,7 @@ import org.bson.BsonDouble;
 import org.bson.BsonInt32;
 import org.bson.BsonNull;
 import org.bson.BsonType;
+import org.bson.BsonValue;
 
 /**
  * The BSON types of a field that the server treats as SQL does. A document with any other type
@@ -51,22 +52,36 @@ record TypeGuard(DocumentField field, Set<BsonType> types) {
   }
 
   /**
-   * Widens a filter on the field so that strays match too. Other types of number, and symbols, are
-   * not asked for: the server compares them by value, so the filter covers them already, and asking
-   * by type would read a whole index.
+   * The filter that asks the operators of the field, and that strays match too. Other types of
+   * number, and symbols, are not asked for: the server compares them by value, so the filter covers
+   * them already, and asking by type would read a whole index.
    */
-  BsonDocument widen(BsonDocument filter, boolean mayHoldArrays) {
+  BsonDocument widen(BsonDocument operators, MongoFilter.Rendering rendering) {
+    boolean mayHoldArrays = rendering.mayHoldArrays().test(field);
     Set<BsonType> compared = EnumSet.copyOf(types);
-    List<BsonDocument> alternatives = new ArrayList<>(List.of(filter));
+    List<BsonDocument> alternatives = new ArrayList<>();
+    BsonDocument wanted = operators;
     if (field.column().type().isNumber()) {
       compared.addAll(NUMBERS);
       // NaN matches none of the server's comparisons, so ask for it explicitly.
       if (!field.column().type().isApproximate()) {
-        alternatives.add(new BsonDocument(field.dotted(), new BsonDouble(Double.NaN)));
+        BsonValue nan = new BsonDouble(Double.NaN);
+        // The server finds the field anew for each alternative, so one list is faster than two.
+        if (!rendering.brief() && (operators.containsKey("$eq") || operators.containsKey("$in"))) {
+          BsonArray listed =
+              operators.containsKey("$in")
+                  ? new BsonArray(operators.getArray("$in").getValues())
+                  : new BsonArray(List.copyOf(operators.values()));
+          listed.add(nan);
+          wanted = new BsonDocument("$in", listed);
+        } else {
+          alternatives.add(new BsonDocument(field.dotted(), nan));
+        }
       }
     } else if (field.column().type().isText()) {
       compared.addAll(TEXTS);
     }
+    alternatives.add(0, new BsonDocument(field.dotted(), wanted));
     alternatives.add(otherTypes(field.path(), compared, mayHoldArrays));
     for (int depth = 1; depth < field.path().size(); depth++) {
       BsonDocument blocked =
