@@ -2,6 +2,7 @@ package io.civilizer.planner.split;
 
 import io.civilizer.core.engine.FragmentScan;
 import io.civilizer.core.source.Fragment;
+import io.civilizer.core.source.KeyFilter;
 import io.civilizer.core.source.RowCursor;
 import io.civilizer.core.sql.SharedPlan;
 import java.util.ArrayList;
@@ -12,7 +13,11 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Turns the sources' leaves into fragments for the engine, and keeps the small ones that are read
@@ -100,18 +105,37 @@ final class FragmentLeaves {
 
   /** Replaces the plan by its rows, unless they are many. */
   boolean holdRows(RelNode plan, String description) {
+    return hold(plan, plan, description);
+  }
+
+  /** Replaces the leaf under the filter by its rows that pass, unless they are many. */
+  void holdSelected(Filter filter) {
+    if (current(filter.getInput()) instanceof AtSource leaf
+        && !tooLarge.contains(leaf)
+        && RelOptUtil.getFieldTypeList(leaf.getRowType()).stream()
+            .allMatch(FragmentLeaves::survivesHolding)) {
+      hold(filter.getInput(), filter, leaf.fragment().description());
+    }
+  }
+
+  /** Whether every value returns to the engine as it left. An infinite timestamp does not. */
+  private static boolean survivesHolding(RelDataType type) {
+    return KeyFilter.accepts(type) || SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isBoolean(type);
+  }
+
+  private boolean hold(RelNode node, RelNode plan, String description) {
     List<Object[]> rows = new ArrayList<>();
     try (RowCursor cursor = run(plan)) {
       for (Object[] row = cursor.next(); row != null; row = cursor.next()) {
         if ((long) rows.size() * Math.max(1, row.length) >= MOST_CELLS) {
-          tooLarge.add(plan);
+          tooLarge.add(node);
           return false;
         }
         rows.add(row);
       }
     }
     replace(
-        plan,
+        node,
         new FragmentScan(
             plan.getCluster(),
             plan.getRowType(),

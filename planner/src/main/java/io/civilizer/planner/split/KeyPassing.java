@@ -22,6 +22,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalFilter;
@@ -35,6 +36,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
+import java.util.function.BooleanSupplier;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -45,8 +47,17 @@ final class KeyPassing {
   /** A fragment with fewer rows costs less than looking for keys does. */
   private static final double LARGE_ROWS = 20_000;
 
-  /** Looking up a key costs a store about as much as sending this many rows. */
-  private static final double ROWS_PER_KEY = 3;
+  /** Looking up a key costs a store about as much as sending this many cells. */
+  private static final double CELLS_PER_KEY = 24;
+
+  /** What a row costs to send besides its cells, in cells. */
+  private static final int CELLS_PER_ROW = 2;
+
+  /** However wide the rows are, keys must save most of them. */
+  private static final double LEAST_ROWS_PER_KEY = 3;
+
+  /** Holding a cell in memory costs about as much as the engine's scan of this many rows. */
+  private static final double ROWS_PER_HELD_CELL = 15;
 
   private static final int MOST_KEYS = 200_000;
 
@@ -55,10 +66,15 @@ final class KeyPassing {
 
   private final FragmentLeaves leaves;
   private final boolean passesOurs;
+  private final BooleanSupplier forecasts;
   private final Set<RelNode> reduced = new HashSet<>();
 
-  /** {@code passesOurs} tells whether keys may go below our own operators. */
-  KeyPassing(FragmentLeaves leaves, boolean passesOurs) {
+  /**
+   * {@code passesOurs} tells whether keys may go below our own operators, and {@code forecasts}
+   * whether a {@link KeyForecast} costs the engine next to nothing.
+   */
+  KeyPassing(FragmentLeaves leaves, boolean passesOurs, BooleanSupplier forecasts) {
+    this.forecasts = forecasts;
     this.passesOurs = passesOurs;
     this.leaves = leaves;
   }
@@ -116,7 +132,7 @@ final class KeyPassing {
             .filter(input -> large(block, input).isPresent())
             .sorted(Comparator.comparingDouble(input -> rows(block.leaves().get(input))))
             .toList()) {
-      for (KeySource source : keySources(block, target)) {
+      for (KeySource source : keySources(block, target, reducible)) {
         KeyPassage passage = KeyPassage.through(block.leaves().get(target)).orElseThrow();
         large(block, target)
             .ifPresent(
@@ -128,10 +144,16 @@ final class KeyPassing {
     }
   }
 
-  /** A plan of one column, all of whose values a column of the target must be among. */
-  private record KeySource(RexInputRef column, RelNode plan, boolean isSubQuery) {}
+  /**
+   * A plan of one column, all of whose values a column of the target must be among.
+   *
+   * @param selection present if the plan reads one file's leaf, of which the query needs only the
+   *     rows that pass this filter
+   */
+  private record KeySource(
+      RexInputRef column, RelNode plan, boolean isSubQuery, Optional<Filter> selection) {}
 
-  private List<KeySource> keySources(Block block, int target) {
+  private List<KeySource> keySources(Block block, int target, ImmutableBitSet reducible) {
     List<KeySource> sources = new ArrayList<>();
     for (RexNode condition : block.conditions()) {
       List<RexNode> operands = condition instanceof RexCall call ? call.getOperands() : List.of();
@@ -140,7 +162,8 @@ final class KeyPassing {
           && operands.size() == 1
           && leaves.isCheap(in.rel)) {
         column(block, target, operands.get(0))
-            .ifPresent(column -> sources.add(new KeySource(column, in.rel, true)));
+            .ifPresent(
+                column -> sources.add(new KeySource(column, in.rel, true, Optional.empty())));
       } else if (condition.isA(SqlKind.EQUALS)
           && RexUtil.SubQueryFinder.find(condition) == null
           && !RexUtil.containsCorrelation(condition)) {
@@ -150,13 +173,27 @@ final class KeyPassing {
               .ifPresent(
                   column ->
                       smallSide(block, target, other)
-                          .ifPresent(plan -> sources.add(new KeySource(column, plan, false))));
+                          .map(
+                              plan ->
+                                  new KeySource(
+                                      column,
+                                      plan,
+                                      false,
+                                      selection(plan)
+                                          .filter(it -> reducible.contains(block.leavesOf(other)))))
+                          .ifPresent(sources::add));
         }
       }
     }
     sources.sort(
         Comparator.comparingDouble(source -> source.isSubQuery() ? 0 : rows(source.plan())));
     return sources;
+  }
+
+  private static Optional<Filter> selection(RelNode keys) {
+    return keys.getInput(0) instanceof Filter filter && filter.getInput() instanceof AtSource
+        ? Optional.of(filter)
+        : Optional.empty();
   }
 
   private static Optional<RexInputRef> column(Block block, int target, RexNode operand) {
@@ -198,7 +235,7 @@ final class KeyPassing {
             .toList();
     List<Integer> chosen = narrowing(block, start.nth(0), links, new HashSet<>());
     if (chosen.isEmpty()
-        && rows(block.leaves().get(start.nth(0))) * ROWS_PER_KEY
+        && rows(block.leaves().get(start.nth(0))) * LEAST_ROWS_PER_KEY
             > rows(block.leaves().get(target))) {
       return Optional.empty();
     }
@@ -249,13 +286,18 @@ final class KeyPassing {
   }
 
   private void send(KeySource source, KeyPassage.Origin origin, AtSource leaf, RelNode original) {
-    int most = (int) Math.min(MOST_KEYS, leaf.estimatedRows() / ROWS_PER_KEY);
+    double rowsPerKey =
+        Math.max(
+            LEAST_ROWS_PER_KEY,
+            CELLS_PER_KEY / (leaf.getRowType().getFieldCount() + CELLS_PER_ROW));
+    int most = (int) Math.min(MOST_KEYS, leaf.estimatedRows() / rowsPerKey);
     if (offer(leaf, origin.column(), List.of()).isEmpty()) {
       return;
     }
     try {
       if (leaves.hold(source.plan())
-          && (!source.isSubQuery() || leaves.holdRows(source.plan(), "a subquery"))) {
+          && (!source.isSubQuery() || leaves.holdRows(source.plan(), "a subquery"))
+          && prepare(source, most)) {
         keys(source, most)
             .flatMap(
                 keys ->
@@ -275,6 +317,28 @@ final class KeyPassing {
         throw failure;
       }
     }
+  }
+
+  /**
+   * False if a search of a large table would find too many keys. If it will find few rows, they are
+   * kept for the join, so that the table is scanned once.
+   */
+  private boolean prepare(KeySource source, int most) {
+    KeyForecast forecast = forecasts.getAsBoolean() ? KeyForecast.of(source.plan(), leaves).orElse(null) : null;
+    if (forecast == null) {
+      return true;
+    }
+    if (forecast.fewestKeys() > most || forecast.fewestRows() > (double) most * ROWS_SEARCHED) {
+      return false;
+    }
+    source
+        .selection()
+        .filter(
+            filter ->
+                forecast.mostRows() * filter.getRowType().getFieldCount() * ROWS_PER_HELD_CELL
+                    <= forecast.scanned())
+        .ifPresent(leaves::holdSelected);
+    return true;
   }
 
   private static Optional<AtSource> offer(AtSource leaf, RexInputRef column, List<Object> keys) {

@@ -14,6 +14,7 @@ import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.plan.hep.HepProgramBuilder;
+import java.util.function.BooleanSupplier;
 import org.apache.calcite.rel.RelNode;
 
 /** Takes a logical plan to the engine's: moves its filters down, and cuts off the fragments. */
@@ -28,6 +29,7 @@ public final class PlanSplitter {
   private final List<RelOptRule> moves = new ArrayList<>(FilterRules.ALL);
   private final List<RelOptRule> intoSources = new ArrayList<>();
   private final boolean pushdown;
+  private BooleanSupplier isEmbedded = () -> true;
 
   /**
    * Makes a splitter for one statement.
@@ -43,6 +45,12 @@ public final class PlanSplitter {
     if (pushdown) {
       intoSources.add(new PushFilterIntoSource());
     }
+  }
+
+  /** Tells whether the plans run in this process, where a small query takes milliseconds. */
+  public PlanSplitter embedded(BooleanSupplier isEmbedded) {
+    this.isEmbedded = isEmbedded;
+    return this;
   }
 
   /**
@@ -94,7 +102,7 @@ public final class PlanSplitter {
     plan = new ColumnPruner(plan, pushdown).prune();
     FragmentLeaves leaves = new FragmentLeaves(run.orElse(unused -> RowCursor.of(List.of())));
     if (pushdown && run.isPresent()) {
-      new KeyPassing(leaves, placement.isPresent()).apply(plan);
+      new KeyPassing(leaves, placement.isPresent(), isEmbedded).apply(plan);
     }
     return leaves.finish(plan);
   }

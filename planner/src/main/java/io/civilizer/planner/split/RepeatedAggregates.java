@@ -61,9 +61,8 @@ final class RepeatedAggregates {
         });
   }
 
-  private boolean same(RelNode first, RelNode second) {
-    RelNode a = current.apply(first);
-    RelNode b = current.apply(second);
+  /** Join keys and rows held in memory change no aggregate, so the nodes count as first planned. */
+  private static boolean same(RelNode a, RelNode b) {
     if (a instanceof AtSource left && b instanceof AtSource right) {
       return left.plan.deepEquals(right.plan);
     }

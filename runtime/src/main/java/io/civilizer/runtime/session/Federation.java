@@ -98,7 +98,9 @@ final class Federation {
 
   /** Whether the engine runs in this process. It is not started. */
   boolean isEmbedded(SessionOptions options) {
-    return EngineFactory.of(engineName(options)).accepts(EngineFactory.EMBEDDED);
+    String name = engineName(options);
+    return name.equals(EngineFactory.EMBEDDED)
+        || EngineFactory.of(name).accepts(EngineFactory.EMBEDDED);
   }
 
   private String engineName(SessionOptions options) {

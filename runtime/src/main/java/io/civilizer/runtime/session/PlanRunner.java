@@ -228,6 +228,7 @@ final class PlanRunner implements Queries {
             catalog,
             options.placement() ? Optional.of(CleanPlacement.BY_COST) : Optional.empty(),
             options.pushdown())
+        .embedded(() -> holds.federation.isEmbedded(options))
         .split(plan, run);
   }
 
