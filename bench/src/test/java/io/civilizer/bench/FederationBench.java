@@ -126,7 +126,7 @@ final class FederationBench {
             .toList();
     report.target("Queries with another answer than DuckDB's: " + wrong, "none", wrong.isEmpty());
     if (trino.isEmpty()) {
-      report.target("Trino is not installed", "2.5 times faster, and no query slower", false);
+      report.target("Trino is not installed", "5 times faster, and no query slower", false);
     } else {
       List<Timing> peer = trino;
       List<Integer> slower =
@@ -136,18 +136,20 @@ final class FederationBench {
               .toList();
       report.target(
           "Faster than Trino by " + ratio(trino, ours) + " times, as a geometric mean",
-          "at least 2.5",
-          ratio(trino, ours) >= 2.5);
+          "at least 5",
+          ratio(trino, ours) >= 5);
       report.target("Queries slower than in Trino: " + slower, "none", slower.isEmpty());
     }
     report.target(
         "On Parquet, " + ratio(onParquet, duck) + " times DuckDB's time",
         "at most 1.10",
         ratio(onParquet, duck) <= 1.10);
-    report.line(
-        "        Across three stores, "
+    report.target(
+        "Across three stores, "
             + ratio(ours, inMemory)
-            + " times the time of DuckDB with all data in its memory");
+            + " times the time of DuckDB with all data in its memory",
+        "at most 5",
+        ratio(ours, inMemory) <= 5);
   }
 
   private void compareDriver(BenchReport report) throws SQLException {

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,7 +37,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.tools.RelBuilder;
-import java.util.function.BooleanSupplier;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -324,7 +324,8 @@ final class KeyPassing {
    * kept for the join, so that the table is scanned once.
    */
   private boolean prepare(KeySource source, int most) {
-    KeyForecast forecast = forecasts.getAsBoolean() ? KeyForecast.of(source.plan(), leaves).orElse(null) : null;
+    KeyForecast forecast =
+        forecasts.getAsBoolean() ? KeyForecast.of(source.plan(), leaves).orElse(null) : null;
     if (forecast == null) {
       return true;
     }

@@ -6,6 +6,7 @@ import io.civilizer.core.source.RowCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -14,7 +15,6 @@ import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.plan.hep.HepProgramBuilder;
-import java.util.function.BooleanSupplier;
 import org.apache.calcite.rel.RelNode;
 
 /** Takes a logical plan to the engine's: moves its filters down, and cuts off the fragments. */
