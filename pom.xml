@@ -401,6 +401,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Else each shape of concatenation generates classes at its first use, in every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -485,6 +491,7 @@
                   <compilerArgs>
                     <!-- The generated parser marks deprecations in comments only. -->
                     <arg>-Xlint:-dep-ann</arg>
+                    <arg>-XDstringConcat=inline</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.flags} -XepOpt:NullAway:AnnotatedPackages=io.civilizer -XepOpt:NullAway:UnannotatedSubPackages=io.civilizer.planner.grammar -Xep:NullAway:ERROR</arg>

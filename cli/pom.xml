@@ -115,13 +115,13 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeArtifactIds>duckdb_jdbc,commons-compiler</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
         </executions>
       </plugin>
       <plugin>
-        <!-- ./civilizer builds again if a source is newer than this file. -->
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
           <execution>
@@ -131,6 +131,28 @@
             </goals>
             <configuration>
               <target>
+                <!-- The drivers would unpack their native code at every start. DuckDB's looks beside
+                     its jar if the jar has none, and bin/civilizer tells SQLite's where to look. -->
+                <basename property="duckdb.jar" file="${org.duckdb:duckdb_jdbc:jar}"/>
+                <delete>
+                  <fileset dir="${project.build.directory}/lib" includes="*duckdb_j* commons-compiler-* sqlite/**"/>
+                </delete>
+                <zip destfile="${project.build.directory}/lib/${duckdb.jar}">
+                  <zipfileset src="${org.duckdb:duckdb_jdbc:jar}" excludes="libduckdb_java*"/>
+                </zip>
+                <unzip src="${org.duckdb:duckdb_jdbc:jar}" dest="${project.build.directory}/lib">
+                  <patternset includes="libduckdb_java*"/>
+                </unzip>
+                <unzip src="${org.xerial:sqlite-jdbc:jar}" dest="${project.build.directory}/lib/sqlite">
+                  <patternset includes="**/Linux/x86_64/* **/Linux/aarch64/* **/Mac/aarch64/*"/>
+                  <cutdirsmapper dirs="3"/>
+                </unzip>
+                <!-- Calcite loads two of these classes, and a class archive takes none that is signed. -->
+                <basename property="compiler.jar" file="${org.codehaus.janino:commons-compiler:jar}"/>
+                <zip destfile="${project.build.directory}/lib/${compiler.jar}">
+                  <zipfileset src="${org.codehaus.janino:commons-compiler:jar}" excludes="META-INF/*.SF META-INF/*.DSA META-INF/*.RSA"/>
+                </zip>
+                <!-- ./civilizer builds again if a source is newer than this file. -->
                 <touch file="${project.build.directory}/built"/>
               </target>
             </configuration>

@@ -28,6 +28,14 @@ public final class Bench {
                   runs,
                   Optional.ofNullable(System.getProperty("bench.trino")).map(Path::of))
               .run(report);
+      case "start" -> {
+        try (Scratch scratch = new Scratch(folder)) {
+          new StartBench(report, scratch.path(), runs)
+              .run(
+                  Path.of(System.getProperty("bench.launcher")),
+                  Path.of(System.getProperty("bench.release")));
+        }
+      }
       case "files" -> new FilesBench(folder, scale, runs).run(report, data);
       case "accuracy" -> {
         new AccuracyBench(folder, scale)

@@ -59,7 +59,6 @@ final class FederationBench {
           "The 22 queries and a result of " + rows + " rows",
           "pass in a 512 MB heap and a 1 GB engine",
           rows.equals(allParquet.value("SELECT count(*) FROM lineitem")));
-      timeStart(report);
     } finally {
       com.google.common.io.MoreFiles.deleteRecursively(
           scratch, com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
@@ -170,32 +169,6 @@ final class FederationBench {
             ours.millis() <= 1.15 * theirs.millis() + 15
                 && ours.rows().size() == theirs.rows().size());
       }
-    }
-  }
-
-  private void timeStart(BenchReport report) throws Exception {
-    String launcher = System.getProperty("bench.launcher");
-    for (String table :
-        launcher == null ? List.<String>of() : List.of("pg.orders", "lineitem_files.lineitem")) {
-      long best = Long.MAX_VALUE;
-      for (int run = 0; run < runs; run++) {
-        long start = System.nanoTime();
-        Jvm.launch(
-            List.of(
-                launcher,
-                "-w",
-                spread.folder.toString(),
-                "sql",
-                "-e",
-                "SELECT * FROM " + table + " LIMIT 1"));
-        best = Math.min(best, System.nanoTime() - start);
-      }
-      report.line(
-          "        From `./civilizer sql -e` to its exit after one row of "
-              + table
-              + ": "
-              + best / 1_000_000
-              + " ms");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.civilizer.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.civilizer.cli.console.ProgressLine;
 import io.civilizer.core.decision.DecisionStore;
@@ -9,7 +10,9 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.workspace.Passwords;
 import io.civilizer.core.workspace.SourceLocations;
 import io.civilizer.core.workspace.Workspace;
+import io.civilizer.jdbc.Driver;
 import io.civilizer.runtime.Civilizer;
+import io.civilizer.runtime.session.Preloading;
 import io.civilizer.runtime.session.Session;
 import io.civilizer.runtime.session.Watched;
 import java.io.BufferedWriter;
@@ -21,10 +24,11 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,27 +38,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "civilizer",
     description = "Finds, joins and cleans data across databases and files, in SQL.",
-    synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      DemoCommand.class,
-      AddCommand.class,
-      RemoveCommand.class,
-      IndexCommand.class,
-      StatusCommand.class,
-      CheckCommand.class,
-      ContractCommand.class,
-      UiCommand.class,
-      SqlCommand.class,
-      ReviewCommand.class,
-      ExportCommand.class,
-      SaveCommand.class,
-      ApplyCommand.class,
-      ReportCommand.class,
-      ServeCommand.class,
-      UserCommand.class,
-      McpCommand.class,
-      CompletionCommand.class
-    })
+    synopsisSubcommandLabel = "COMMAND")
 public final class Main {
   final InputStream in;
   final PrintWriter out;
@@ -93,8 +77,13 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
-    // Libraries log through this, and a user should see only our messages.
-    java.util.logging.LogManager.getLogManager().reset();
+    // A user should see only our messages. Java's log gets no handler, if a library ever starts it.
+    System.setProperty("java.util.logging.config.class", Object.class.getName());
+    // Else the parser of arguments opens every jar in search of Groovy.
+    System.setProperty("picocli.disable.closures", "true");
+    if (Subcommands.connectsAtOnce(List.of(arguments))) {
+      Preloading.beginWithPlanner();
+    }
     Main main =
         new Main(
             System.in,
@@ -137,22 +126,28 @@ public final class Main {
 
   /** A connection whose steps are shown. */
   Connection connect(Workspace workspace) throws SQLException {
-    Connection connection = DriverManager.getConnection(Civilizer.url(workspace));
+    // DriverManager would first load every driver that there is.
+    Connection connection =
+        requireNonNull(new Driver().connect(Civilizer.url(workspace), new Properties()));
+    Preloading.awaitPlanner();
     connection.unwrap(Watched.class).watch(progress::step);
     return connection;
   }
 
   private int execute(String... arguments) {
-    CommandLine commands =
-        new CommandLine(this)
-            .setOut(out)
-            .setErr(err)
-            .setExpandAtFiles(false)
-            .setAllowSubcommandsAsOptionParameters(true)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler(this::wrongUsage)
-            .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
-    commands.getCommandSpec().version("Civilizer " + Civilizer.version());
+    CommandLine commands = new CommandLine(this);
+    Subcommands.neededFor(List.of(arguments)).forEach(commands::addSubcommand);
+    commands
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setAllowSubcommandsAsOptionParameters(true)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(this::wrongUsage)
+        .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure));
+    commands
+        .getCommandSpec()
+        .versionProvider(() -> new String[] {"Civilizer " + Civilizer.version()});
     try {
       return commands.execute(arguments);
     } catch (OutOfMemoryError exhausted) {

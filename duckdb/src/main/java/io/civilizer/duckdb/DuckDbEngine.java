@@ -3,7 +3,6 @@ package io.civilizer.duckdb;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Throwables;
 import com.sun.management.OperatingSystemMXBean;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.engine.Engine;
@@ -50,6 +49,7 @@ final class DuckDbEngine implements Engine {
     this.settings = settings;
     this.readableFolders = readableFolders;
     turns = new Semaphore(settings.count(Setting.CONCURRENT_QUERIES), true);
+    DuckDbLibrary.require();
     Properties properties = new Properties();
     properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     properties.setProperty("autoinstall_known_extensions", "false");
@@ -64,22 +64,15 @@ final class DuckDbEngine implements Engine {
       DuckDbQuotients.register(database);
       DuckDbTimeRoutines.register(database);
       JavaFunctions.register(database);
-    } catch (SQLException | LinkageError failure) {
-      throw new CivilizerException(
-          SqlState.CONFIGURATION,
-          "Cannot start the embedded engine: "
-              + CivilizerException.firstLine(Throwables.getRootCause(failure))
-              + ". It needs Linux, Windows or an Arm Mac, and a temporary folder that programs may"
-              + " run from.",
-          failure);
+    } catch (SQLException failure) {
+      throw DuckDbLibrary.cannotStart(failure);
     }
-    TemporaryFiles.unlinkLibrary("libduckdb_java");
     TemporaryFiles.sweep(requireNonNull(spill.getParent()));
     // A process may end without closing its engine.
     spill.toFile().deleteOnExit();
     execute("SET GLOBAL TimeZone = 'UTC'");
     execute("SET GLOBAL parquet_metadata_cache = true");
-    DuckDbFunctions.MACROS.forEach(this::execute);
+    execute(String.join(";", DuckDbFunctions.MACROS));
     limitMemory(settings.text(Setting.MEMORY_LIMIT));
     execute(
         readableFolders.stream()

@@ -14,6 +14,11 @@ public final class DuckDbEngineFactory implements EngineFactory {
   }
 
   @Override
+  public void preload() {
+    DuckDbLibrary.load();
+  }
+
+  @Override
   public Engine start(String engine, List<Path> readableFolders, Settings settings) {
     return new DuckDbEngine(readableFolders, settings);
   }

@@ -33,6 +33,9 @@ public interface EngineFactory {
   /** Whether this is the engine that the {@code engine} setting names. */
   boolean accepts(String engine);
 
+  /** Loads what takes long to load, ahead of the first start. That reports any failure. */
+  default void preload() {}
+
   /** Starts an engine that reads files in the given folders and nowhere else. */
   Engine start(String engine, List<Path> readableFolders, Settings settings);
 }

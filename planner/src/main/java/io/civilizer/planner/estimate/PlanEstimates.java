@@ -24,6 +24,11 @@ public final class PlanEstimates extends RelMetadataQuery {
     this.cleanliness = cleanliness;
   }
 
+  /** A query with Calcite's own handlers only. */
+  public static RelMetadataQuery builtIn() {
+    return new RelMetadataQuery(CALCITE);
+  }
+
   /** The present metadata query of a statement's plan. */
   public static PlanEstimates of(RelNode plan) {
     return (PlanEstimates) plan.getCluster().getMetadataQuery();

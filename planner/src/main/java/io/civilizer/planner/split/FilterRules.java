@@ -13,30 +13,35 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.rules.FilterAggregateTransposeRule;
+import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
+import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
+import org.apache.calcite.rel.rules.FilterMergeRule;
+import org.apache.calcite.rel.rules.FilterProjectTransposeRule;
+import org.apache.calcite.rel.rules.FilterSetOpTransposeRule;
 
 /**
  * The rules that move filters towards the scans. None touches a node that has a subquery: it refers
  * to the node's input by position, and Calcite would not renumber it.
  */
 final class FilterRules {
+  // Not from CoreRules, whose first use makes every rule that Calcite has.
   static final List<RelOptRule> ALL =
       List.of(
           new SeparateSubQueriesFromFilter(),
           new PushFilterPastLateralJoin(),
-          past(CoreRules.FILTER_INTO_JOIN.config, Join.class, join -> !containsSubQuery(join)),
+          past(FilterIntoJoinRuleConfig.DEFAULT, Join.class, join -> !containsSubQuery(join)),
           past(
-              CoreRules.FILTER_PROJECT_TRANSPOSE.config,
+              FilterProjectTransposeRule.Config.DEFAULT,
               Project.class,
               project -> !containsSubQuery(project)),
           past(
-              CoreRules.FILTER_AGGREGATE_TRANSPOSE.config,
+              FilterAggregateTransposeRule.Config.DEFAULT,
               Aggregate.class,
               aggregate -> aggregate.getGroupCount() > 0),
-          past(CoreRules.FILTER_SET_OP_TRANSPOSE.config, SetOp.class, set -> true),
-          past(CoreRules.FILTER_MERGE.config, Filter.class, filter -> !containsSubQuery(filter)),
-          CoreRules.JOIN_CONDITION_PUSH
-              .config
+          past(FilterSetOpTransposeRule.Config.DEFAULT, SetOp.class, set -> true),
+          past(FilterMergeRule.Config.DEFAULT, Filter.class, filter -> !containsSubQuery(filter)),
+          JoinConditionPushRuleConfig.DEFAULT
               .withOperandSupplier(
                   top ->
                       top.operand(Join.class)

@@ -2,6 +2,7 @@ package io.civilizer.runtime.session;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import io.civilizer.cleaning.budget.CleaningPlanFunction;
 import io.civilizer.cleaning.check.CheckChanges;
 import io.civilizer.cleaning.check.CheckHistory;
@@ -202,16 +203,19 @@ final class Execution implements AutoCloseable {
             new ProfileComments(inventory, snapshot, queries.quality, remarks),
             options.user());
     ViewArguments viewArguments = new ViewArguments(provenance);
+    Map<String, Supplier<List<RowFunction>>> schemas =
+        Map.of(
+            BuiltIns.LINKAGE,
+            Suppliers.memoize(() -> linkageTables(provenance)),
+            BuiltIns.INFORMATION_SCHEMA,
+            Suppliers.memoize(() -> new InformationSchema(inventory).tables()),
+            BuiltIns.PG_CATALOG,
+            Suppliers.memoize(
+                () -> new PgCatalog(pgObjects, options.client().settings()).tables()));
     return new BuiltIns(
         functions(provenance, inventory).stream().map(viewArguments::around).toList(),
         procedures(provenance).stream().map(viewArguments::around).toList(),
-        Map.of(
-            BuiltIns.LINKAGE,
-            linkageTables(provenance),
-            BuiltIns.INFORMATION_SCHEMA,
-            new InformationSchema(inventory).tables(),
-            BuiltIns.PG_CATALOG,
-            new PgCatalog(pgObjects, options.client().settings()).tables()),
+        Maps.transformValues(schemas, Supplier::get),
         Optional.of(entityTables()),
         new SessionFacts(pgObjects, options.client()));
   }

@@ -68,6 +68,7 @@ public final class Session implements Endpoint, Watched {
   private @Nullable Federation held;
 
   public Session(Workspace workspace, SessionOptions options) {
+    Preloading.begin();
     this.workspace = workspace;
     this.options = options;
     zone = options.zone();
