@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import io.civilizer.adapters.files.inference.TextTable;
 import io.civilizer.adapters.files.read.FileTable;
 import io.civilizer.core.cancel.Cancellation;
@@ -29,7 +30,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -222,9 +225,11 @@ public final class ParquetCopies {
   private boolean makeRoom(Path folder, Key key, long size) throws IOException {
     List<Path> copies = new ArrayList<>();
     try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
+      Set<Path> present = files.collect(Collectors.toSet());
+      for (Path file : present) {
         String name = file.getFileName().toString();
-        boolean isPair = Files.exists(sibling(file, ROWS)) && Files.exists(sibling(file, SCHEMA));
+        boolean isPair =
+            present.contains(sibling(file, ROWS)) && present.contains(sibling(file, SCHEMA));
         if ((name.startsWith(key.table()) && !name.startsWith(key.file("")))
             || (!isPair && isOlder(file, ABANDONED))) {
           TemporaryFiles.delete(file);
@@ -252,7 +257,6 @@ public final class ParquetCopies {
   }
 
   private static Path sibling(Path file, String extension) {
-    return file.resolveSibling(
-        file.getFileName().toString().replaceFirst("\\.\\w+$", "") + extension);
+    return file.resolveSibling(MoreFiles.getNameWithoutExtension(file) + extension);
   }
 }
