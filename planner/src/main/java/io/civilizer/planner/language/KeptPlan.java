@@ -56,8 +56,8 @@ public final class KeptPlan {
             placeholder -> Optional.empty(),
             () -> plan);
     correlations = queries.cluster().createCorrel().getId();
-    views = compiler.all();
     names = Map.copyOf(compiler.basis.names);
+    views = viewsOf(compiler);
     tables = compiler.basis.tables.stream().map(name -> Table.of(name, queries.catalog())).toList();
   }
 
@@ -70,22 +70,32 @@ public final class KeptPlan {
     views.basis.leavesOutRepairs = true;
     try {
       QueryCompiler.Query query = compiler.query(statement, true);
-      RelOptCluster apart =
-          QueryCompiler.newCluster(new Cancellation(), RelMetadataQuery::instance);
-      return PlanCopy.of(
-              query.plan().get(),
-              apart,
-              scan -> new SourceScan(apart, scan.schema()),
-              call ->
-                  ComparedPlaceholders.isComparison(call) ? Optional.of(call) : Optional.empty())
-          .filter(plan -> !views.basis.isPassing())
-          .map(plan -> new KeptPlan(plan, query, queries, views));
+      return of(query, query.plan().get(), queries, views);
     } catch (CivilizerException needsValues) {
       queries.cancellation().check();
       return Optional.empty();
     } finally {
       views.basis.leavesOutRepairs = false;
     }
+  }
+
+  static Optional<KeptPlan> of(
+      QueryCompiler.Query query, RelNode plan, Queries queries, ViewCompiler views) {
+    if (views.basis.isPassing()) {
+      return Optional.empty();
+    }
+    RelOptCluster apart = QueryCompiler.newCluster(new Cancellation(), RelMetadataQuery::instance);
+    return PlanCopy.of(
+            plan,
+            apart,
+            scan -> new SourceScan(apart, scan.schema()),
+            call -> ComparedPlaceholders.isComparison(call) ? Optional.of(call) : Optional.empty())
+        .map(copy -> new KeptPlan(copy, query, queries, views));
+  }
+
+  /** A query without tables need not open the decisions. */
+  private List<View> viewsOf(ViewCompiler compiler) {
+    return names.isEmpty() ? List.of() : compiler.all();
   }
 
   /** Whether planning the query now would give this plan. It asks the tables' sources. */
@@ -96,7 +106,7 @@ public final class KeptPlan {
       Optional<ComputedSchema> entities) {
     Catalog catalog = queries.catalog();
     try {
-      if (!views.equals(compiler.all())) {
+      if (!views.equals(viewsOf(compiler))) {
         return false;
       }
       tables.forEach(table -> catalog.expect(table.schema.name(), table.source));

@@ -17,6 +17,8 @@ final class PlanBasis {
   /** While this is set, a table enters a plan without its repairs. */
   boolean leavesOutRepairs;
 
+  boolean hasAppliedRepairs;
+
   private boolean isPassing;
 
   /** Notes that a plan holds something that only planning it anew can check, such as rows. */

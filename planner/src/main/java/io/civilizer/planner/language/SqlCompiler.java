@@ -66,7 +66,17 @@ public final class SqlCompiler {
     return views.compiler(PinnedNames.none(readsStoredRows, zone)).query(query);
   }
 
-  /** After a query has been planned: its plan for later statements, if it can be kept. */
+  /** Whether a plan of this statement holds a table's repairs or rules. */
+  public boolean hasAppliedRepairs() {
+    return views.basis.hasAppliedRepairs;
+  }
+
+  /** The plan for later statements, if it can be kept. It must hold no values and no repairs. */
+  public Optional<KeptPlan> keep(QueryCompiler.Query query, RelNode plan) {
+    return KeptPlan.of(query, plan, queries, views);
+  }
+
+  /** The same for any query that has just been planned, which it plans once more. */
   public Optional<KeptPlan> keep(Supplier<SqlNode> query) {
     return views.basis.isPassing()
         ? Optional.empty()

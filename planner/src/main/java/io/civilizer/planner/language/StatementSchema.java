@@ -71,6 +71,7 @@ final class StatementSchema {
   private RelNode rowsOf(TableSchema table) {
     SourceScan scan = queries.scan(table.name());
     RelNode rows = basis.leavesOutRepairs ? scan : queries.repaired(scan);
+    basis.hasAppliedRepairs |= !rows.equals(scan);
     return keyed.contains(table.name())
         ? GroupKeys.withUniqueKey(rows, table, queries.builder())
         : rows;

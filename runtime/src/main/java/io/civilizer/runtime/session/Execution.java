@@ -172,7 +172,11 @@ final class Execution implements AutoCloseable {
   }
 
   KeptPlans.Key keyOf(String sql) {
-    return new KeptPlans.Key(sql, holds.federation.configuration, options);
+    return new KeptPlans.Key(sql, options);
+  }
+
+  KeptPlans plans() {
+    return holds.federation.plans;
   }
 
   IndexRun indexRun() {

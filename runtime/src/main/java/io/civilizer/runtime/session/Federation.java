@@ -29,6 +29,7 @@ final class Federation {
   final Workspace workspace;
   final Configuration configuration;
   final Sources sources;
+  final KeptPlans plans = new KeptPlans();
   final DecisionReader decisions = new DecisionReader();
   final CatalogMemory catalogMemory = new CatalogMemory(Ticker.systemTicker());
   private int holders;

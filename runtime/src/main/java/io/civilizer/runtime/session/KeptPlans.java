@@ -1,31 +1,24 @@
 package io.civilizer.runtime.session;
 
-import com.google.common.annotations.VisibleForTesting;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import io.civilizer.core.workspace.Configuration;
-import io.civilizer.planner.language.ComputedSchema;
+import io.civilizer.core.workspace.Rights;
 import io.civilizer.planner.language.KeptPlan;
-import io.civilizer.planner.language.QueryCompiler;
-import io.civilizer.planner.language.SqlCompiler;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The plans of the queries that one session has run more than once. No other session has them, so
- * none crosses from one user's rights to another's.
- */
+/** The plans of the latest queries under one configuration, which all its sessions share. */
 final class KeptPlans {
-  /** The length of all queries together. A plan takes about a hundred bytes for each character. */
-  private static final int MOST_CHARACTERS = 50_000;
+  /** The length of all queries together, which the size of their plans roughly follows. */
+  private static final int MOST_CHARACTERS = 100_000;
 
   /** The least that a query counts for, since a short one may read a wide table or a view. */
   private static final int LEAST_CHARACTERS = 500;
+
+  /** A longer query would push out too many others. */
+  private static final int LONGEST_QUERY = MOST_CHARACTERS / 10;
 
   private final Cache<Key, Entry> entries =
       CacheBuilder.newBuilder()
@@ -35,20 +28,18 @@ final class KeptPlans {
           .softValues()
           .build();
 
-  private final AtomicLong reuses = new AtomicLong();
-
   /** A query's text, and all of a session's options that bear on its logical plan. */
   record Key(
       String sql,
-      Configuration configuration,
+      Rights rights,
       ZoneId zone,
       List<String> searchPath,
       boolean repairs,
       boolean foldsAliases) {
-    Key(String sql, Configuration configuration, SessionOptions options) {
+    Key(String sql, SessionOptions options) {
       this(
           sql,
-          configuration,
+          options.rights(),
           options.zone().id(),
           options.searchPath(),
           options.repairs(),
@@ -56,62 +47,30 @@ final class KeptPlans {
     }
   }
 
-  private enum State {
-    RUN_ONCE,
-    NOT_KEPT,
-    KEPT,
-    /** Kept, and prepared again since its last run. */
-    PREPARED
+  /** {@code isTried} is false while the query waits for its second run. */
+  private record Entry(boolean isTried, Optional<KeptPlan> plan) {}
+
+  /** It may no longer hold. */
+  Optional<KeptPlan> find(Key key) {
+    return Optional.ofNullable(entries.getIfPresent(key)).flatMap(Entry::plan);
   }
 
-  private record Entry(State state, Optional<KeptPlan> plan) {}
+  void drop(Key key) {
+    entries.invalidate(key);
+  }
 
   /**
-   * The query from its kept plan, if that still holds. A statement with parameters keeps the tables
-   * that its names stood for until it is prepared again, so a run asks only their sources.
+   * Notes that a query has just been planned. Many never come again, so one that has to be planned
+   * a second time to be kept waits for its second run.
    */
-  Optional<QueryCompiler.Query> find(
-      Key key, List<@Nullable Object> values, SqlCompiler compiler, ComputedSchema entities) {
+  void planned(Key key, boolean isCostly, Supplier<Optional<KeptPlan>> plan) {
     Entry entry = entries.getIfPresent(key);
-    if (entry == null || entry.plan.isEmpty()) {
-      return Optional.empty();
+    if (key.sql.length() <= LONGEST_QUERY && (entry == null || !entry.isTried)) {
+      entries.put(
+          key,
+          entry == null && isCostly
+              ? new Entry(false, Optional.empty())
+              : new Entry(true, plan.get()));
     }
-    boolean isPrepared = entry.state == State.PREPARED;
-    if (!compiler.holds(entry.plan.get(), isPrepared || values.isEmpty(), entities)) {
-      entries.invalidate(key);
-      return Optional.empty();
-    }
-    if (isPrepared) {
-      entries.asMap().replace(key, entry, new Entry(State.KEPT, entry.plan));
-    }
-    Optional<QueryCompiler.Query> query = compiler.query(entry.plan.get(), values);
-    query.ifPresent(found -> reuses.incrementAndGet());
-    return query;
-  }
-
-  /** How many runs have had a kept plan. */
-  @VisibleForTesting
-  long reuses() {
-    return reuses.get();
-  }
-
-  /** Notes that a query has just been planned. Most never come again, so the first time is free. */
-  void planned(Key key, Supplier<SqlNode> statement, SqlCompiler compiler) {
-    Entry entry = entries.getIfPresent(key);
-    if (entry == null) {
-      entries.put(key, new Entry(State.RUN_ONCE, Optional.empty()));
-    } else if (entry.state == State.RUN_ONCE) {
-      Optional<KeptPlan> plan = compiler.keep(statement);
-      entries.put(key, new Entry(plan.isPresent() ? State.KEPT : State.NOT_KEPT, plan));
-    }
-  }
-
-  void prepared(Key key) {
-    entries
-        .asMap()
-        .computeIfPresent(
-            key,
-            (same, entry) ->
-                entry.state == State.KEPT ? new Entry(State.PREPARED, entry.plan) : entry);
   }
 }

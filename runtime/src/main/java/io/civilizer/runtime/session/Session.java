@@ -2,6 +2,7 @@ package io.civilizer.runtime.session;
 
 import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Preconditions;
+import com.google.common.collect.MapMaker;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.decision.DecisionStore;
@@ -16,6 +17,7 @@ import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.discovery.index.IndexReport;
+import io.civilizer.planner.language.KeptPlan;
 import io.civilizer.planner.language.PlaceholderTypes;
 import io.civilizer.planner.language.Placeholders;
 import io.civilizer.planner.language.QueryCompiler;
@@ -35,9 +37,12 @@ import io.civilizer.runtime.export.QueryOrTable;
 import io.civilizer.runtime.folder.DecisionFolder;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -56,7 +61,14 @@ public final class Session implements Endpoint, Watched {
   private static final List<Column> ZONE = List.of(Column.text("TimeZone"));
 
   private final Workspace workspace;
-  @VisibleForTesting final KeptPlans plans = new KeptPlans();
+
+  /** The kept plans whose names this session has looked up since it last prepared them. */
+  private final Set<KeptPlan> named =
+      Collections.newSetFromMap(new MapMaker().weakKeys().<KeptPlan, Boolean>makeMap());
+
+  /** How many runs have had a kept plan. */
+  @VisibleForTesting final AtomicLong reuses = new AtomicLong();
+
   private volatile SessionOptions options;
 
   /** At first that of the options. */
@@ -96,7 +108,7 @@ public final class Session implements Endpoint, Watched {
         new Remarks(watcher),
         cancellation,
         execution -> {
-          plans.prepared(execution.keyOf(sql));
+          execution.plans().find(execution.keyOf(sql)).ifPresent(named::remove);
           PlaceholderTypes placeholders = execution.compiler.placeholders(parse(sql, execution));
           SqlNode statement = placeholders.withSamples(samples);
           if (statement instanceof ZoneNode setting) {
@@ -149,8 +161,7 @@ public final class Session implements Endpoint, Watched {
         cancellation,
         execution -> {
           KeptPlans.Key key = execution.keyOf(sql);
-          Optional<QueryCompiler.Query> kept =
-              plans.find(key, parameters, execution.compiler, execution.entityTables());
+          Optional<QueryCompiler.Query> kept = kept(key, parameters, execution);
           if (kept.isPresent()) {
             return rows(kept.get(), kept.get().plan().get(), execution);
           }
@@ -183,9 +194,39 @@ public final class Session implements Endpoint, Watched {
                         .toList()),
                 List.of());
           }
-          plans.planned(key, () -> parse(sql, execution), compiler);
+          boolean isCostly = !parameters.isEmpty() || compiler.hasAppliedRepairs();
+          execution
+              .plans()
+              .planned(
+                  key,
+                  isCostly,
+                  () ->
+                      isCostly
+                          ? compiler.keep(() -> parse(sql, execution))
+                          : compiler.keep(query, plan));
           return rows(query, plan, execution);
         });
+  }
+
+  /**
+   * The query from its kept plan, if that still holds. A statement with parameters keeps the tables
+   * that its names stood for until it is prepared again, so a run asks only their sources.
+   */
+  private Optional<QueryCompiler.Query> kept(
+      KeptPlans.Key key, List<@Nullable Object> parameters, Execution execution) {
+    KeptPlan plan = execution.plans().find(key).orElse(null);
+    if (plan == null) {
+      return Optional.empty();
+    }
+    boolean findsNamesAnew = parameters.isEmpty() || !named.contains(plan);
+    if (!execution.compiler.holds(plan, findsNamesAnew, execution.entityTables())) {
+      execution.plans().drop(key);
+      return Optional.empty();
+    }
+    named.add(plan);
+    Optional<QueryCompiler.Query> query = execution.compiler.query(plan, parameters);
+    query.ifPresent(found -> reuses.incrementAndGet());
+    return query;
   }
 
   private StatementOutcome rows(QueryCompiler.Query query, RelNode logical, Execution execution) {

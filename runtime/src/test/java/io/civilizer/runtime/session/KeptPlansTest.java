@@ -197,6 +197,28 @@ class KeptPlansTest {
   }
 
   @Test
+  void anotherSessionHasThePlanButLooksUpItsNames() throws IOException {
+    Path other = Files.createDirectories(folder.resolve("other"));
+    Files.writeString(other.resolve("pets.csv"), "id\n1\n");
+    workspace.add("other", "./other");
+    keep(CITY, 1);
+
+    try (Session second = workspace.open();
+        Session third = workspace.open()) {
+      assertThat(
+              rows(
+                  (StatementOutcome.Rows)
+                      second.execute(CITY, List.of(3), true, new Cancellation())))
+          .containsExactly("[Rome]");
+      assertThat(second.reuses.get()).isOne();
+
+      Files.writeString(other.resolve("people.csv"), "id,city\n1,Riga\n");
+      assertThatThrownBy(() -> third.execute(CITY, List.of(3), true, new Cancellation()))
+          .hasMessageContaining("ambiguous");
+    }
+  }
+
+  @Test
   void aRemovedSourceAndAnotherUsersPlanGiveNoRows() {
     keep(CITY, 1);
 
@@ -251,9 +273,9 @@ class KeptPlansTest {
   }
 
   private List<String> fromKeptPlan(String sql, Object... values) {
-    long before = session.plans.reuses();
+    long before = session.reuses.get();
     List<String> rows = rows(sql, values);
-    assertThat(session.plans.reuses()).as("reuses of " + sql).isEqualTo(before + 1);
+    assertThat(session.reuses.get()).as("reuses of " + sql).isEqualTo(before + 1);
     return rows;
   }
 
