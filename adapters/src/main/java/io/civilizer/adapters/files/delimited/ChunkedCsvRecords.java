@@ -113,7 +113,8 @@ final class ChunkedCsvRecords implements DelimitedRecords {
 
   private void takeChunk() {
     while (ahead.size() < window) {
-      lastRead = lastRead.thenApplyAsync(last -> last.flatMap(any -> read()), ParserThreads.POOL);
+      lastRead =
+          lastRead.thenApplyAsync(last -> last.flatMap(unused -> read()), ParserThreads.POOL);
       ahead.add(lastRead.thenApplyAsync(read -> read.filter(CsvChunk::parse), ParserThreads.POOL));
     }
     CsvChunk chunk = ParserThreads.await(ahead.remove()).orElse(null);

@@ -24,8 +24,8 @@ final class BackgroundTyping {
   private static final int LANES = ParserThreads.PER_FILE;
 
   /** Each lane's latest task. */
-  private final List<CompletableFuture<Void>> lanes =
-      new ArrayList<>(Collections.nCopies(LANES, CompletableFuture.completedFuture(null)));
+  private List<CompletableFuture<Void>> lanes =
+      Collections.nCopies(LANES, CompletableFuture.completedFuture(null));
 
   private final Deque<CompletableFuture<Void>> waiting = new ArrayDeque<>();
   private List<RecordCells> batch = new ArrayList<>();
@@ -49,12 +49,12 @@ final class BackgroundTyping {
     TypeInference[] columns = types;
     batch = new ArrayList<>(rows.length);
     bytes = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-      int first = lane;
-      lanes.set(
-          lane,
-          lanes.get(lane).thenRunAsync(() -> infer(rows, columns, first), ParserThreads.POOL));
+    List<CompletableFuture<Void>> next = new ArrayList<>();
+    for (CompletableFuture<Void> last : lanes) {
+      int lane = next.size();
+      next.add(last.thenRunAsync(() -> infer(rows, columns, lane), ParserThreads.POOL));
     }
+    lanes = next;
     waiting.addAll(lanes);
   }
 
