@@ -70,6 +70,7 @@ public final class Bench {
         TpchIndexBench.run(report, folder, scale);
         new IndexBench(folder, scale).run(report);
       }
+      case "lake" -> new IndexBench(folder, scale).runLargest(report);
       case "updates" -> {
         IndexUpdates.run(report, folder, scale, runs);
         ViewUpdates.run(report, folder, scale, runs);

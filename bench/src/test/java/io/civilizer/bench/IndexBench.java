@@ -32,6 +32,27 @@ final class IndexBench {
     }
   }
 
+  /** Reports the time for a lake of 100,000 tables, for which there is no target. */
+  void runLargest(BenchReport report) throws Exception {
+    int tables = (int) Math.max(10, 100_000 * scale);
+    try (Scratch scratch = new Scratch(folder)) {
+      TestWorkspace lake =
+          workspace(
+              GeneratedSchema.write(
+                      scratch.path().resolve("lake"), GeneratedSchema.Naming.BY_TABLE, tables, 2)
+                  .tables());
+      double seconds = index(lake, "3g");
+      report.line(
+          String.format(
+              Locale.ROOT,
+              "%d tables: %.0f s in a 3 GB heap, %.1f ms a table",
+              tables,
+              seconds,
+              1e3 * seconds / tables));
+      report.line(String.format(Locale.ROOT, "With nothing changed: %.1f s", index(lake, "3g")));
+    }
+  }
+
   private void compareLakes(BenchReport report, Path scratch) throws Exception {
     int tables = (int) Math.max(10, 1_000 * scale);
     // One seed makes the small lake the start of the large one, so the same calls suit both.

@@ -21,7 +21,6 @@ import io.civilizer.core.store.Json;
 import io.civilizer.core.text.Text;
 import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.linkage.Linker;
-import io.civilizer.discovery.linkage.MeasuredOverlaps;
 import io.civilizer.discovery.linkage.PrimaryKeys;
 import io.civilizer.discovery.metrics.LoadMeasurer;
 import io.civilizer.discovery.metrics.MetricStore;
@@ -123,7 +122,10 @@ public final class Indexer {
               // The detectors ask whether the sketches are those of the present rows.
               writer.putState(table, update.state());
               changes.addAll(update.changes());
-              relinks |= update.relinks();
+              if (update.relinks()) {
+                writer.forgetOverlaps(table);
+                relinks = true;
+              }
             });
     for (String source : sources) {
       Instant indexedAt =
@@ -236,9 +238,7 @@ public final class Indexer {
     progress.accept("Linking " + Text.count(states.size(), "table"));
     Map<TableName, TableProfile> profiles = new LinkedHashMap<>(outlines);
     profiles.replaceAll((table, profile) -> profile.withKeys(state(table).keys()));
-    MeasuredOverlaps probes =
-        new MeasuredOverlaps(index.probes(), table -> state(table).sketchedAtMillis());
-    Linker linker = new Linker(queries, settings, profiles, index::sketch, probes);
+    Linker linker = new Linker(queries, settings, profiles, index::sketch, writer.overlaps());
     List<Edge> edges = linker.link(cancellation);
     Set<List<ColumnList>> old = ends(foreignKeysBefore);
     Set<List<ColumnList>> now = ends(edges);
@@ -253,7 +253,6 @@ public final class Indexer {
       linker.similarNames(writer.replaceEdges(Edge.Relation::isByNames));
       writer.putFact(NAMES, names);
     }
-    writer.putProbes(probes.used());
   }
 
   private static Set<List<ColumnList>> ends(List<Edge> edges) {

@@ -67,6 +67,7 @@ final class ColumnNode {
 
   private final int position;
   private final boolean isOwnKey;
+  private final boolean isRowIndex;
   private final boolean isInCompoundKey;
 
   ColumnNode(
@@ -115,6 +116,10 @@ final class ColumnNode {
             .flatMap(found -> Dimension.of(new SketchedColumn(table, profile, found)))
             .orElse(null);
     position = table.position(profile.name());
+    isRowIndex =
+        position == 0
+            && new Column(profile.name(), profile.type())
+                .isRowIndex(table.columns().stream().limit(2).map(ColumnProfile::name).toList());
     isOwnKey =
         table.primaryKey().filter(key -> key.columns().equals(List.of(profile.name()))).isPresent()
             || (canBeReferenced() && position == 0);
@@ -147,9 +152,7 @@ final class ColumnNode {
   }
 
   boolean isRowIndex() {
-    return position == 0
-        && new Column(profile.name(), profile.type())
-            .isRowIndex(table.columns().stream().limit(2).map(ColumnProfile::name).toList());
+    return isRowIndex;
   }
 
   boolean isInCompoundKey() {

@@ -36,6 +36,10 @@ final class CopyFinder {
   }
 
   Optional<Edge> compare(List<ColumnNode> a, List<ColumnNode> b) {
+    return measurer.between("copy", a.get(0).table.name(), b.get(0).table.name(), () -> find(a, b));
+  }
+
+  private Optional<Edge> find(List<ColumnNode> a, List<ColumnNode> b) {
     long more = rows(a) - rows(b);
     boolean firstIsLesser = more == 0 ? a.size() < b.size() : more < 0;
     List<ColumnNode> lesser = firstIsLesser ? a : b;

@@ -90,7 +90,7 @@ public final class JoinConditions {
     if (type.isNumber() && other.isNumber()) {
       return text.contains(".") ? TRAILING_ZEROS.matcher(text).replaceFirst("") : text;
     } else if (type.isDateOrTimestamp() && other.isDateOrTimestamp()) {
-      return NO_TIME.matcher(text).replaceFirst("");
+      return text.endsWith("00") ? NO_TIME.matcher(text).replaceFirst("") : text;
     } else if (isAsWritten(type, other, match)) {
       return text;
     }

@@ -3,6 +3,7 @@ package io.civilizer.discovery.linkage;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.name.ColumnName;
@@ -56,18 +57,29 @@ public final class Linker {
     this.settings = settings;
     this.profiles = profiles;
     measurer = new OverlapMeasurer(queries, sketches, measuredOverlaps);
-    for (TableProfile table : profiles.values()) {
-      TableTerms terms = TableTerms.of(table.name());
-      for (ColumnProfile column : table.columns()) {
-        Optional<ValueSketch> sketch = sketches.apply(table.name().column(column.name()));
-        ColumnNode node = new ColumnNode(table, terms, column, sketch);
-        sketch.ifPresent(found -> measurer.remember(node, found));
-        nodes.put(node.name, node);
-        tables.computeIfAbsent(table.name(), name -> new ArrayList<>()).add(node);
-      }
+    List<List<ColumnNode>> read =
+        List.copyOf(profiles.values()).parallelStream()
+            .map(table -> read(table, sketches))
+            .toList();
+    for (ColumnNode node : Iterables.concat(read)) {
+      nodes.put(node.name, node);
+      tables.computeIfAbsent(node.name.table(), name -> new ArrayList<>()).add(node);
     }
     similarities =
         new SimilarityFinder(tables, measurer, settings.share(Setting.SIMILARITY_THRESHOLD));
+  }
+
+  private List<ColumnNode> read(
+      TableProfile table, Function<ColumnName, Optional<ValueSketch>> sketches) {
+    TableTerms terms = TableTerms.of(table.name());
+    List<ColumnNode> columns = new ArrayList<>();
+    for (ColumnProfile column : table.columns()) {
+      Optional<ValueSketch> sketch = sketches.apply(table.name().column(column.name()));
+      ColumnNode node = new ColumnNode(table, terms, column, sketch);
+      sketch.ifPresent(found -> measurer.remember(node, found));
+      columns.add(node);
+    }
+    return columns;
   }
 
   /** Hands over the edges of the relations that are {@link Edge.Relation#isByNames by names}. */

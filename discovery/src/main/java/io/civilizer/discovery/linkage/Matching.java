@@ -20,6 +20,16 @@ record Matching(List<ValueMatch> matches, double found) {
   /** {@code overlap} is what discovery measured, which takes all spellings of a value for one. */
   static Matching of(
       List<ColumnNode> from, List<ColumnNode> to, ValueOverlap overlap, OverlapMeasurer measurer) {
+    return measurer.onceIfLarge(
+        "matching " + overlap,
+        from,
+        to,
+        Matching.class,
+        () -> measure(from, to, overlap, measurer));
+  }
+
+  private static Matching measure(
+      List<ColumnNode> from, List<ColumnNode> to, ValueOverlap overlap, OverlapMeasurer measurer) {
     List<ValueMatch> matches = new ArrayList<>();
     double found = overlap.exact();
     boolean isRespelled = false;

@@ -2,19 +2,25 @@ package io.civilizer.discovery.linkage;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.civilizer.core.engine.Queries;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.ColumnName;
+import io.civilizer.core.name.TableName;
+import io.civilizer.core.store.Json;
 import io.civilizer.core.type.Values;
 import io.civilizer.discovery.profile.ValueSketch;
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,6 +39,9 @@ final class OverlapMeasurer {
   /** What an empty sketch takes, in values. */
   private static final int SKETCH_OVERHEAD = 20;
 
+  /** Smaller sketches are compared faster than an answer is looked up. */
+  private static final int LARGE_SKETCH = 1_000;
+
   private final JoinProbe joins;
   private final MeasuredOverlaps measuredOverlaps;
   private final Function<ColumnName, Optional<ValueSketch>> store;
@@ -41,6 +50,13 @@ final class OverlapMeasurer {
   private final Queue<ColumnNode> cached = new ArrayDeque<>();
 
   private long cachedValues;
+
+  /** The tables that have a {@link #LARGE_SKETCH}. */
+  private final Set<TableName> large = new HashSet<>();
+
+  /** The queries that have failed. What rests on one is not kept. */
+  private int failures;
+
   private final Cache<ColumnNode, NearValues> near =
       CacheBuilder.newBuilder().maximumSize(16).build();
 
@@ -57,6 +73,9 @@ final class OverlapMeasurer {
   synchronized void remember(ColumnNode node, ValueSketch sketch) {
     node.cachedSketch = sketch;
     cached.add(node);
+    if (node.sketchedValues >= LARGE_SKETCH) {
+      large.add(node.name.table());
+    }
     cachedValues += SKETCH_OVERHEAD + node.sketchedValues;
     while (cachedValues > CACHED_VALUES) {
       ColumnNode earliest = cached.remove();
@@ -79,12 +98,42 @@ final class OverlapMeasurer {
   }
 
   ValueOverlap sketched(ColumnNode from, ColumnNode to) {
-    return ValueOverlap.of(
-        sketch(from),
-        sketch(to),
-        from.profile.type(),
-        to.profile.type(),
-        () -> near.asMap().computeIfAbsent(to, key -> new NearValues(sketch(key))));
+    return onceIfLarge(
+        "overlap",
+        List.of(from),
+        List.of(to),
+        ValueOverlap.class,
+        () ->
+            ValueOverlap.of(
+                sketch(from),
+                sketch(to),
+                from.profile.type(),
+                to.profile.type(),
+                () -> near.asMap().computeIfAbsent(to, key -> new NearValues(sketch(key)))));
+  }
+
+  double jaccard(ColumnNode a, ColumnNode b) {
+    return onceIfLarge(
+        "jaccard", List.of(a), List.of(b), Double.class, () -> sketch(a).jaccard(sketch(b)));
+  }
+
+  /** The edge that {@code find} gives, or gave earlier. It must rest on these two tables alone. */
+  Optional<Edge> between(String question, TableName a, TableName b, Supplier<Optional<Edge>> find) {
+    return large.contains(a) || large.contains(b)
+        ? Arrays.stream(
+                once(question, a, b, Edge[].class, () -> find.get().stream().toArray(Edge[]::new)))
+            .findFirst()
+        : find.get();
+  }
+
+  /** What {@code measure} gives, or gave earlier. It must rest on the columns' tables alone. */
+  <T> T onceIfLarge(
+      String question,
+      List<ColumnNode> from,
+      List<ColumnNode> to,
+      Class<T> type,
+      Supplier<T> measure) {
+    return hasLarge(from) || hasLarge(to) ? once(question, from, to, type, measure) : measure.get();
   }
 
   /** {@code promising} tells whether the pair is worth a query, should the sketches not suffice. */
@@ -114,7 +163,8 @@ final class OverlapMeasurer {
    * if a source does not answer, or must not be scanned.
    */
   OptionalDouble probe(List<ColumnNode> from, List<ColumnNode> to) {
-    return probe(from, to, lenient(from, to));
+    return ask(
+        "rows", from, to, () -> joins.share(joins.sample(from), from, to, lenient(from, to)));
   }
 
   /** As {@link #probe(List, List)}, for values that are compared in the given ways. */
@@ -194,17 +244,62 @@ final class OverlapMeasurer {
     return rows;
   }
 
+  private static boolean hasLarge(List<ColumnNode> columns) {
+    for (ColumnNode column : columns) {
+      if (column.sketchedValues >= LARGE_SKETCH) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private <T> T once(
+      String question,
+      List<ColumnNode> from,
+      List<ColumnNode> to,
+      Class<T> type,
+      Supplier<T> measure) {
+    return once(
+        Json.write(
+            List.of(
+                question,
+                Lists.transform(from, node -> node.profile.name()),
+                Lists.transform(to, node -> node.profile.name()))),
+        from.get(0).name.table(),
+        to.get(0).name.table(),
+        type,
+        measure);
+  }
+
+  private <T> T once(
+      String question, TableName from, TableName to, Class<T> type, Supplier<T> measure) {
+    return measuredOverlaps
+        .find(from, to, question, type)
+        .orElseGet(
+            () -> {
+              int before = failures;
+              T answer = measure.get();
+              if (failures == before) {
+                measuredOverlaps.put(from, to, question, answer);
+              }
+              return answer;
+            });
+  }
+
   private OptionalDouble ask(
       String question, List<ColumnNode> from, List<ColumnNode> to, Supplier<OptionalDouble> query) {
     if (!to.get(0).table.scanned() || !from.get(0).table.scanned()) {
       return OptionalDouble.empty();
     }
     try {
-      return measuredOverlaps.share(question, from, to, query);
+      return Arrays.stream(
+              once(question, from, to, double[].class, () -> query.get().stream().toArray()))
+          .findFirst();
     } catch (CivilizerException failure) {
       if (failure.state() == SqlState.CANCELLED || failure.state() == SqlState.INTERNAL) {
         throw failure;
       }
+      failures++;
       return OptionalDouble.empty();
     }
   }

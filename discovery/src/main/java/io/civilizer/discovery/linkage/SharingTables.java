@@ -78,7 +78,11 @@ final class SharingTables {
     List<Edge> edges = new ArrayList<>();
     for (List<TableProfile> pair : pairs.values()) {
       cancellation.check();
-      shared.between(pair.get(0), pair.get(1)).ifPresent(edges::add);
+      TableProfile a = pair.get(0);
+      TableProfile b = pair.get(1);
+      measurer
+          .between("shared", a.name(), b.name(), () -> shared.between(a, b))
+          .ifPresent(edges::add);
     }
     return edges;
   }

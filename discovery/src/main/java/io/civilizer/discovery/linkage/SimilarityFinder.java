@@ -170,7 +170,7 @@ final class SimilarityFinder {
             .count();
     return common < threshold / 2 * Math.max(a.smallest.length, b.smallest.length)
         ? 0
-        : measurer.sketch(a).jaccard(measurer.sketch(b));
+        : measurer.jaccard(a, b);
   }
 
   private static Edge content(ColumnNode a, ColumnNode b, double share) {

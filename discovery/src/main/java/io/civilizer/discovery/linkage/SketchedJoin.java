@@ -38,7 +38,7 @@ public record SketchedJoin(SketchedColumn from, SketchedColumn to) {
 
   /** The ways to compare that could find more than the exact one, strictest first. */
   List<ValueMatch> looserMatches() {
-    if (!from.profile().type().isText() && !to.profile().type().isText()) {
+    if (!hasText()) {
       return List.of();
     }
     return Stream.concat(
@@ -49,7 +49,11 @@ public record SketchedJoin(SketchedColumn from, SketchedColumn to) {
 
   /** Whether some value is seen in both columns in different spellings. */
   boolean isRespelled() {
-    return joinedRows(ValueMatch.LOOSE) > joinedRows(ValueMatch.EXACT);
+    return hasText() && joinedRows(ValueMatch.LOOSE) > joinedRows(ValueMatch.EXACT);
+  }
+
+  private boolean hasText() {
+    return from.profile().type().isText() || to.profile().type().isText();
   }
 
   /** How many of the listed values find a partner among the target's listed ones. */

@@ -85,7 +85,7 @@ public record ColumnProfile(
         exact,
         List.of(),
         List.of(),
-        List.copyOf(patterns),
+        patterns,
         List.of());
   }
 

@@ -34,7 +34,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * is left out, though its rows stay until the next {@code index}.
  */
 public final class IndexStore implements AutoCloseable {
-  private static final int VERSION = 5;
+  private static final int VERSION = 6;
 
   private static final int RECENT_PROFILES = 2_000;
   private static final String REMEDY = "Run `civilizer index --full` to build it again.";
@@ -62,7 +61,8 @@ public final class IndexStore implements AutoCloseable {
         table_id INTEGER PRIMARY KEY, schema_name TEXT, table_name TEXT, source_name TEXT,
         letters TEXT, sampled_rows INTEGER, UNIQUE (schema_name, table_name));
       CREATE INDEX tables_by_letters ON tables (letters);
-      CREATE TABLE profiles (table_id INTEGER PRIMARY KEY, words TEXT NOT NULL, profile TEXT NOT NULL);
+      CREATE TABLE profiles (
+        table_id INTEGER PRIMARY KEY, outline TEXT NOT NULL, words TEXT NOT NULL, profile TEXT NOT NULL);
       CREATE TABLE columns (
         column_id INTEGER PRIMARY KEY AUTOINCREMENT, table_id INTEGER, column_name TEXT,
         column_letters TEXT, low REAL, high REAL, UNIQUE (table_id, column_name));
@@ -75,7 +75,10 @@ public final class IndexStore implements AutoCloseable {
       CREATE TABLE topics (term TEXT PRIMARY KEY, tables INTEGER) WITHOUT ROWID;
       CREATE TABLE edges (relation TEXT, from_id INTEGER, to_id INTEGER, edge TEXT NOT NULL);
       CREATE TABLE states (table_id INTEGER PRIMARY KEY, state TEXT NOT NULL);
-      CREATE TABLE probes (probe TEXT PRIMARY KEY, share REAL NOT NULL) WITHOUT ROWID;
+      CREATE TABLE overlaps (
+        from_id INTEGER, to_id INTEGER, question TEXT, answer TEXT NOT NULL,
+        PRIMARY KEY (from_id, to_id, question)) WITHOUT ROWID;
+      CREATE INDEX overlaps_to ON overlaps (to_id);
       CREATE TABLE changes (change TEXT NOT NULL);
       CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
       CREATE INDEX edges_from ON edges (from_id);
@@ -183,15 +186,14 @@ public final class IndexStore implements AutoCloseable {
   /** Every profile, which in a large index takes a while. */
   public synchronized SortedMap<TableName, TableProfile> profiles() {
     if (all == null) {
-      all = Maps.uniqueIndex(readProfiles(UnaryOperator.identity(), ""), TableProfile::name);
+      all = Maps.uniqueIndex(readProfiles("profile", ""), TableProfile::name);
     }
     return new TreeMap<>(all);
   }
 
   /** Every table's {@link TableProfile#outline}. */
   public SortedMap<TableName, TableProfile> outlines() {
-    return new TreeMap<>(
-        Maps.uniqueIndex(readProfiles(TableProfile::outline, ""), TableProfile::name));
+    return new TreeMap<>(Maps.uniqueIndex(readProfiles("outline", ""), TableProfile::name));
   }
 
   /** Takes note of what the writer has stored; null for a table that it has dropped. */
@@ -210,7 +212,7 @@ public final class IndexStore implements AutoCloseable {
                 name ->
                     Iterables.getFirst(
                         readProfiles(
-                            UnaryOperator.identity(),
+                            "profile",
                             " WHERE schema_name = ? AND table_name = ?",
                             name.schema(),
                             name.table()),
@@ -274,13 +276,6 @@ public final class IndexStore implements AutoCloseable {
         .stream()
         .findFirst()
         .orElse("");
-  }
-
-  /** What the linker has measured by queries, so that it need not ask again. */
-  public Map<String, Double> probes() {
-    return ImmutableMap.copyOf(
-        database.query(
-            "SELECT * FROM probes", row -> Map.entry(row.getString(1), row.getDouble(2))));
   }
 
   public long tableCount() {
@@ -400,11 +395,10 @@ public final class IndexStore implements AutoCloseable {
         || change.tables().stream().allMatch(workspace.visibleTables());
   }
 
-  private List<TableProfile> readProfiles(
-      UnaryOperator<TableProfile> kept, String condition, Object... parameters) {
+  private List<TableProfile> readProfiles(String column, String condition, Object... parameters) {
     return visible(
-        "SELECT source_name, profile FROM tables JOIN profiles USING (table_id)" + condition,
-        row -> kept.apply(Json.read(row.getString(2), TableProfile.class)),
+        "SELECT source_name, " + column + " FROM tables JOIN profiles USING (table_id)" + condition,
+        row -> Json.read(row.getString(2), TableProfile.class),
         parameters);
   }
 

@@ -12,6 +12,7 @@ import io.civilizer.core.workspace.Configuration;
 import io.civilizer.core.workspace.TemporaryFiles;
 import io.civilizer.core.workspace.Workspace;
 import io.civilizer.discovery.linkage.Edge;
+import io.civilizer.discovery.linkage.MeasuredOverlaps;
 import io.civilizer.discovery.profile.ColumnProfile;
 import io.civilizer.discovery.profile.TableProfile;
 import java.io.IOException;
@@ -38,6 +39,12 @@ public final class IndexWriter {
 
   /** Postings enter their index in batches of this size, while other tables are still profiled. */
   private static final long GATHERED_CHARACTERS = 1 << 20;
+
+  /**
+   * A batch touches most pages of the postings. So that this takes no quadratic time, it also has a
+   * character for every so many bytes of the index.
+   */
+  private static final int BYTES_PER_GATHERED = 64;
 
   /** The changes that are remembered. */
   private static final int KEPT_CHANGES = 100_000;
@@ -182,7 +189,11 @@ public final class IndexWriter {
                 entry.profile.sampledRows())
             .get(0);
     database.update(
-        "INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)", id, entry.wordsJson, entry.profileJson);
+        "INSERT OR REPLACE INTO profiles VALUES (?, ?, ?, ?)",
+        id,
+        entry.outlineJson,
+        entry.wordsJson,
+        entry.profileJson);
     for (TableEntry.ColumnEntry column : entry.columns) {
       ColumnProfile profile = column.profile();
       long columnId =
@@ -205,7 +216,7 @@ public final class IndexWriter {
     database.update(
         "INSERT INTO new_pieces SELECT value ->> 0, value ->> 1 FROM json_each(?)", entry.pieces);
     store.changed(table, entry.profile);
-    if (gathered > GATHERED_CHARACTERS) {
+    if (gathered > GATHERED_CHARACTERS && gathered > bytes() / BYTES_PER_GATHERED) {
       sortIn();
     }
   }
@@ -226,7 +237,8 @@ public final class IndexWriter {
 
   public void putProfile(TableProfile profile) {
     database.update(
-        "UPDATE profiles SET profile = ? WHERE table_id = " + TABLE_ID,
+        "UPDATE profiles SET outline = ?, profile = ? WHERE table_id = " + TABLE_ID,
+        Json.write(profile.outline()),
         Json.write(profile),
         profile.name().schema(),
         profile.name().table());
@@ -245,9 +257,17 @@ public final class IndexWriter {
     database.update("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, value);
   }
 
-  public void putProbes(Map<String, Double> probes) {
-    database.update("DELETE FROM probes");
-    database.update("INSERT INTO probes SELECT key, value FROM json_each(?)", Json.write(probes));
+  /** For the tables that are stored now. */
+  public MeasuredOverlaps overlaps() {
+    return new StoredOverlaps(database, tableIds());
+  }
+
+  /** For a table that has new sketches. */
+  public void forgetOverlaps(TableName table) {
+    for (String end : List.of("from_id", "to_id")) {
+      database.update(
+          "DELETE FROM overlaps WHERE " + end + " = " + TABLE_ID, table.schema(), table.table());
+    }
   }
 
   public void addChanges(List<SourceChange> changes) {
@@ -264,6 +284,7 @@ public final class IndexWriter {
 
   public void dropTable(TableName table) {
     hasDropped = true;
+    forgetOverlaps(table);
     deleteColumns(table);
     database.update(
         "DELETE FROM states WHERE table_id = " + TABLE_ID, table.schema(), table.table());
@@ -279,11 +300,7 @@ public final class IndexWriter {
     database.update(
         "DELETE FROM edges WHERE relation IN (SELECT value FROM json_each(?))",
         Json.write(Stream.of(Edge.Relation.values()).filter(relations).toList()));
-    Map<TableName, Long> ids =
-        ImmutableMap.copyOf(
-            database.query(
-                "SELECT * FROM tables",
-                row -> Map.entry(SqliteFile.table(row), row.getLong("table_id"))));
+    Map<TableName, Long> ids = tableIds();
     return edge ->
         database.update(
             "INSERT INTO edges VALUES (?, ?, ?, ?)",
@@ -303,6 +320,21 @@ public final class IndexWriter {
       putFact(IndexStore.GENERATION, UUID.randomUUID().toString());
     }
     database.commitAfter(() -> {});
+  }
+
+  private long bytes() {
+    return database
+        .query(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            row -> row.getLong(1))
+        .get(0);
+  }
+
+  private Map<TableName, Long> tableIds() {
+    return ImmutableMap.copyOf(
+        database.query(
+            "SELECT * FROM tables",
+            row -> Map.entry(SqliteFile.table(row), row.getLong("table_id"))));
   }
 
   private void sortIn() {

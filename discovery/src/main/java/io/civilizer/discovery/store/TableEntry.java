@@ -36,6 +36,7 @@ public final class TableEntry {
 
   final TableProfile profile;
   final String profileJson;
+  final String outlineJson;
   final String wordsJson;
   final List<ColumnEntry> columns = new ArrayList<>();
 
@@ -52,6 +53,7 @@ public final class TableEntry {
   public TableEntry(Profiler.Result result) {
     profile = result.profile();
     profileJson = Json.write(profile);
+    outlineJson = Json.write(profile.outline());
     TableWords words =
         TableWords.of(
             profile.columns().stream()

@@ -65,7 +65,7 @@ public record InformationSchema(TableInventory inventory) {
                 + " INTEGER, udt_catalog, udt_schema, udt_name, is_identity, is_generated,"
                 + " is_updatable, is_self_referencing, dtd_identifier, "
                 + UNSET,
-            all -> all.relations().flatMap(this::columns)),
+            all -> all.forAllColumns().relations().flatMap(this::columns)),
         table(
             "character_sets",
             "character_set_catalog, character_set_schema, character_set_name, character_repertoire,"

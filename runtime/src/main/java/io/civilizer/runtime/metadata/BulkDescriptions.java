@@ -5,9 +5,12 @@ import io.civilizer.core.catalog.Catalog;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.discovery.store.WorkspaceSnapshot;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Describes tables for one statement that will ask about all of them. */
@@ -17,19 +20,22 @@ final class BulkDescriptions {
 
   private final Catalog catalog;
   private final CatalogMemory memory;
-  private final Supplier<IndexedTables> indexed;
+
+  /** The tables with verdicts or rules, whose columns may be wider than their sources say. */
+  private final Supplier<Set<TableName>> repaired;
+
   private final Supplier<Boolean> hasFew;
   private final Map<String, Optional<Map<TableName, TableSchema>>> bySource = new HashMap<>();
 
-  BulkDescriptions(Catalog catalog, CatalogMemory memory, Supplier<IndexedTables> indexed) {
+  BulkDescriptions(Catalog catalog, CatalogMemory memory, WorkspaceSnapshot snapshot) {
     this.catalog = catalog;
     this.memory = memory;
-    this.indexed = indexed;
+    repaired = Suppliers.memoize(() -> repairedIn(snapshot));
     hasFew = Suppliers.memoize(() -> catalog.reachableTables().size() <= FEW_TABLES);
   }
 
   TableSchema describe(TableName table) {
-    if (indexed.get().repaired.contains(table)) {
+    if (repaired.get().contains(table)) {
       return catalog.describe(table);
     }
     Optional<Map<TableName, TableSchema>> all =
@@ -37,6 +43,22 @@ final class BulkDescriptions {
     return all.isEmpty() && !hasFew.get()
         ? memory.recently(table, () -> catalog.describe(table))
         : all.map(tables -> tables.get(table)).orElseGet(() -> catalog.describe(table));
+  }
+
+  /** Never out of date: only files are described in bulk. */
+  TableSchema describeExactly(TableName table) {
+    return catalog.sources().holdsFiles(catalog.sourceOf(table))
+        ? describe(table)
+        : catalog.describe(table);
+  }
+
+  private static Set<TableName> repairedIn(WorkspaceSnapshot snapshot) {
+    Set<TableName> tables = new HashSet<>();
+    if (snapshot.workspace().hasDecisions()) {
+      tables.addAll(snapshot.decisions().verdicts().tables());
+      snapshot.decisions().rules().all().forEach(rule -> tables.add(rule.column().table()));
+    }
+    return tables;
   }
 
   private Optional<Map<TableName, TableSchema>> describeAll(String source) {

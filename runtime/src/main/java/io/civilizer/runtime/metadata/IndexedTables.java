@@ -7,7 +7,6 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.discovery.linkage.Edge;
 import io.civilizer.discovery.profile.TableProfile;
 import io.civilizer.discovery.store.WorkspaceSnapshot;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,9 +22,6 @@ final class IndexedTables {
 
   /** The foreign keys, under the tables at both of their ends. */
   final ListMultimap<TableName, Edge> links = ArrayListMultimap.create();
-
-  /** The tables with verdicts or rules, whose columns may be wider than their sources say. */
-  final Set<TableName> repaired = new HashSet<>();
 
   /** The keys that have been worked out from the profiles and the links so far. */
   final Map<TableName, List<TableInventory.UniqueKey>> uniqueKeys = new ConcurrentHashMap<>();
@@ -43,10 +39,6 @@ final class IndexedTables {
             .distinct()
             .forEach(end -> links.put(end, link));
       }
-    }
-    if (snapshot.workspace().hasDecisions()) {
-      repaired.addAll(snapshot.decisions().verdicts().tables());
-      snapshot.decisions().rules().all().forEach(rule -> repaired.add(rule.column().table()));
     }
   }
 

@@ -203,7 +203,8 @@ public record JdbcMetadata(TableInventory inventory) implements TableFunction {
     private Stream<TableInventory.Relation> relations() {
       Predicate<String> schema = like(0);
       Predicate<String> name = like(1);
-      return inventory
+      boolean isAll = filters.get(1).orElse("%").equals("%");
+      return (isAll ? inventory.forAllColumns() : inventory)
           .relations()
           .filter(table -> schema.test(table.name().schema()) && name.test(table.name().table()));
     }

@@ -69,8 +69,15 @@ public final class TableInventory {
   /** The same, for one who asks about all tables or none. See {@link BulkDescriptions}. */
   public TableInventory inBulk() {
     TableInventory bulk = new TableInventory(queries, snapshot, views, builtIns, memory);
-    bulk.describe = new BulkDescriptions(queries.catalog(), memory, bulk::indexed)::describe;
+    bulk.describe = new BulkDescriptions(queries.catalog(), memory, snapshot)::describe;
     return bulk;
+  }
+
+  /** The same, for one who asks for the columns of all tables, as they are now. */
+  public TableInventory forAllColumns() {
+    TableInventory all = new TableInventory(queries, snapshot, views, builtIns, memory);
+    all.describe = new BulkDescriptions(queries.catalog(), memory, snapshot)::describeExactly;
+    return all;
   }
 
   public BuiltIns builtIns() {

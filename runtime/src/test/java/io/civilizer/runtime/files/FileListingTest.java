@@ -131,6 +131,7 @@ class FileListingTest {
             + " WHERE table_schema = 'files'";
     Path folder = workspace.folder.resolve(".civilizer/cache/schemas-1");
     List<String> read = workspace.rows(columns);
+    assertThat(folder).isNotEmptyDirectory();
     TemporaryFiles.delete(folder);
 
     workspace.index();

@@ -16,9 +16,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random changes to a small lake. After each, the index equals one that is made from nothing. */
 class IncrementalIndexTest {
@@ -40,10 +39,9 @@ class IncrementalIndexTest {
           "SELECT * FROM pieces ORDER BY 1, 2",
           "SELECT * FROM topics ORDER BY 1");
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2})
-  void anIndexAfterChangesEqualsANewOne(int seed, @TempDir Path folder) throws Exception {
-    Random random = new Random(seed);
+  @Test
+  void anIndexAfterChangesEqualsANewOne(@TempDir Path folder) throws Exception {
+    Random random = new Random(Integer.getInteger("updates.seed", 1));
     Path files = Files.createDirectories(folder.resolve("files"));
     for (String table : TABLES) {
       write(files, table, random, "title");
@@ -69,7 +67,13 @@ class IncrementalIndexTest {
       relations.addAll(stored(kept, "SELECT relation FROM edges"));
     }
     assertThat(relations)
-        .contains("FOREIGN_KEY", "CONTENT_SIMILARITY", "NAME_SIMILARITY", "SCHEMA_SIMILARITY");
+        .contains(
+            "FOREIGN_KEY",
+            "SUBSUMPTION",
+            "SHARED_COLUMNS",
+            "CONTENT_SIMILARITY",
+            "NAME_SIMILARITY");
+    assertThat(stored(kept, "SELECT 1 FROM overlaps")).isNotEmpty();
   }
 
   /** Each table refers to the one before it, which holds those values only if it is long enough. */

@@ -160,7 +160,7 @@ class IndexTest {
   void damageWhereAnIndexDoesNotReadIsMendedToo() throws Exception {
     workspace.file("t.csv", "city", "Copenhagen");
     workspace.index();
-    Path index = workspace.folder.resolve(".civilizer/cache/index-5.db");
+    Path index = workspace.folder.resolve(".civilizer/cache/index-6.db");
     long start;
     try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite:" + index)) {
       start =
@@ -186,7 +186,7 @@ class IndexTest {
     workspace.file("t.csv", "a", "1");
     workspace.index();
     Files.writeString(
-        workspace.folder.resolve(".civilizer/cache/index-5.db"),
+        workspace.folder.resolve(".civilizer/cache/index-6.db"),
         "not a database, but long enough to be read as a header");
     assertFails(
         () -> workspace.rows("SELECT * FROM linkage.tables"),
