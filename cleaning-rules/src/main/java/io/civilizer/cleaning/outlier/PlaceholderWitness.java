@@ -41,6 +41,7 @@ public final class PlaceholderWitness implements Witnesses.OfValues {
               + " 00:00:00)?|9999-12-31.{0,16}");
 
   private static final int LONGEST = 26;
+  private static final int MOST_LABELS = 20;
 
   private final TableHabits table;
   private final ColumnHabits column;
@@ -87,7 +88,22 @@ public final class PlaceholderWitness implements Witnesses.OfValues {
             measures,
             new Doubt.Pattern("=" + text, column.count(value)),
             () -> "It looks like a stand-in for a missing value.")
-        .suggesting(null);
+        .suggesting(null)
+        .asQuestionIf(isLabel(text));
+  }
+
+  /**
+   * Whether it is the answer "none" among a few other words, in their letter case. That there is
+   * none is a fact, and not a gap.
+   */
+  private boolean isLabel(String text) {
+    return text.equalsIgnoreCase("none")
+        && column.counts.size() <= MOST_LABELS
+        && column.share(
+                other ->
+                    !isPlaceholder(other)
+                        && FormLevel.RUNS.of(other).startsWith(FormLevel.RUNS.of(text)))
+            > column.share(other -> !isPlaceholder(other)) / 2;
   }
 
   /** Whether the value looks like a placeholder, whatever its column. */

@@ -13,6 +13,8 @@ import io.civilizer.core.source.TableSchema.DecimalMark;
 import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
 import io.civilizer.core.type.Values;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -64,7 +66,32 @@ public final class UnitWitness implements Witnesses.OfValues {
                     && usual.before().chars().noneMatch(Character::isLetter))
         // Several words after it make it a phrase.
         .filter(usual -> usual.after().strip().indexOf(' ') < 0)
+        .filter(usual -> !isNumberedLabel(usual, column, mark))
         .map(usual -> new UnitWitness(table, column, mark, styles, usual));
+  }
+
+  /**
+   * Whether the word belongs to its number, as in "2-high" beside "1-urgent". A unit goes with many
+   * numbers, or its number with many spellings of it.
+   */
+  private static boolean isNumberedLabel(Quantity usual, ColumnHabits column, DecimalMark mark) {
+    Set<String> numbers = new HashSet<>();
+    Map<String, Double> others = new HashMap<>();
+    column.examined.forEach(
+        (value, rows) ->
+            Quantity.in(value, mark)
+                .ifPresent(
+                    quantity -> {
+                      if (style(quantity).equals(usual)) {
+                        numbers.add(quantity.digits());
+                      } else if (!quantity.isBare()) {
+                        others.merge(quantity.digits(), rows, Double::sum);
+                      }
+                    }));
+    return !usual.isBare()
+        && numbers.size() == 1
+        && 2 * others.getOrDefault(numbers.iterator().next(), 0.0)
+            < others.values().stream().mapToDouble(Double::doubleValue).sum();
   }
 
   @Override

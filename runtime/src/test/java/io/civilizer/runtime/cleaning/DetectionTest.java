@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +47,21 @@ class DetectionTest extends DetectionFixture {
         });
     workspace.index();
     assertThat(workspace.rows(FLAGGED)).containsExactly("42|" + name + "|" + suggestion);
+  }
+
+  @Test
+  void evenlyUsedLabelsAreNoErrors() throws Exception {
+    List<String> priorities = List.of("1-URGENT", "2-HIGH", "3-MEDIUM", "4-LOW");
+    List<String> deliveries = List.of("SEND BY POST", "DELIVER IN PERSON", "USE A COURIER", "NONE");
+    Random random = new Random(1);
+    workspace.generate(
+        "t.csv",
+        "id,priority,delivery",
+        120_000,
+        id ->
+            id + "," + priorities.get(random.nextInt(4)) + "," + deliveries.get(random.nextInt(4)));
+    workspace.index();
+    assertThat(workspace.rows("SELECT DISTINCT current_value FROM errors('t')")).isEmpty();
   }
 
   @Test
