@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.civilizer.cleaning.evidence.CommonWords;
 import io.civilizer.core.text.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,10 @@ final class Field {
   private static final double RARITY_POWER = 1.5;
 
   private static final int PROBES = 500;
+
+  /** With at most so many values, each two of them are compared only once. */
+  private static final int FEW_VALUES = 256;
+
   private static final Pattern GIVEN_NAME =
       Pattern.compile(".*((first|given|fore|christian|vor|f)names?|prenom|voornaam|^first|^given)");
   private static final Pattern QUANTITY =
@@ -35,9 +40,11 @@ final class Field {
     final String run;
     final long letters;
     final Word[] words;
+    private final int number;
     int rows;
 
-    Phrase(String run, Word[] words) {
+    Phrase(int number, String run, Word[] words) {
+      this.number = number;
       this.run = run;
       letters = Word.letters(run);
       this.words = words;
@@ -57,6 +64,13 @@ final class Field {
   final boolean isYear;
 
   private final @Nullable Phrase[] byRow;
+  private final int values;
+
+  /** For each two values, their likeness plus 1, or else 0. Threads that race write the same. */
+  private final byte[] compared;
+
+  /** {@link #information} of the smaller counts. */
+  private final double[] informations;
 
   /** {@code columns} has, for each table, the positions of its columns. */
   Field(List<RecordSet> tables, List<List<Integer>> columns) {
@@ -98,6 +112,10 @@ final class Field {
       }
     }
     filled = phrases.values().stream().mapToInt(phrase -> phrase.rows).sum();
+    values = phrases.size();
+    compared = new byte[values <= FEW_VALUES ? values * values : 0];
+    informations = new double[Math.min(filled + 1, FEW_VALUES)];
+    Arrays.setAll(informations, rows -> Math.log(1 + (double) filled / rows));
     phrases
         .values()
         .forEach(phrase -> Stream.of(phrase.words).forEach(word -> word.rows += phrase.rows));
@@ -139,6 +157,27 @@ final class Field {
     return byRow[row];
   }
 
+  /** The {@link Likeness} of two rows. */
+  byte likeness(int oneRow, int otherRow) {
+    Phrase one = byRow[oneRow];
+    Phrase other = byRow[otherRow];
+    if (one == null || other == null || compared.length == 0) {
+      return Likeness.of(this, one, other);
+    }
+    int place = one.number * values + other.number;
+    byte known = compared[place];
+    if (known == 0) {
+      known = (byte) (Likeness.of(this, one, other) + 1);
+      compared[place] = known;
+    }
+    return (byte) (known - 1);
+  }
+
+  /** What a value tells that so many rows have. */
+  double information(int rows) {
+    return rows < informations.length ? informations[rows] : Math.log(1 + (double) filled / rows);
+  }
+
   int rowsLike(int row) {
     Phrase phrase = byRow[row];
     return phrase == null ? 0 : phrase.rows;
@@ -164,6 +203,7 @@ final class Field {
             all.size() == 1 ? all.get(0) : String.join("", all),
             run ->
                 new Phrase(
+                    phrases.size(),
                     run,
                     all.stream()
                         .limit(MOST_WORDS)

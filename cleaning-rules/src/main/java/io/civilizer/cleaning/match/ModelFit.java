@@ -61,6 +61,8 @@ final class ModelFit {
   /** How far each field agrees in the closest pairs. One that often differs there tells less. */
   private final double[] trust;
 
+  private final double[] similarities;
+  private final double[] randomSimilarities;
   private final double cut;
   private final BitSet series;
 
@@ -107,11 +109,8 @@ final class ModelFit {
                   .summaryStatistics();
           return Math.pow((seen.getSum() + 4) / (seen.getCount() + 5.0), 2);
         });
-    double[] similarities =
-        IntStream.range(0, candidates.size())
-            .parallel()
-            .mapToDouble(pair -> similarity(candidates, pair))
-            .toArray();
+    similarities = similarities(candidates);
+    randomSimilarities = boundary == 0 ? similarities(random) : new double[0];
     cut = boundary == 0 ? SimilarityValley.of(similarities) : 0;
     series = boundary == 0 ? SeriesRows.of(candidates, similarities) : new BitSet();
     copies = new RowGroups(rows);
@@ -151,6 +150,10 @@ final class ModelFit {
    * says.
    */
   double logOdds(PairTable table, int pair, double[] parts) {
+    return logOdds(table, pair, similarity(table, pair), parts);
+  }
+
+  private double logOdds(PairTable table, int pair, double similarity, double[] parts) {
     int size = copies.size(table.first(pair));
     // A few copies hardly change a count, and may be a series, such as a magazine's column.
     boolean isLarge =
@@ -165,13 +168,11 @@ final class ModelFit {
     if ((series.get(table.first(pair))
             && series.get(table.second(pair))
             && candidates.fields.size() <= FEW_FIELDS)
-        || Arrays.stream(eventFields)
-            .anyMatch(
-                field -> table.at(pair, field) != 0 && table.at(pair, field) != Likeness.MISSING)) {
+        || isOtherEvent(table, pair)) {
       logOdds = Math.min(logOdds, RULED_OUT);
     }
     if (boundary == 0) {
-      logOdds = Math.min(logOdds, STEEPNESS * (similarity(table, pair) - cut));
+      logOdds = Math.min(logOdds, STEEPNESS * (similarity - cut));
     }
     for (int field = 0; field < parts.length; field++) {
       if ((table.at(pair, field) & Likeness.OTHER_GIVEN_NAME) != 0) {
@@ -181,23 +182,39 @@ final class ModelFit {
     return logOdds;
   }
 
+  private boolean isOtherEvent(PairTable table, int pair) {
+    for (int field : eventFields) {
+      if (table.at(pair, field) != 0 && table.at(pair, field) != Likeness.MISSING) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private double similarity(PairTable table, int pair) {
     return table.similarity(pair, field -> trust[field]);
   }
 
+  private double[] similarities(PairTable table) {
+    return IntStream.range(0, table.size())
+        .parallel()
+        .mapToDouble(pair -> similarity(table, pair))
+        .toArray();
+  }
+
   private void score() {
     cancellation.check();
-    probabilities = constrained(logOdds(candidates));
+    probabilities = constrained(logOdds(candidates, similarities));
     randomProbabilities =
         boundary == 0
-            ? Arrays.stream(logOdds(random)).map(ModelFit::logistic).toArray()
+            ? Arrays.stream(logOdds(random, randomSimilarities)).map(ModelFit::logistic).toArray()
             : randomProbabilities;
   }
 
-  private double[] logOdds(PairTable table) {
+  private double[] logOdds(PairTable table, double[] similar) {
     return IntStream.range(0, table.size())
         .parallel()
-        .mapToDouble(pair -> logOdds(table, pair, new double[nameLimits.length]))
+        .mapToDouble(pair -> logOdds(table, pair, similar[pair], new double[nameLimits.length]))
         .toArray();
   }
 

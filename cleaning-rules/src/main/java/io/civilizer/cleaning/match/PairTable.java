@@ -69,8 +69,7 @@ final class PairTable {
     for (int field = 0; field < fields.size(); field++) {
       if (at(pair, field) != Likeness.MISSING) {
         double weight =
-            trust.applyAsDouble(field)
-                * Math.log(1 + (double) fields.get(field).filled / commonness(pair, field));
+            trust.applyAsDouble(field) * fields.get(field).information(commonness(pair, field));
         sum += weight * Likeness.similarity(at(pair, field));
         weights += weight;
       }
@@ -80,13 +79,14 @@ final class PairTable {
 
   private byte compare(int index, int one, int other) {
     Field field = fields.get(index);
-    byte own = Likeness.of(field, field.at(one), field.at(other));
+    byte own = field.likeness(one, other);
     if (own != Likeness.MISSING && Likeness.level(own) > Likeness.ALIKE && !field.isQuantity) {
       // Two values may have changed places, as first and last names do.
-      for (Field beside :
-          fields.subList(Math.max(0, index - 1), Math.min(fields.size(), index + 2))) {
-        if (!beside.equals(field)
-            && field.meanWords + beside.meanWords < 6
+      for (int next = index == 0 ? 1 : index - 1;
+          next < Math.min(fields.size(), index + 2);
+          next += 2) {
+        Field beside = fields.get(next);
+        if (field.meanWords + beside.meanWords < 6
             && (isAlike(field.at(one), beside.at(other))
                 || isAlike(field.at(other), beside.at(one)))
             && !isAlike(beside.at(one), beside.at(other))) {
