@@ -188,6 +188,10 @@ public final class ValueSketch {
     }
 
     ValueSketch build(boolean sampleIsWhole) {
+      // Until it is trimmed, which hashes it holds depends on the order in which they came.
+      if (sketch.isEstimationMode()) {
+        sketch.rebuild();
+      }
       return new ValueSketch(sketch.compact(), values, sampleIsWhole && keepsAll);
     }
 

@@ -102,6 +102,23 @@ class SampleStatisticsTest {
   }
 
   @Test
+  void aSketchIsTheSameInWhateverOrderItsValuesCome() {
+    for (int count : List.of(20_000, 40_000, 90_000, 200_000)) {
+      ValueSketch.Builder up = new ValueSketch.Builder(sample(ColumnType.BIGINT, List.of(0L)));
+      ValueSketch.Builder down = new ValueSketch.Builder(sample(ColumnType.BIGINT, List.of(0L)));
+      for (long value = 0; value < count; value++) {
+        up.add(value);
+        down.add(count - 1 - value);
+      }
+      ValueSketch sketch = up.build(false);
+      assertThat(sketch.distinctCount())
+          .isEqualTo(down.build(false).distinctCount())
+          .isBetween(count * 98L / 100, count * 102L / 100);
+      assertThat(sketch.hashes().toArray()).isEqualTo(down.build(false).hashes().toArray());
+    }
+  }
+
+  @Test
   void aWordCountsACellOnce() {
     assertThat(KeywordCounts.of(sample(ColumnType.TEXT, List.of("Bora Bora", "bora", "Bora Bora"))))
         .isEqualTo(Map.of("bora", 3L, "bora bora", 2L));
