@@ -2,6 +2,7 @@ package io.civilizer.adapters.files;
 
 import static java.util.Objects.requireNonNull;
 
+import io.civilizer.core.source.ColumnsNote;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.civilizer.adapters.files.read.FileErrors;
@@ -294,6 +295,7 @@ final class FileWalk {
         file,
         FileVersion.strict(archive.orElse(file))
             + rules.options(base.relativize(file))
+            + ColumnsNote.version(file)
             + circumstances,
         surveyor);
   }

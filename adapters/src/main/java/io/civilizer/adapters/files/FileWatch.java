@@ -1,5 +1,6 @@
 package io.civilizer.adapters.files;
 
+import io.civilizer.core.source.ColumnsNote;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -75,7 +76,7 @@ final class FileWatch implements ChangeWatch {
       throws IOException {
     List<String> options =
         location.files().stream()
-            .map(file -> rules.options(folder.relativize(file)).toString())
+            .map(file -> rules.options(folder.relativize(file)) + ColumnsNote.version(file))
             .toList();
     // How the files are read, whichever they are.
     String method = TableDrift.digest(new TreeSet<>(options).toString());

@@ -2,6 +2,7 @@ package io.civilizer.adapters.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.civilizer.core.source.ColumnsNote;
 import io.civilizer.adapters.files.delimited.CsvFile;
 import io.civilizer.adapters.files.delimited.CsvPart;
 import io.civilizer.adapters.files.inference.TableInference;
@@ -71,7 +72,7 @@ final class OpenTable {
             name.toString(),
             location
                 + location.files().stream()
-                    .map(file -> FileVersion.strict(ZipArchive.storedIn(file)) + options(file))
+                    .map(file -> FileVersion.strict(ZipArchive.storedIn(file)) + options(file) + ColumnsNote.version(file))
                     .collect(joining()));
   }
 

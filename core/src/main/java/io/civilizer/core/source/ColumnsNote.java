@@ -43,6 +43,16 @@ public final class ColumnsNote {
             described.columns().stream().map(column -> column.type().toString()).toList()));
   }
 
+  /** Changes with the file's note, on which its tables and types depend; "" if it has none. */
+  public static String version(Path file) {
+    try {
+      return Files.isRegularFile(beside(file)) ? hash(beside(file)) : "";
+    } catch (IOException unreadable) {
+      // Reading the table reports it.
+      return "unreadable";
+    }
+  }
+
   /** Empty if the file has no note, or is no longer the file that the note describes. */
   public static Optional<Described> read(Path file) {
     if (!Files.isRegularFile(beside(file))) {

@@ -3,6 +3,8 @@ package io.civilizer.runtime.files;
 import static io.civilizer.runtime.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.civilizer.core.type.Column;
+import io.civilizer.core.source.ColumnsNote;
 import io.civilizer.core.workspace.TemporaryFiles;
 import io.civilizer.runtime.TestWorkspace;
 import java.io.IOException;
@@ -151,6 +153,33 @@ class FileListingTest {
     assertThat(after).contains("t7|day|bigint|0", "t8|day|date|null").hasSameSizeAs(read);
     Files.writeString(stored, "damaged");
     assertThat(workspace.rows(columns)).isEqualTo(after);
+  }
+
+  @Test
+  void aNoteOfColumnsCountsWhenItComesOrGoesWithoutItsFile() throws Exception {
+    workspace.generate("t.csv", "n,code", 30_000, row -> row + ",7");
+    workspace.settings("examine_rows: 1");
+    Path file = root.resolve("t.csv");
+    byte[] note =
+        ColumnsNote.of(
+            file, new ColumnsNote.Described(',', List.of(Column.whole("n"), Column.text("code"))));
+    for (String type : List.of("bigint", "varchar", "bigint")) {
+      if (type.equals("varchar")) {
+        Files.write(ColumnsNote.beside(file), note);
+      } else {
+        Files.deleteIfExists(ColumnsNote.beside(file));
+      }
+      workspace.index();
+      assertThat(
+              workspace.value(
+                  "SELECT lower(data_type) FROM linkage.columns WHERE column_name = 'code'"))
+          .isEqualTo(type);
+      assertThat(
+              workspace.value(
+                  "SELECT data_type FROM information_schema.columns WHERE table_name = 't' AND"
+                      + " column_name = 'code'"))
+          .matches(type.equals("bigint") ? type : "text|character varying");
+    }
   }
 
   private List<String> tables(String source) throws SQLException {
