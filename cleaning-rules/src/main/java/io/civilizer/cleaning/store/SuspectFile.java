@@ -1,5 +1,6 @@
 package io.civilizer.cleaning.store;
 
+import io.civilizer.core.workspace.TemporaryFiles;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
@@ -264,11 +265,12 @@ public final class SuspectFile {
           }
           return endOfData();
         } catch (IndexOutOfBoundsException damaged) {
+          TemporaryFiles.delete(file);
           throw new CivilizerException(
                   SqlState.BAD_DATA,
                   "Cannot use "
                       + file
-                      + ": it is damaged. Delete it; it is made again when it is next needed.",
+                      + ": it is damaged. Run the statement again, which makes it anew.",
                   damaged)
               .about(file.toString());
         }

@@ -134,6 +134,21 @@ class SuspectFilesTest {
     }
   }
 
+  @Test
+  void aLargeFileThatTurnsOutDamagedIsNotOpenedAgain() throws IOException {
+    files.create(
+        STATE,
+        writer ->
+            IntStream.range(0, 10_000)
+                .forEach(row -> writer.add(finding(row), suspect(finding(row)))));
+    byte[] bytes = Files.readAllBytes(stored);
+    bytes[0] = Byte.MAX_VALUE;
+    Files.write(stored, bytes);
+    assertThatThrownBy(() -> files.open(STATE).orElseThrow().findings().next())
+        .hasMessageContainingAll("damaged", "again");
+    assertThat(files.open(STATE)).isEmpty();
+  }
+
   private static Finding finding(int row) {
     Cell cell =
         new Cell(
