@@ -19,6 +19,7 @@ import io.civilizer.core.type.Column;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.workspace.AtomicFiles;
 import io.civilizer.core.workspace.TemporaryFiles;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The Parquet copies of tables that are slow to parse, which a workspace's processes share. A
@@ -222,26 +222,28 @@ public final class ParquetCopies {
   }
 
   /** Deletes the table's older copies and what is abandoned, and then those unused for longest. */
-  private boolean makeRoom(Path folder, Key key, long size) throws IOException {
+  private boolean makeRoom(Path folder, Key key, long size) {
+    // This runs for every new copy, so while there is room it asks only for the others' sizes.
+    Set<String> present =
+        TemporaryFiles.list(folder).stream().map(File::getName).collect(Collectors.toSet());
     List<Path> copies = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      Set<Path> present = files.collect(Collectors.toSet());
-      for (Path file : present) {
-        String name = file.getFileName().toString();
-        boolean isPair =
-            present.contains(sibling(file, ROWS)) && present.contains(sibling(file, SCHEMA));
-        if ((name.startsWith(key.table()) && !name.startsWith(key.file("")))
-            || (!isPair && isOlder(file, ABANDONED))) {
-          TemporaryFiles.delete(file);
-        } else if (name.endsWith(ROWS) && !name.equals(key.file(ROWS))) {
-          copies.add(file);
-        }
+    for (String name : present) {
+      String stem = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+      boolean isPair = present.contains(stem + ROWS) && present.contains(stem + SCHEMA);
+      if ((name.startsWith(key.table()) && !name.startsWith(key.file("")))
+          || (!isPair && isOlder(folder.resolve(name), ABANDONED))) {
+        TemporaryFiles.delete(folder.resolve(name));
+      } else if (name.endsWith(ROWS) && !name.equals(key.file(ROWS))) {
+        copies.add(folder.resolve(name));
       }
+    }
+    long total = size + copies.stream().mapToLong(copy -> copy.toFile().length()).sum();
+    if (total <= capacity) {
+      return true;
     }
     Map<Path, Long> used =
         Maps.toMap(copies, copy -> sibling(copy, SCHEMA).toFile().lastModified());
     copies.sort(Comparator.comparing(used::get));
-    long total = size + copies.stream().mapToLong(copy -> copy.toFile().length()).sum();
     for (Path copy : copies) {
       if (size <= capacity && total > capacity && isOlder(sibling(copy, SCHEMA), IN_USE)) {
         total -= copy.toFile().length();
