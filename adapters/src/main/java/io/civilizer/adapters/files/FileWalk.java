@@ -2,7 +2,6 @@ package io.civilizer.adapters.files;
 
 import static java.util.Objects.requireNonNull;
 
-import io.civilizer.core.source.ColumnsNote;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.civilizer.adapters.files.read.FileErrors;
@@ -10,6 +9,7 @@ import io.civilizer.adapters.files.read.FileNames;
 import io.civilizer.adapters.files.read.FileVersion;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
+import io.civilizer.core.source.ColumnsNote;
 import io.civilizer.core.workspace.TemporaryFiles;
 import java.io.File;
 import java.io.IOException;

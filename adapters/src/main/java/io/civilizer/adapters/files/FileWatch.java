@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files;
 
-import io.civilizer.core.source.ColumnsNote;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -9,6 +8,7 @@ import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.ChangeWatch;
+import io.civilizer.core.source.ColumnsNote;
 import io.civilizer.core.source.RowSketch;
 import io.civilizer.core.source.TableDrift;
 import java.io.IOException;

@@ -2,7 +2,6 @@ package io.civilizer.adapters.files;
 
 import static java.util.stream.Collectors.joining;
 
-import io.civilizer.core.source.ColumnsNote;
 import io.civilizer.adapters.files.delimited.CsvFile;
 import io.civilizer.adapters.files.delimited.CsvPart;
 import io.civilizer.adapters.files.inference.TableInference;
@@ -16,6 +15,7 @@ import io.civilizer.adapters.files.read.TablePart;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.error.CivilizerException;
 import io.civilizer.core.name.TableName;
+import io.civilizer.core.source.ColumnsNote;
 import io.civilizer.core.source.DelimitedFile;
 import io.civilizer.core.source.Fragment;
 import io.civilizer.core.source.TableSchema;
@@ -72,7 +72,11 @@ final class OpenTable {
             name.toString(),
             location
                 + location.files().stream()
-                    .map(file -> FileVersion.strict(ZipArchive.storedIn(file)) + options(file) + ColumnsNote.version(file))
+                    .map(
+                        file ->
+                            FileVersion.strict(ZipArchive.storedIn(file))
+                                + options(file)
+                                + ColumnsNote.version(file))
                     .collect(joining()));
   }
 

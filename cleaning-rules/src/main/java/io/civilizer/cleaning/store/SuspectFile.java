@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.store;
 
-import io.civilizer.core.workspace.TemporaryFiles;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
@@ -11,6 +10,7 @@ import io.civilizer.core.name.TableName;
 import io.civilizer.core.quality.Cell;
 import io.civilizer.core.quality.Finding;
 import io.civilizer.core.quality.Suspect;
+import io.civilizer.core.workspace.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

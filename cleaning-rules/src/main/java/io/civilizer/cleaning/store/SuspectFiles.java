@@ -161,6 +161,7 @@ public final class SuspectFiles {
    */
   public void sweep(Map<TableName, Long> indexedAt, Instant committed) {
     TemporaryFiles.sweep(folder);
+    TemporaryFiles.deleteEarlierFormats(folder);
     Set<String> kept =
         indexedAt.entrySet().stream()
             .map(table -> indexed(table.getKey(), table.getValue()))

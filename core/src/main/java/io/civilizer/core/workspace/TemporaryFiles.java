@@ -1,6 +1,8 @@
 package io.civilizer.core.workspace;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
@@ -31,6 +33,7 @@ public final class TemporaryFiles {
 
   private static final Pattern OWNED =
       Pattern.compile(".*civilizer-(\\p{XDigit}{8})-(\\d{1,18})-[-\\p{XDigit}]{36}\\..*");
+  private static final Pattern OF_FORMAT = Pattern.compile("([a-z]+)-(\\d{1,9})(\\..*)?");
   private static final Path PROCESS = Path.of("/proc/self");
   private static final Supplier<String> MACHINE = Suppliers.memoize(TemporaryFiles::machine);
 
@@ -89,6 +92,23 @@ public final class TemporaryFiles {
       list(path).forEach(file -> delete(file.toPath()));
     }
     var unused = path.toFile().delete();
+  }
+
+  /**
+   * Deletes what earlier formats left beside a cache's file or folder: for {@code index-6.db}, that
+   * is {@code index-5.db}, {@code index-5.db-wal} and so on.
+   */
+  public static void deleteEarlierFormats(Path present) {
+    Matcher own = OF_FORMAT.matcher(present.getFileName().toString());
+    checkArgument(own.matches(), "%s names no format", present);
+    for (File file : list(requireNonNull(present.getParent()))) {
+      Matcher other = OF_FORMAT.matcher(file.getName());
+      if (other.matches()
+          && other.group(1).equals(own.group(1))
+          && Integer.parseInt(other.group(2)) < Integer.parseInt(own.group(2))) {
+        delete(file.toPath());
+      }
+    }
   }
 
   /** Empty if there is no such folder. */

@@ -320,6 +320,7 @@ public final class IndexWriter {
       putFact(IndexStore.GENERATION, UUID.randomUUID().toString());
     }
     database.commitAfter(() -> {});
+    TemporaryFiles.deleteEarlierFormats(IndexStore.file(workspace));
   }
 
   private long bytes() {

@@ -3,8 +3,8 @@ package io.civilizer.runtime.files;
 import static io.civilizer.runtime.TestWorkspace.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.civilizer.core.type.Column;
 import io.civilizer.core.source.ColumnsNote;
+import io.civilizer.core.type.Column;
 import io.civilizer.core.workspace.TemporaryFiles;
 import io.civilizer.runtime.TestWorkspace;
 import java.io.IOException;

@@ -182,6 +182,21 @@ class IndexTest {
   }
 
   @Test
+  void anIndexDeletesTheCachesOfEarlierFormatsOnly() throws Exception {
+    workspace.file("t.csv", "a", "1");
+    Path cache = workspace.folder.resolve(".civilizer/cache");
+    Files.createDirectories(cache.resolve("suspects-2"));
+    for (String name :
+        List.of("index-5.db", "index-5.db-wal", "index-60.db", "suspects-2/t.db", "other-1")) {
+      Files.writeString(cache.resolve(name), "left");
+    }
+    workspace.index();
+    assertThat(cache.toFile().list())
+        .contains("index-6.db", "index-60.db", "suspects-3", "other-1")
+        .doesNotContain("index-5.db", "index-5.db-wal", "suspects-2");
+  }
+
+  @Test
   void aDamagedIndexIsReportedAndRebuilt() throws Exception {
     workspace.file("t.csv", "a", "1");
     workspace.index();
