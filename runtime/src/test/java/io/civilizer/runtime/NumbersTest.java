@@ -65,6 +65,21 @@ class NumbersTest {
   }
 
   @Test
+  void aCastToNumericThatIsGroupedMayBeRounded() throws SQLException {
+    String from = " FROM (VALUES ('1.26'), ('1.26'), ('0.5')) AS t (x) GROUP BY ";
+    assertThat(
+            workspace.rows(
+                "SELECT round(t.x::numeric, 1), count(*)" + from + "x::numeric ORDER BY 1"))
+        .containsExactly("0.5|1", "1.3|2");
+    assertThat(
+            workspace.rows(
+                "SELECT x::numeric + 1"
+                    + from
+                    + "1 HAVING trunc(x::numeric + 1) > 1 ORDER BY round(x::numeric + 1)"))
+        .containsExactly("2.260000000000");
+  }
+
+  @Test
   void decimalArithmeticGoesBeyondSixtyFourBits() throws SQLException {
     String from =
         " FROM (VALUES (9999999999999.99, 900.00, 2000000000), (1.25, 2.00, 3)) AS t (a, b, n)";

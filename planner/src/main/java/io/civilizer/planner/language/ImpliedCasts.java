@@ -15,7 +15,11 @@ import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
@@ -146,6 +150,34 @@ final class ImpliedCasts {
         coarsen(term, operand);
       }
     }
+  }
+
+  /** Makes each cast that is also in a key of GROUP BY the same call, or it would not be grouped. */
+  static void alignWithKeys(SqlSelect select, FromClause from) {
+    List<SqlNode> grouped =
+        calls(Nodes.list(GroupKeys.values(select, from)), TO_NUMERIC).stream()
+            .map(cast -> from.canonical(cast.<SqlNode>operand(0)))
+            .toList();
+    if (grouped.isEmpty()) {
+      return;
+    }
+    for (SqlNode clause : select.getOperandList()) {
+      for (SqlBasicCall cast : calls(clause, TO_COARSE_NUMERIC)) {
+        SqlNode value = from.canonical(cast.<SqlNode>operand(0));
+        if (grouped.stream().anyMatch(key -> key.equalsDeep(value, Litmus.IGNORE))) {
+          cast.setOperator(TO_NUMERIC);
+        }
+      }
+    }
+  }
+
+  /** The outermost calls, outside subqueries. */
+  private static List<SqlBasicCall> calls(@Nullable SqlNode clause, SqlFunction function) {
+    return clause == null
+        ? List.of()
+        : Nodes.find(clause, part -> Nodes.isCall(part, function)).stream()
+            .map(SqlBasicCall.class::cast)
+            .toList();
   }
 
   /** The digits of a constant are known, so its type has room for them all. */

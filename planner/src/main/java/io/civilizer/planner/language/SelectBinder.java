@@ -77,6 +77,7 @@ final class SelectBinder {
       // Calcite looks everywhere but in ORDER BY for what makes one group of all rows.
       select.setHaving(SqlLiteral.createBoolean(true, SqlParserPos.ZERO));
     }
+    ImpliedCasts.alignWithKeys(select, from);
     GroupKeys.addDependents(select, from).forEach(binder.schema::reliesOnKey);
     SqlSelect whole = tables.withOuterAggregates(select, from);
     if (whole.equals(select)) {
