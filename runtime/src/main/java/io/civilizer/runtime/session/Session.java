@@ -108,7 +108,7 @@ public final class Session implements Endpoint, Watched {
         new Remarks(watcher),
         cancellation,
         execution -> {
-          execution.plans().find(execution.keyOf(sql)).ifPresent(named::remove);
+          forgetNames(sql);
           PlaceholderTypes placeholders = execution.compiler.placeholders(parse(sql, execution));
           SqlNode statement = placeholders.withSamples(samples);
           if (statement instanceof ZoneNode setting) {
@@ -206,6 +206,13 @@ public final class Session implements Endpoint, Watched {
                           : compiler.keep(query, plan));
           return rows(query, plan, execution);
         });
+  }
+
+  /** Has the statement's next run look up its tables' names, as preparing it does. */
+  public synchronized void forgetNames(String sql) {
+    if (held != null) {
+      held.plans.find(new KeptPlans.Key(sql, options())).ifPresent(named::remove);
+    }
   }
 
   /**

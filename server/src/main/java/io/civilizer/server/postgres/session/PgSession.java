@@ -49,8 +49,10 @@ public final class PgSession implements AutoCloseable {
     }
     PgStatement statement = new PgStatement(sql, oids);
     transaction.requireUsable(statement.command);
-    // One without a name is about to run, and is checked then.
-    if (!name.isEmpty() && statement.plannerSql().isPresent()) {
+    if (name.isEmpty()) {
+      // It is about to run, and is checked then.
+      statement.plannerSql().ifPresent(query -> settings.session().forgetNames(query));
+    } else if (statement.plannerSql().isPresent()) {
       try {
         statement.check(settings.session(), cancellation);
       } catch (CivilizerException failure) {

@@ -295,6 +295,27 @@ class PgSessionTest {
   }
 
   @Test
+  void aStatementWithoutANameLooksUpItsTablesEachTime(@TempDir Path folder) throws Exception {
+    TestWorkspace two = new TestWorkspace(folder);
+    two.add("near", requireNonNull(two.file("near/pets.csv", "id", "1").getParent()).toString());
+    two.add(
+        "far",
+        requireNonNull(two.file("far/towns.csv", "id,name", "1,Oslo").getParent()).toString());
+    try (ServedPostgres other = new ServedPostgres(two);
+        Connection connection =
+            other.connect("options=-c%20search_path=near,far&prepareThreshold=0");
+        PreparedStatement query =
+            connection.prepareStatement("SELECT name FROM towns WHERE id = ?")) {
+      query.setLong(1, 1);
+      for (int run = 0; run < 4; run++) {
+        assertThat(rows(query.executeQuery())).containsExactly("Oslo");
+      }
+      two.file("near/towns.csv", "id,name", "1,Riga");
+      assertThat(rows(query.executeQuery())).containsExactly("Riga");
+    }
+  }
+
+  @Test
   void theSearchPathFindsAnEntitysTables(@TempDir Path folder) throws Exception {
     TestWorkspace people = new TestWorkspace(folder);
     people.file("people.csv", "id,name", "1,Ann", "2,Bob");
