@@ -9,6 +9,7 @@ import io.civilizer.core.error.SqlState;
 import io.civilizer.core.name.TableName;
 import io.civilizer.core.source.SourceScan;
 import io.civilizer.core.source.TableSchema;
+import io.civilizer.core.type.Column;
 import io.civilizer.core.type.Subtype;
 import java.util.List;
 import java.util.Map;
@@ -32,13 +33,14 @@ public final class KeptPlan {
   private final Map<List<String>, TableName> names;
   private final List<Table> tables;
 
-  /** A table as the plan was made for it. */
-  private record Table(String source, TableSchema schema, List<Subtype> subtypes) {
+  /** A table as the plan was made for it. Its {@code stored} types decide how text is cast. */
+  private record Table(String source, TableSchema schema, List<Column> stored, List<Subtype> subtypes) {
     static Table of(TableName name, Catalog catalog) {
       TableSchema table = catalog.describe(name);
       return new Table(
           catalog.sourceOf(name),
           table.withEstimate(0),
+          catalog.stored(name).columns(),
           table.columns().stream()
               .map(column -> catalog.subtype(name.column(column.name())))
               .toList());

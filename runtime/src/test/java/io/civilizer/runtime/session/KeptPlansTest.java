@@ -154,6 +154,21 @@ class KeptPlansTest {
   }
 
   @Test
+  void aCastFollowsTheFileOnceItsOwnColumnIsText() throws IOException, SQLException {
+    String cast = "SELECT try_cast(price AS double precision) FROM items WHERE id = 1";
+    String[] lines = {"id;price;tax", "1;1,5;0,25", "2;2,5;0,75", "3;ask us;0,5"};
+    workspace.file("items.csv", lines);
+    workspace.index();
+    workspace.repair("items", "price", "id = 2", "on request");
+    // The file's column is now one of numbers, which the repair widens to text.
+    workspace.file("items.csv", Arrays.copyOf(lines, 3));
+    keep(cast);
+    assertThat(fromKeptPlan(cast)).containsExactly("[1.5]");
+    workspace.file("items.csv", lines);
+    assertThat(rows(cast)).containsExactly("[1.5]");
+  }
+
+  @Test
   void aReplacedViewIsPlannedAnew() throws SQLException {
     workspace.run("CREATE VIEW first AS SELECT city FROM people WHERE id = 1");
     keep("SELECT * FROM first");
