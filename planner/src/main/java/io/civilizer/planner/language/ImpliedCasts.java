@@ -13,13 +13,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
-import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.util.Litmus;
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunction;
@@ -30,12 +27,15 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Casts whose target depends on the operand's type, which PostgreSQL's rules need and Calcite
@@ -152,7 +152,9 @@ final class ImpliedCasts {
     }
   }
 
-  /** Makes each cast that is also in a key of GROUP BY the same call, or it would not be grouped. */
+  /**
+   * Makes each cast that is also in a key of GROUP BY the same call, or it would not be grouped.
+   */
   static void alignWithKeys(SqlSelect select, FromClause from) {
     List<SqlNode> grouped =
         calls(Nodes.list(GroupKeys.values(select, from)), TO_NUMERIC).stream()

@@ -34,7 +34,8 @@ public final class KeptPlan {
   private final List<Table> tables;
 
   /** A table as the plan was made for it. Its {@code stored} types decide how text is cast. */
-  private record Table(String source, TableSchema schema, List<Column> stored, List<Subtype> subtypes) {
+  private record Table(
+      String source, TableSchema schema, List<Column> stored, List<Subtype> subtypes) {
     static Table of(TableName name, Catalog catalog) {
       TableSchema table = catalog.describe(name);
       return new Table(

@@ -99,7 +99,7 @@ final class Execution implements AutoCloseable {
   final MaterializedViews materialized;
   final Entities entities;
 
-  private final StatementHolds holds;
+  private final Federation federation;
   private final SessionOptions options;
   private final Set<TableName> beingChecked = new HashSet<>();
   private final Supplier<BuiltIns> builtIns = Suppliers.memoize(this::newBuiltIns);
@@ -109,7 +109,7 @@ final class Execution implements AutoCloseable {
       Federation federation, SessionOptions options, Remarks remarks, Cancellation cancellation) {
     this.options = options;
     this.remarks = remarks;
-    holds = new StatementHolds(federation);
+    this.federation = federation;
     Rights rights = options.rights();
     Catalog sources =
         new Catalog(federation.sources.limitedTo(rights), cancellation, remarks::warn);
@@ -118,7 +118,7 @@ final class Execution implements AutoCloseable {
             federation.workspace.limitedTo(rights, sources::owns).watchedBy(remarks::acted),
             federation.configuration.limitedTo(rights),
             federation.decisions::snapshot);
-    queries = new PlanRunner(holds, options, sources, snapshot, remarks, cancellation);
+    queries = new PlanRunner(federation, options, sources, snapshot, remarks, cancellation);
     entities =
         new Entities(
             queries, snapshot, queries.repairs, queries.quality, remarks, options.repairs());
@@ -141,12 +141,12 @@ final class Execution implements AutoCloseable {
   /** Only for a user who reads every source. */
   DecisionFolder decisionFolder() {
     return new DecisionFolder(
-        holds.federation.workspace, options.user(), decisionScope(), this::withUncommitted);
+        federation.workspace, options.user(), decisionScope(), this::withUncommitted);
   }
 
   private void withUncommitted(DecisionStore writing, Consumer<DecisionScope> work) {
     try (Execution execution =
-        new Execution(holds.federation.retain(), options, new Remarks(), new Cancellation())) {
+        new Execution(federation.retain(), options, new Remarks(), new Cancellation())) {
       execution.snapshot.readUncommitted(writing);
       work.accept(execution.decisionScope());
     }
@@ -176,11 +176,11 @@ final class Execution implements AutoCloseable {
   }
 
   KeptPlans plans() {
-    return holds.federation.plans;
+    return federation.plans;
   }
 
   IndexRun indexRun() {
-    return new IndexRun(holds, options, remarks, queries.cancellation());
+    return new IndexRun(federation, options, remarks, queries.cancellation());
   }
 
   @Override
@@ -188,7 +188,7 @@ final class Execution implements AutoCloseable {
     try {
       snapshot.close();
     } finally {
-      holds.release();
+      federation.release();
     }
   }
 
@@ -199,8 +199,7 @@ final class Execution implements AutoCloseable {
   private BuiltIns newBuiltIns() {
     ViewProvenance provenance = new ViewProvenance(compiler, snapshot, queries.catalog());
     TableInventory inventory =
-        new TableInventory(
-            queries, snapshot, compiler.views(), builtIns, holds.federation.catalogMemory);
+        new TableInventory(queries, snapshot, compiler.views(), builtIns, federation.catalogMemory);
     PgObjects pgObjects =
         new PgObjects(
             inventory.inBulk(),

@@ -34,22 +34,22 @@ import java.util.function.Consumer;
  * refreshed.
  */
 record IndexRun(
-    StatementHolds holds, SessionOptions options, Remarks remarks, Cancellation cancellation) {
+    Federation federation, SessionOptions options, Remarks remarks, Cancellation cancellation) {
   private static final Parameter SOURCE = Parameter.optional("source_name", ColumnType.TEXT);
 
   /** Indexes the named sources, or all if none is named. */
   IndexReport run(List<String> sources, boolean full, Consumer<String> progress) {
-    Configuration configuration = holds.federation.configuration;
+    Configuration configuration = federation.configuration;
     List<String> named =
         sources.stream().map(source -> configuration.source(source).name()).distinct().toList();
-    List<String> read = named.isEmpty() ? holds.federation.sources.names() : named;
+    List<String> read = named.isEmpty() ? federation.sources.names() : named;
     // Even the number of tables that are linked would tell of the hidden ones.
     IndexReport report =
         asOwner().index(read, full, options.rights().isLimited() ? step -> {} : progress);
     // Views are queries, and must see the new index. They run with the user's own rights, since
     // even that one has failed would tell of what it read.
     try (Execution views =
-        new Execution(holds.federation.retain(), options, new Remarks(), cancellation)) {
+        new Execution(federation.retain(), options, new Remarks(), cancellation)) {
       List<String> failures = new ArrayList<>(views.entities.catchUp(named, progress));
       if (options.repairs()) {
         failures.addAll(
@@ -64,7 +64,7 @@ record IndexRun(
   /** Each table's checks are a step. Returns why some have no result. */
   private List<String> recordChecks(
       CheckHistory history, List<String> sources, Consumer<String> progress) {
-    Settings settings = holds.federation.configuration.settings();
+    Settings settings = federation.configuration.settings();
     List<String> failures = new ArrayList<>();
     history
         .due(sources)
@@ -84,8 +84,7 @@ record IndexRun(
   }
 
   private List<CheckFigures> measure(List<DeclaredCheck> checks, Cancellation own) {
-    try (Execution execution =
-        new Execution(holds.federation.retain(), options, new Remarks(), own)) {
+    try (Execution execution = new Execution(federation.retain(), options, new Remarks(), own)) {
       return new CheckHistory(execution.checkChanges().tables()).measure(checks);
     }
   }
@@ -96,7 +95,7 @@ record IndexRun(
         List.of(SOURCE),
         arguments -> {
           // A hidden source fails as an unknown one does.
-          Configuration visible = holds.federation.configuration.limitedTo(options.rights());
+          Configuration visible = federation.configuration.limitedTo(options.rights());
           List<String> named =
               arguments.optionalText(SOURCE).map(name -> visible.source(name).name()).stream()
                   .toList();
@@ -110,12 +109,11 @@ record IndexRun(
    */
   private IndexRun asOwner() {
     return options.rights().isLimited()
-        ? new IndexRun(holds, options.with(Rights.ALL), new Remarks(), cancellation)
+        ? new IndexRun(federation, options.with(Rights.ALL), new Remarks(), cancellation)
         : this;
   }
 
   private IndexReport index(List<String> sources, boolean full, Consumer<String> progress) {
-    Federation federation = holds.federation;
     Settings settings = federation.configuration.settings();
     Catalog catalog = new Catalog(federation.sources, cancellation, remarks::warn);
     try (WorkspaceSnapshot before =
@@ -124,14 +122,14 @@ record IndexRun(
       // A workspace of a newer format is refused here, before anything is written.
       DecisionStore decisions = before.decisions();
       Queries queries =
-          new PlanRunner(holds, options, catalog, before, remarks, cancellation).forIndex();
+          new PlanRunner(federation, options, catalog, before, remarks, cancellation).forIndex();
       return IndexWriter.with(
           federation.workspace,
           federation.configuration,
           writer -> {
             StepRunner steps =
                 new TimedSteps(
-                    holds, options, catalog, before.withIndex(writer.index()), cancellation);
+                    federation, options, catalog, before.withIndex(writer.index()), cancellation);
             return new Indexer(queries, steps, settings, writer, decisions, metrics, progress)
                 .run(sources, full);
           });
@@ -141,7 +139,7 @@ record IndexRun(
   /** Reads only the user's sources for changes. */
   private long refreshAllowed(List<String> named) {
     List<String> allowed =
-        !named.isEmpty() ? named : holds.federation.sources.limitedTo(options.rights()).names();
+        !named.isEmpty() ? named : federation.sources.limitedTo(options.rights()).names();
     try {
       return allowed.isEmpty() ? 0 : refresh(allowed);
     } catch (CivilizerException failure) {

@@ -51,7 +51,7 @@ final class PlanRunner implements Queries {
   final TableQuality quality;
   final LineageTracer lineage;
 
-  private final StatementHolds holds;
+  private final Federation federation;
   private final SessionOptions options;
   private final Remarks remarks;
   private final Cancellation cancellation;
@@ -62,13 +62,13 @@ final class PlanRunner implements Queries {
 
   /** {@code sources} describes the tables as they are stored. */
   PlanRunner(
-      StatementHolds holds,
+      Federation federation,
       SessionOptions options,
       Catalog sources,
       WorkspaceSnapshot snapshot,
       Remarks remarks,
       Cancellation cancellation) {
-    this.holds = holds;
+    this.federation = federation;
     this.options = options;
     this.remarks = remarks;
     this.cancellation = cancellation;
@@ -138,8 +138,8 @@ final class PlanRunner implements Queries {
         new HeldCursor(
             start(logical, plan -> open(plan.get()), RowCursor::close),
             cancellation,
-            holds::release);
-    holds.retain();
+            federation::release);
+    federation.retain();
     return rows;
   }
 
@@ -165,7 +165,7 @@ final class PlanRunner implements Queries {
   }
 
   Engine engine() {
-    return holds.federation.engine(options);
+    return federation.engine(options);
   }
 
   private TableSchema seen(TableName table) {
@@ -215,7 +215,7 @@ final class PlanRunner implements Queries {
     return Optional.of(plan)
         .filter(unused -> options.placement())
         .flatMap(placed -> RowReplacement.in(placed, catalog))
-        .filter(unused -> holds.federation.isEmbedded(options));
+        .filter(unused -> federation.isEmbedded(options));
   }
 
   private RelNode expand(RelNode logical, Optional<Function<RelNode, RowCursor>> run) {
@@ -228,7 +228,7 @@ final class PlanRunner implements Queries {
             catalog,
             options.placement() ? Optional.of(CleanPlacement.BY_COST) : Optional.empty(),
             options.pushdown())
-        .embedded(() -> holds.federation.isEmbedded(options))
+        .embedded(() -> federation.isEmbedded(options))
         .split(plan, run);
   }
 

@@ -22,7 +22,7 @@ import java.util.function.Function;
  * up.
  */
 record TimedSteps(
-    StatementHolds holds,
+    Federation federation,
     SessionOptions options,
     Catalog catalog,
     WorkspaceSnapshot snapshot,
@@ -36,7 +36,7 @@ record TimedSteps(
         statement,
         own -> {
           PlanRunner queries =
-              new PlanRunner(holds, options, catalog, snapshot, new Remarks(), own).forIndex();
+              new PlanRunner(federation, options, catalog, snapshot, new Remarks(), own).forIndex();
           return step.apply(
               queries, new TableExaminer(queries, snapshot, queries.repairs, queries.quality));
         });
