@@ -16,6 +16,7 @@ SELECT name::jsonb FROM emp
 /* embedded */ SELECT d.id, json_agg(e ORDER BY e.id), json_agg(json_build_object('i', e.id) ORDER BY e.id) FILTER (WHERE e.id IS NOT NULL) FROM dept d LEFT JOIN emp e ON e.dept = d.id GROUP BY 1
 /* embedded */ WITH a AS (SELECT dept, jsonb_agg(name ORDER BY id) AS names FROM emp GROUP BY 1), b (d, n) AS (SELECT * FROM a UNION ALL SELECT 1, '[1]'::jsonb) SELECT json_build_object('d', d, 'n', n, 't', n::text) FROM b
 /* embedded */ WITH RECURSIVE r (n, v) AS (SELECT 1, '[]'::jsonb UNION ALL SELECT n + 1, jsonb_build_array(v) || to_jsonb(n) FROM r WHERE n < 3) SELECT to_json(v) FROM r
+/* embedded */ SELECT x, x::jsonb BETWEEN '9' AND '10', x::jsonb NOT BETWEEN SYMMETRIC '10' AND '9'::jsonb FROM (VALUES ('9.5'), ('95'), ('10.0')) t (x)
 /* embedded */ SELECT to_json(p), json_build_object('j', j, 'b', jb, 'x', jb -> 't', 'y', jb ->> 't') FROM posts p
 /* embedded */ SELECT j -> 'z', j -> 'a', j #> '{a,2}', j #>> '{a,-1,k}', j ->> 'a', j::jsonb, jb #> ARRAY['t', '0'], jb #>> '{}', json_strip_nulls(j), jsonb_strip_nulls(j::jsonb), jsonb_pretty(jb), jb['o']['p'], jb -> 'n' -> 0, json_typeof(j), json_extract_path(j, 'a'), jb::json FROM posts
 /* embedded */ SELECT jb @> '{"n": 10.0}', jb -> 't' @> '"x"', '{"t": []}' <@ jb, jb ?? 'o', jb -> 't' ?? 'y', jb ??| ARRAY['o', 'q'], jb ??& '{n,o}', jsonb_exists(jb, 'n'), jsonb_exists_any(jb, '{o}'), jsonb_exists_all(jb, '{o,n}'), jsonb_contains(jb, '{}'), jb @> jsonb_build_object('n', id * 10) FROM posts

@@ -72,6 +72,11 @@ final class JsonOverloads {
       call.call().setOperand(0, sortKey(call.call().operand(0)));
       list.replaceAll(JsonOverloads::sortKey);
       return true;
+    } else if (operator.getKind() == SqlKind.BETWEEN && call.isJsonb(0)) {
+      for (int operand = 0; operand < call.size(); operand++) {
+        call.call().setOperand(operand, sortKey(call.call().operand(operand)));
+      }
+      return true;
     }
     return false;
   }
