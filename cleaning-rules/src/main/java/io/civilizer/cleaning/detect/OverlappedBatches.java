@@ -36,13 +36,13 @@ public final class OverlappedBatches {
     Callable<List<T>> read = () -> ImmutableList.copyOf(Iterators.limit(items, size));
     List<T> batch = ImmutableList.copyOf(Iterators.limit(items, size));
     Future<List<T>> reading = Futures.immediateFuture(batch);
-    Future<?> writing = Futures.immediateVoidFuture();
+    Future<Boolean> writing = Futures.immediateFuture(true);
     try {
       while (batch.size() == size) {
         reading = THREADS.submit(read);
         R result = work.apply(batch);
         await(writing);
-        writing = THREADS.submit(() -> write.accept(result));
+        writing = THREADS.submit(() -> write.accept(result), true);
         batch = await(reading);
       }
       R last = work.apply(batch);
@@ -63,7 +63,7 @@ public final class OverlappedBatches {
   @CanIgnoreReturnValue
   private static <T> T await(Future<T> stage) {
     try {
-      return Uninterruptibles.getUninterruptibly(stage);
+      return requireNonNull(Uninterruptibles.getUninterruptibly(stage));
     } catch (ExecutionException failure) {
       Throwables.throwIfUnchecked(requireNonNull(failure.getCause()));
       throw new IllegalStateException(failure);

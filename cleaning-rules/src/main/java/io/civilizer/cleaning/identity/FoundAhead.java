@@ -1,6 +1,5 @@
 package io.civilizer.cleaning.identity;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.civilizer.core.decision.RowSighting;
@@ -108,7 +107,7 @@ final class FoundAhead {
     // The last test fails if the statement has read only some of the table's verdicts.
     if (!isNext
         || verdicts.stream().anyMatch(Verdict::isRuleResult)
-        || !verdicts.get(known).action().equals(Iterables.getLast(verdicts).action())) {
+        || !verdicts.get(known).action().equals(verdicts.get(verdicts.size() - 1).action())) {
       return;
     }
     Map<Long, RowWhereabouts> places = new HashMap<>(before.answer().places());

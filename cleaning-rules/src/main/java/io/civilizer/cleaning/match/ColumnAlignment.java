@@ -2,7 +2,6 @@ package io.civilizer.cleaning.match;
 
 import static java.util.stream.Collectors.toCollection;
 
-import com.google.common.collect.Iterables;
 import io.civilizer.core.cancel.Cancellation;
 import io.civilizer.core.text.Similarity;
 import io.civilizer.core.text.Text;
@@ -103,7 +102,7 @@ final class ColumnAlignment {
               .max(Map.Entry.comparingByValue())
               .orElseThrow()
               .getKey());
-      open.removeIf(pair -> overlap(pair.getKey(), Iterables.getLast(chosen)));
+      open.removeIf(pair -> overlap(pair.getKey(), chosen.get(chosen.size() - 1)));
     }
     chosen.sort(Comparator.comparing(pair -> pair.left().get(0)));
     return chosen;

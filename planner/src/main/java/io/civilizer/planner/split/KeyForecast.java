@@ -120,7 +120,7 @@ record KeyForecast(double fewestRows, double mostRows, double fewestKeys, double
                         .map(file -> new Fragment.Parquet.Run(List.of(file), run.columns())))
             .toList();
     Fragment.Parquet.Run file = files.get(files.size() * third / 3);
-    long start = (long) Math.max(0, table.estimatedRows() / files.size() - RUN_ROWS) * third / 3;
+    long start = ((long) Math.max(0, table.estimatedRows() / files.size() - RUN_ROWS)) * third / 3;
     List<ParquetColumn> columns = new ArrayList<>(file.columns());
     columns.add(new ParquetColumn.RowNumber(0, true));
     RelDataType type =
