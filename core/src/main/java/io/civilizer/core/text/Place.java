@@ -1,6 +1,5 @@
 package io.civilizer.core.text;
 
-
 import be.olsson.i18n.subdivision.CountryCodeSubdivision;
 import be.olsson.i18n.subdivision.SubdivisionFactory;
 import com.google.common.base.Splitter;

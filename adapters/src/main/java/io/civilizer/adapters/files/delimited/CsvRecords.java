@@ -1,6 +1,5 @@
 package io.civilizer.adapters.files.delimited;
 
-
 import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
