@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -70,7 +71,7 @@ final class ForeignKeyChooser {
   private final Set<List<TableName>> linked = new HashSet<>();
 
   /** The key by which a table first refers to another, or to any copy of that. */
-  private final Map<List<TableName>, List<ColumnName>> firstKeys = new HashMap<>();
+  private final Map<List<Object>, List<ColumnName>> firstKeys = new HashMap<>();
 
   private final Set<ColumnName> settled = new HashSet<>();
 
@@ -83,10 +84,14 @@ final class ForeignKeyChooser {
     }
   }
 
+  /** The name must agree too: a list of countries may well be an extract of one of provinces. */
+  private List<Object> pair(TableName from, TableName to) {
+    return List.of(from, copies.representative(to), to.table().toLowerCase(Locale.ROOT));
+  }
+
   private void note(TableName from, ColumnList to) {
     linked.add(List.of(from, to.table()));
-    firstKeys.putIfAbsent(
-        List.of(from, copies.representative(to.table())), copies.representative(to));
+    firstKeys.putIfAbsent(pair(from, to.table()), copies.representative(to));
   }
 
   /**
@@ -203,8 +208,7 @@ final class ForeignKeyChooser {
             .toList()) {
       ColumnName from = offered.from().name;
       ColumnName to = offered.to().name;
-      List<ColumnName> earlier =
-          firstKeys.get(List.of(from.table(), copies.representative(to.table())));
+      List<ColumnName> earlier = firstKeys.get(pair(from.table(), to.table()));
       boolean cycle =
           !from.table().equals(to.table()) && linked.contains(List.of(to.table(), from.table()));
       boolean copied =
