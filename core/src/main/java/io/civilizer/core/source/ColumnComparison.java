@@ -20,7 +20,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * @param kind one of the six comparisons
  */
 public record ColumnComparison(int column, SqlKind kind, Object value) {
-  private static final Set<SqlKind> KINDS =
+  public static final Set<SqlKind> KINDS =
       Set.of(
           SqlKind.EQUALS,
           SqlKind.NOT_EQUALS,

@@ -1,5 +1,6 @@
 package io.civilizer.planner.language;
 
+import io.civilizer.core.source.ColumnComparison;
 import io.civilizer.core.type.CalciteTypes;
 import io.civilizer.core.type.ColumnType;
 import io.civilizer.core.type.Literals;
@@ -34,15 +35,6 @@ final class ComparedPlaceholders {
   /** A longer list of constants becomes one operator, which a list of placeholders does not. */
   private static final int MOST = 20;
 
-  private static final Set<SqlKind> COMPARISONS =
-      Set.of(
-          SqlKind.EQUALS,
-          SqlKind.NOT_EQUALS,
-          SqlKind.LESS_THAN,
-          SqlKind.LESS_THAN_OR_EQUAL,
-          SqlKind.GREATER_THAN,
-          SqlKind.GREATER_THAN_OR_EQUAL);
-
   private ComparedPlaceholders() {}
 
   /** Whether the statement has no other placeholders. */
@@ -52,7 +44,7 @@ final class ComparedPlaceholders {
         new SqlShuttle() {
           @Override
           public @Nullable SqlNode visit(SqlCall call) {
-            if ((call.isA(COMPARISONS)
+            if ((call.isA(ColumnComparison.KINDS)
                     || call.isA(Set.of(SqlKind.BETWEEN, SqlKind.IN, SqlKind.NOT_IN)))
                 && call.getOperandList().stream().anyMatch(SqlIdentifier.class::isInstance)) {
               call.getOperandList().stream()
@@ -69,7 +61,7 @@ final class ComparedPlaceholders {
 
   /** Whether the call compares a column with a placeholder of the same type. */
   static boolean isComparison(RexCall call) {
-    return call.isA(COMPARISONS)
+    return call.isA(ColumnComparison.KINDS)
         && call.getOperands().stream().anyMatch(RexInputRef.class::isInstance)
         && typeOf(call.getOperands().get(0)).equals(typeOf(call.getOperands().get(1)));
   }
